@@ -1,0 +1,36 @@
+"""Dice derived from a committed secret and the players' phrases. docs/dice.md has the scheme."""
+
+import hashlib
+import hmac
+import json
+import secrets
+from dataclasses import dataclass
+
+from battles.dice.source import Address
+
+SCHEME = "warroom-dice-1"
+_DIGEST_RANGE = 2**256
+
+
+def new_secret() -> str:
+    return secrets.token_hex(32)
+
+
+def commitment_to(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+@dataclass(frozen=True, repr=False)
+class DerivedDice:
+    secret: str
+    phrases: tuple[str, ...] = ()
+
+    def roll(self, address: Address, faces: int) -> int:
+        message = json.dumps([SCHEME, self.phrases, *address], separators=(",", ":")).encode()
+        # The last, partial run of faces would favour the low ones, so it is hashed again.
+        unbiased_below = _DIGEST_RANGE - _DIGEST_RANGE % faces
+        while True:
+            message = hmac.digest(self.secret.encode(), message, "sha256")
+            number = int.from_bytes(message, "big")
+            if number < unbiased_below:
+                return number % faces + 1

@@ -1,0 +1,39 @@
+"""Opposed rolls: a turn's, and single combat."""
+
+from collections.abc import Callable
+from itertools import count
+
+from battles.dice.source import Dice, roll_several
+from battles.rules.records import Contest, Roll
+from battles.rules.sides import Side, enemy_of
+from warroom.world.rulings import Rulings
+
+DUEL = "duel"
+
+
+def contest(roll: Callable[[Side, int], Roll], *, first: Side, reroll_ties: bool) -> Contest:
+    """`roll` takes a side and the attempt. A tie that is not rolled again is the defender's."""
+    attempts = []
+    for attempt in count():
+        pair = roll(first, attempt), roll(enemy_of(first), attempt)
+        attempts.append(pair)
+        if pair[0].score != pair[1].score or not reroll_ties:
+            break
+    best = max(pair, key=lambda roll: (roll.score, roll.side == "defender"))
+    return Contest(attempts=tuple(attempts), winner=best.side)
+
+
+def single_combat(rulings: Rulings, dice: Dice) -> Contest:
+    def roll(side: Side, attempt: int) -> Roll:
+        faces = roll_several(
+            dice,
+            rulings.dice_per_roll,
+            rulings.die_faces,
+            turn=1,
+            purpose=DUEL,
+            subject=side,
+            attempt=attempt,
+        )
+        return Roll(side=side, dice=faces)
+
+    return contest(roll, first="attacker", reroll_ties=True)

@@ -1,0 +1,97 @@
+"""One turn of a battle: `(state, dice) -> (state, record)`."""
+
+from collections.abc import Mapping
+
+from battles.dice.source import Dice, roll_several
+from battles.rules.bonuses import bonuses_for
+from battles.rules.contests import contest
+from battles.rules.dragons import breathe_fire, loose_scorpions
+from battles.rules.losses import suffer, unit_and_fodder
+from battles.rules.records import Burning, Loss, Roll, Shot, TurnRecord
+from battles.rules.sides import SIDES, Ending, Side, enemy_of
+from battles.rules.state import State
+from battles.rules.tally import Tally
+from battles.rules.variants import VARIANTS
+from warroom.errors import Refusal
+
+# An engagement keeps the version that it was fought under, so that it can always be replayed.
+RULES_VERSION = 1
+CLASH = "clash"
+
+StandingOrders = Mapping[Side, int | None]
+
+
+def rolls_first(turn: int) -> Side:
+    return "attacker" if turn % 2 else "defender"
+
+
+def clash_roll(tally: Tally, state: State, dice: Dice, side: Side, attempt: int = 0) -> Roll:
+    """A side's roll in the turn that follows `state`."""
+    faces = roll_several(
+        dice,
+        tally.rulings.dice_per_roll,
+        tally.rulings.die_faces,
+        turn=state.turns_played + 1,
+        purpose=CLASH,
+        subject=side,
+        attempt=attempt,
+    )
+    return Roll(side=side, dice=faces, bonuses=bonuses_for(tally, state, side))
+
+
+def play_turn(
+    tally: Tally, before: State, dice: Dice, retreat_at: StandingOrders
+) -> tuple[State, TurnRecord]:
+    if before.ending:
+        raise Refusal("battle_over", "The battle is over.")
+    number = before.turns_played + 1
+    unit, fodder = unit_and_fodder(tally, before)
+    rolls = contest(
+        lambda side, attempt: clash_roll(tally, before, dice, side, attempt),
+        first=rolls_first(number),
+        reroll_ties=tally.rulings.ties == "reroll",
+    )
+    state, clash = _clash(tally, before, rolls.winner, unit, fodder)
+
+    dragonfire: tuple[Burning, ...] = ()
+    shots: tuple[Shot, ...] = ()
+    if VARIANTS[tally.kind].has_dragons and not _destruction(state):
+        for side in SIDES:
+            state, burnings = breathe_fire(tally, state, side)
+            dragonfire += burnings
+        for side in () if _destruction(state) else SIDES:
+            state, volley = loose_scorpions(tally, state, side, dice)
+            shots += volley
+
+    ending = _destruction(state) or _ordered_retreat(state, retreat_at)
+    record = TurnRecord(
+        number=number,
+        unit=unit,
+        fodder=fodder,
+        contest=rolls,
+        clash=clash,
+        dragonfire=dragonfire,
+        shots=shots,
+        standing=state.standing,
+        ending=ending,
+    )
+    return state.model_copy(update={"turns_played": number, "ending": ending}), record
+
+
+def _clash(
+    tally: Tally, state: State, winner: Side, unit: int, fodder: int
+) -> tuple[State, tuple[Loss, Loss]]:
+    if tally.rulings.fodder_spares_last_man:
+        fodder = min(fodder, state.standing[winner] - 1)
+    state, losers_loss = suffer(tally, state, enemy_of(winner), unit)
+    state, winners_loss = suffer(tally, state, winner, fodder)
+    return state, (losers_loss, winners_loss)
+
+
+def _destruction(state: State) -> Ending | None:
+    return Ending.when_beaten([side for side in SIDES if not state.standing[side]], "destroyed")
+
+
+def _ordered_retreat(state: State, retreat_at: StandingOrders) -> Ending | None:
+    leaving = [side for side in SIDES if state.standing[side] <= (retreat_at.get(side) or 0)]
+    return Ending.when_beaten(leaving, "standing_order")

@@ -1,0 +1,46 @@
+"""Where a battle stands between two turns."""
+
+from battles.rules.sides import SIDES, Ending, Side
+from battles.rules.tally import Tally
+from battles.rules.variants import VARIANTS
+from warroom.errors import Refusal
+from warroom.values import Value
+
+
+class HostState(Value):
+    troops: dict[str, int]  # by House: men, ships or archers, as the variant counts
+    men: dict[str, int]  # by House: everyone alive, in the fight or not
+    hits: tuple[int, ...]  # taken by each dragon, in the tally's order
+
+    @property
+    def standing(self) -> int:
+        return sum(self.troops.values())
+
+    @property
+    def all_men(self) -> int:
+        return sum(self.men.values())
+
+
+class State(Value):
+    turns_played: int
+    hosts: dict[Side, HostState]
+    ending: Ending | None = None
+
+    @property
+    def standing(self) -> dict[Side, int]:
+        return {side: self.hosts[side].standing for side in SIDES}
+
+
+def start(tally: Tally, *, turns_played: int = 0) -> State:
+    variant = VARIANTS[tally.kind]
+    hosts: dict[Side, HostState] = {}
+    for side in SIDES:
+        host = tally.host(side)
+        hosts[side] = HostState(
+            troops=variant.line_up(host, tally.rulings),
+            men={force.house: force.men for force in host.forces},
+            hits=(0,) * len(host.dragons),
+        )
+        if not hosts[side].standing:
+            raise Refusal("empty_side", f"The {side} has no {variant.troops}, so there is no fight.")
+    return State(turns_played=turns_played, hosts=hosts)

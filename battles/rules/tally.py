@@ -1,0 +1,88 @@
+"""What each side brings to a battle: everything that the rules read before the first die."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, StrictBool, StringConstraints, model_validator
+
+from battles.rules.sides import SIDES, Side
+from warroom.values import Value
+from warroom.world.rulings import Rulings
+
+MAX_MEN = 1_000_000_000
+MAX_HOUSES = 200
+MAX_SCORPIONS = 1_000
+
+BattleKind = Literal["field", "naval", "archery"]
+DragonSize = Literal["large", "teenage", "infant"]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Rating = Annotated[int, Field(strict=True, ge=1, le=5)]
+Count = Annotated[int, Field(strict=True, ge=0, le=MAX_MEN)]
+
+
+class Contingent(Value):
+    """All that one House has on one side."""
+
+    house: Name
+    men: Count
+    ships: Count = 0
+    strength: Rating = 1
+    sea: Rating = 1
+    native: StrictBool = False
+
+
+class Commander(Value):
+    name: Name
+    title: Literal["king", "hand"] | None = None
+
+
+class Dragon(Value):
+    name: Name
+    size: DragonSize
+
+
+class Modifier(Value):
+    name: Name
+    amount: int = Field(strict=True, ge=-1_000, le=1_000)
+    reason: str = ""
+
+
+class Support(Value):
+    """What a side has besides its men."""
+
+    commanders: tuple[Commander, ...] = Field((), max_length=200)
+    dragons: tuple[Dragon, ...] = Field((), max_length=200)
+    scorpions: int = Field(0, strict=True, ge=0, le=MAX_SCORPIONS)
+    royal: StrictBool = False
+    modifiers: tuple[Modifier, ...] = Field((), max_length=50)
+
+
+class Host(Support):
+    """One side of a battle."""
+
+    forces: tuple[Contingent, ...] = Field(min_length=1, max_length=MAX_HOUSES)
+
+    @property
+    def men(self) -> int:
+        return sum(force.men for force in self.forces)
+
+
+class Tally(Value):
+    kind: BattleKind = "field"
+    rulings: Rulings = Rulings()
+    homeland: Rating | None = None
+    region: str = ""
+    attacker: Host
+    defender: Host
+
+    def host(self, side: Side) -> Host:
+        return self.attacker if side == "attacker" else self.defender
+
+    @model_validator(mode="after")
+    def _is_legal(self) -> Self:
+        if self.attacker.royal and self.defender.royal:
+            raise ValueError("Only one side can fight for the King, but both are royal.")
+        for side in SIDES:
+            houses = [force.house for force in self.host(side).forces]
+            if len(set(houses)) < len(houses):
+                raise ValueError(f"The {side} lists one House twice.")
+        return self

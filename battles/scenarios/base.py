@@ -1,0 +1,33 @@
+"""What every kind of scenario file has in common."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import Field, StrictInt
+
+from battles.dice.derived import DerivedDice
+from battles.dice.listed import ListedDice
+from warroom.values import Value
+from warroom.world.rulings import Rulings
+
+
+@dataclass(frozen=True)
+class Played:
+    summary: dict[str, object]  # for programs
+    lines: list[str]  # for people
+
+
+class Scenario(Value, ABC):
+    rulings: Rulings = Rulings()
+    dice: tuple[StrictInt, ...] | None = Field(None, max_length=1_000_000)
+    coins: tuple[Literal["heads", "tails"], ...] | None = Field(None, max_length=10_000)
+
+    @abstractmethod
+    def play(self, secret: str) -> Played:
+        """`secret` rolls whatever the file does not list."""
+
+    def dice_source(self, secret: str) -> ListedDice:
+        # A file that lists its dice must list its coins, or its result would not be its own.
+        coins = self.coins if self.dice is None else self.coins or ()
+        return ListedDice(self.dice, coins, otherwise=DerivedDice(secret))

@@ -1,0 +1,142 @@
+"""Scenario files for battles that are fought in turns."""
+
+from typing import Generic, Literal, Self, TypeVar
+
+from pydantic import Field, StrictBool, model_validator
+
+from battles.posts.plain import battle_lines
+from battles.rules.coin import flip_gods_coin, who_flips
+from battles.rules.engine import StandingOrders, play_turn
+from battles.rules.losses import unit_and_fodder
+from battles.rules.records import Fate, TurnRecord
+from battles.rules.sides import SIDES, Side
+from battles.rules.state import State, start
+from battles.rules.tally import (
+    MAX_HOUSES,
+    BattleKind,
+    Contingent,
+    Count,
+    Host,
+    Name,
+    Rating,
+    Support,
+    Tally,
+)
+from battles.scenarios.base import Played, Scenario
+from warroom.errors import Refusal
+from warroom.values import Value
+from warroom.world.rulings import Rulings
+
+
+class Army(Value):
+    house: Name
+    men: Count
+    strength: Rating
+    native: StrictBool = False
+
+    def contingent(self, rulings: Rulings) -> Contingent:
+        return Contingent(**dict(self))
+
+
+class Fleet(Value):
+    house: Name
+    ships: Count
+    sea: Rating
+    men: Count | None = None
+    native: StrictBool = False
+
+    def contingent(self, rulings: Rulings) -> Contingent:
+        berths = self.ships * rulings.men_per_ship
+        if self.men is not None and self.men > berths:
+            raise Refusal(
+                "overloaded",
+                f"{self.house} has {self.men:,} men aboard, but a ship holds "
+                f"{rulings.men_per_ship:,}, so its ships hold {berths:,}.",
+            )
+        return Contingent(**dict(self) | {"men": berths if self.men is None else self.men})
+
+
+ForceKind = TypeVar("ForceKind", Army, Fleet)
+
+
+class ScenarioSide(Support, Generic[ForceKind]):
+    forces: tuple[ForceKind, ...] = Field(min_length=1, max_length=MAX_HOUSES)
+    retreat_at: Count | None = None
+
+    def host(self, rulings: Rulings) -> Host:
+        houses: dict[str, Contingent] = {}
+        for force in self.forces:
+            contingent = force.contingent(rulings)
+            earlier = houses.get(force.house)
+            houses[force.house] = _together(earlier, contingent) if earlier else contingent
+        support = {name: getattr(self, name) for name in Support.model_fields}
+        return Host(forces=tuple(houses.values()), **support)
+
+
+def _together(one: Contingent, other: Contingent) -> Contingent:
+    if (one.strength, one.sea, one.native) != (other.strength, other.sea, other.native):
+        raise Refusal("house_twice", f"{one.house} is listed twice, with different ratings.")
+    return Contingent(**dict(one) | {"men": one.men + other.men, "ships": one.ships + other.ships})
+
+
+class BattleScenario(Scenario, Generic[ForceKind]):
+    kind: BattleKind
+    homeland: Rating | None = None
+    attacker: ScenarioSide[ForceKind]
+    defender: ScenarioSide[ForceKind]
+
+    @model_validator(mode="after")
+    def _can_be_fought(self) -> Self:
+        start(self.tally())
+        return self
+
+    def tally(self) -> Tally:
+        return Tally(
+            kind=self.kind,
+            rulings=self.rulings,
+            homeland=self.homeland,
+            attacker=self.attacker.host(self.rulings),
+            defender=self.defender.host(self.rulings),
+        )
+
+    def standing_orders(self) -> StandingOrders:
+        return {"attacker": self.attacker.retreat_at, "defender": self.defender.retreat_at}
+
+    def play(self, secret: str) -> Played:
+        tally, dice = self.tally(), self.dice_source(secret)
+        state, turns = start(tally), []
+        while not state.ending and not dice.exhausted:
+            state, record = play_turn(tally, state, dice, self.standing_orders())
+            turns.append(record)
+        flippers = who_flips(tally, state.ending.result) if state.ending else []
+        fates = flip_gods_coin(flippers, tally.rulings, dice)
+        return Played(
+            _summary(tally, state, turns, fates), battle_lines(tally, state, turns, fates)
+        )
+
+
+class LandScenario(BattleScenario[Army]):
+    kind: Literal["field", "archery"]
+
+
+class NavalScenario(BattleScenario[Fleet]):
+    kind: Literal["naval"]
+
+
+def _summary(
+    tally: Tally, end: State, turns: list[TurnRecord], fates: tuple[Fate, ...]
+) -> dict[str, object]:
+    unit, fodder = unit_and_fodder(tally, start(tally))
+    ships: dict[Side, dict[str, int]] = {side: end.hosts[side].troops for side in SIDES}
+    return {
+        "kind": tally.kind,
+        "unit": unit,
+        "fodder": fodder,
+        "turns": [turn.summary() for turn in turns],
+        "result": end.ending.result if end.ending else "unfinished",
+        "survivors": {side: end.hosts[side].men for side in SIDES},
+        **({"ships": ships} if tally.kind == "naval" else {}),
+        "dragons_down": [shot.target for turn in turns for shot in turn.shots if shot.downed],
+        "dead_commanders": [fate.name for fate in fates if fate.dies],
+        "coins": [flip for fate in fates for flip in fate.flips],
+    }
