@@ -12,3 +12,14 @@ def listed(items: Iterable[object]) -> str:
 def counted(number: int, one: str, many: str = "") -> str:
     """`1 man` or `4,000 men`."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def amount_of(number: int, plural: str) -> str:
+    """For a name that is known only in the plural: `1 scorpion`, `3 scorpions`, `1 gold`."""
+    is_regular = plural.endswith("s") and not plural.endswith(("ss", "ies", "shes", "ches", "xes"))
+    return counted(number, plural.removesuffix("s") if is_regular else plural, plural)
+
+
+def mid_sentence(name: str) -> str:
+    """`The Twins` becomes `the Twins`."""
+    return f"the {name[4:]}" if name.startswith("The ") else name

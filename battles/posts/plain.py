@@ -65,8 +65,8 @@ def _turn_lines(tally: Tally, turn: TurnRecord) -> Iterator[str]:
         if loss.troops:
             yield f"The {loss.side} loses {_loss(tally, loss)}."
     for burning in turn.dragonfire:
-        loss = burning.loss
-        yield f"Dragonfire of {listed(burning.dragons)}: the {loss.side} loses {_loss(tally, loss)}."
+        dragons, loss = listed(burning.dragons), burning.loss
+        yield f"Dragonfire of {dragons}: the {loss.side} loses {_loss(tally, loss)}."
     for shot in turn.shots:
         outcome = "downs" if shot.downed else "hits" if shot.hit else "misses"
         roll = f"{' + '.join(map(str, shot.dice))} = {shot.total}"

@@ -42,5 +42,7 @@ def start(tally: Tally, *, turns_played: int = 0) -> State:
             hits=(0,) * len(host.dragons),
         )
         if not hosts[side].standing:
-            raise Refusal("empty_side", f"The {side} has no {variant.troops}, so there is no fight.")
+            raise Refusal(
+                "empty_side", f"The {side} has no {variant.troops}, so there is no fight."
+            )
     return State(turns_played=turns_played, hosts=hosts)

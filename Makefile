@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+# Checks load the settings, which would otherwise make a data folder in the user's home.
+SCRATCH := WARROOM_DATA_DIR=.venv/scratch
+
+.PHONY: run test test-browser test-installed lint format lock
+
+run: $(READY)
+	$(BIN)/warroom serve --demo $(ARGS)
+
+test: $(READY)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
+
+test-browser: $(READY)
+	$(BIN)/pytest -q -m browser $(ARGS)
+
+test-installed: $(READY)
+	$(BIN)/pytest -q -m installed $(ARGS)
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(SCRATCH) $(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	$(SCRATCH) $(BIN)/warroom makemigrations --check --dry-run
+
+format: $(READY)
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+
+# Needs uv. Run it after changing the dependencies in pyproject.toml.
+LOCK := uv pip compile -q pyproject.toml --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
+lock:
+	$(LOCK) --all-extras -o requirements/dev.txt
+	$(LOCK) --extra container -c requirements/dev.txt -o requirements/run.txt
+
+$(READY): requirements/dev.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Warroom needs Python 3.11 or later. Name one with PYTHON=...")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -qq --require-hashes -r requirements/dev.txt
+	$(BIN)/pip install -qq --no-deps --no-build-isolation -e .
+	touch $@

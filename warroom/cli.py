@@ -1,0 +1,45 @@
+"""`warroom COMMAND`, which is also `python manage.py COMMAND`."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, load_command_class
+from django.db import OperationalError
+
+# These run without settings, so they start fast and leave no data folder behind.
+_NEED_NO_DATABASE = {"resolve": "battles"}
+
+_USAGE = """\
+Usage: warroom COMMAND [--help]
+
+  serve [--demo]     run the site and its clock
+  token USERNAME     print a new API token
+  resolve FILE...    play scenario files
+
+`warroom help` lists Django's own commands as well."""
+
+
+def main() -> None:
+    argv = sys.argv
+    command = argv[1] if len(argv) > 1 else "--help"
+    if command in ("-h", "--help"):
+        print(_USAGE)
+    elif command in _NEED_NO_DATABASE:
+        load_command_class(_NEED_NO_DATABASE[command], command).run_from_argv(argv)
+    else:
+        _run_with_settings(argv)
+
+
+def _run_with_settings(argv: list[str]) -> None:
+    # The demo has a data folder of its own, so settings must know before options are parsed.
+    os.environ["WARROOM_DEMO"] = "1" if "--demo" in argv else ""
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "warroom.settings")
+    try:
+        import warroom.settings  # noqa: F401 (Django would hide its error behind another)
+
+        execute_from_command_line(argv)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"Cannot use the database: {error}")

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from warroom.notices import views
+
+pages = [path("notices/", views.notices, name="notices")]

@@ -1,0 +1,118 @@
+"""An action is one thing that a member can do: a form, and the service that it calls.
+
+`pages.py` serves each action as a page and `endpoints.py` as an API route, so the two read
+input alike and cannot drift apart. An action's docstring is shown to users in both.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from inspect import cleandoc
+from types import ModuleType
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
+
+from django import forms
+from django.db import models
+from django.shortcuts import get_object_or_404
+from django.utils.text import camel_case_to_spaces
+
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
+from warroom.errors import Refusal
+
+Subject = TypeVar("Subject")
+
+
+@dataclass(frozen=True)
+class Done:
+    message: str
+    url: str
+    id: int | None = None  # of what was made
+
+    @classmethod
+    def at(cls, row: Any, message: str) -> Self:
+        return cls(message, row.get_absolute_url(), row.pk)
+
+
+class Action(forms.Form, Generic[Subject]):
+    initial: dict[str, Any]
+
+    route: ClassVar[str]  # its keywords look up the subject in `model`
+    model: ClassVar[type[models.Model] | None] = None
+    heading: ClassVar[str]  # may name {subject}
+    button: ClassVar[str] = "Save"
+    template: ClassVar[str] = "action.html"
+    # Draws the page to show when the action was stale, in place of a form that cannot succeed.
+    stale_page: ClassVar[Callable[..., Any] | None] = None
+
+    def __init__(
+        self, actor: Member, url_keywords: Mapping[str, Any], initial: Mapping[str, Any]
+    ) -> None:
+        super().__init__(initial=dict(initial), label_suffix="")
+        self.actor = actor
+        found = get_object_or_404(self.model, **url_keywords) if self.model else None
+        self.subject = cast(Subject, found)
+        self.permit()
+        self.prepare()
+
+    def permit(self) -> None:
+        """Turns an outsider away before any input is read. The service checks again."""
+
+    def prepare(self) -> None:
+        """Fills in initial values and the choices on offer."""
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        raise NotImplementedError
+
+    def submit(self, data: Mapping[str, Any]) -> Done:
+        """Raises a refusal, after putting its message at the field that caused it."""
+        self.data, self.is_bound = data, True
+        self.full_clean()
+        if self.errors:
+            raise Refusal("invalid", "Some values were not accepted.")
+        try:
+            return self.perform(dict(self.cleaned_data))
+        except Refusal as refusal:
+            self.add_error(self._drawn(refusal.field), refusal.message)
+            if isinstance(self.subject, models.Model):
+                self.subject.refresh_from_db()  # the service may have edited it before refusing
+            raise
+
+    def _drawn(self, name: str) -> str | None:
+        """The field, if a page has a place for its message."""
+        return name if name in self.fields and not self.fields[name].widget.is_hidden else None
+
+    def start_from(self, row: object) -> None:
+        """For a form that edits `row`."""
+        self.initial |= {name: getattr(row, name) for name in self.fields if hasattr(row, name)}
+
+    def page_heading(self) -> str:
+        return self.heading.format(subject=self.subject)
+
+    def back_url(self) -> str:
+        url: Callable[[], str] = getattr(self.subject, "get_absolute_url", lambda: "/")
+        return url()
+
+    @classmethod
+    def intro(cls) -> str:
+        return cleandoc(cls.__doc__ or "")
+
+    @classmethod
+    def url_name(cls) -> str:
+        return camel_case_to_spaces(cls.__name__).replace(" ", "-")
+
+
+class StaffAction(Action[Subject]):
+    def __init__(
+        self, actor: Member, url_keywords: Mapping[str, Any], initial: Mapping[str, Any]
+    ) -> None:
+        require_staff(actor)
+        super().__init__(actor, url_keywords, initial)
+
+
+def actions_in(*modules: ModuleType) -> Iterator[type[Action[Any]]]:
+    """The actions that these modules define with a route of their own."""
+    for module in modules:
+        for item in vars(module).values():
+            is_action = isinstance(item, type) and issubclass(item, Action)
+            if is_action and item.__module__ == module.__name__ and "route" in vars(item):
+                yield item

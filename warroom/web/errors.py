@@ -1,0 +1,46 @@
+"""Refusals as pages, and in the API's one error shape."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from rest_framework.exceptions import APIException, NotFound, ValidationError
+from rest_framework.response import Response
+
+from warroom.errors import Refusal
+
+
+def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    return render(request, "refused.html", {"refusal": refusal}, status=refusal.status)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse(_body(Refusal("not_found", "There is no such route."), {}), status=404)
+    return render(request, "404.html", status=404)
+
+
+def error_response(refusal: Refusal, by_field: Mapping[str, Any]) -> Response:
+    return Response(_body(refusal, by_field), status=refusal.status)
+
+
+def api_error(error: Exception, context: Mapping[str, Any]) -> Response | None:
+    # Imported here, since DRF's views import this module through the settings.
+    from rest_framework.views import exception_handler
+
+    if isinstance(error, Refusal):
+        return error_response(error, {})
+    error = NotFound() if isinstance(error, Http404) else error
+    response = exception_handler(error, dict(context))
+    if response is not None and isinstance(error, ValidationError):
+        response.data = _body(Refusal("invalid", "Some values were not accepted."), response.data)
+    elif response is not None and isinstance(error, APIException):
+        response.data = _body(Refusal(error.default_code, str(error.detail)), {})
+    return response
+
+
+def _body(refusal: Refusal, by_field: Mapping[str, Any]) -> dict[str, Any]:
+    errors = {name: [str(it) for it in found] for name, found in by_field.items()}
+    general = errors.pop("__all__", [refusal.message])
+    return {"code": refusal.code, "message": " ".join(general), "errors": errors}

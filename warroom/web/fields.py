@@ -1,0 +1,161 @@
+"""Form fields that read what people really type."""
+
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from django.db.models import Model, QuerySet
+from django.utils import timezone
+
+from warroom.errors import Refusal
+from warroom.numbers import read_number
+from warroom.world.models import World
+
+Row = TypeVar("Row", bound=Model)
+
+
+class Number(forms.IntegerField):
+    """Takes `40,000`, `40 000` or `40k`, so it is a text box and not a number box."""
+
+    widget = forms.TextInput(attrs={"class": "number", "autocomplete": "off"})
+
+    def to_python(self, value: Any) -> int | None:
+        if value is None or not str(value).strip():
+            return None
+        try:
+            return read_number(str(value))
+        except Refusal as refusal:
+            raise ValidationError(refusal.message, refusal.code) from None
+
+
+class Line(forms.CharField):
+    """One line of text, with runs of white space closed up."""
+
+    def to_python(self, value: Any) -> str:
+        return " ".join((super().to_python(value) or "").split())
+
+
+class Name(Line):
+    def __init__(self, *, max_length: int = 60, **options: Any) -> None:
+        super().__init__(max_length=max_length, **options)
+
+
+class Reason(Line):
+    def __init__(self, **options: Any) -> None:
+        options.setdefault("help_text", "Goes on the record, where anyone can read it.")
+        super().__init__(max_length=300, **options)
+
+
+class Markdown(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 4})
+
+    def __init__(self, **options: Any) -> None:
+        options.setdefault("help_text", "Markdown works: *italics*, **bold**, > quotes and links.")
+        super().__init__(max_length=20_000, **options)
+
+
+class Link(forms.URLField):
+    default_validators = [URLValidator(schemes=["http", "https"])]
+    widget = forms.TextInput(attrs={"inputmode": "url"})
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=500, assume_scheme="https", required=False, **options)
+
+
+class Colour(forms.RegexField):
+    widget = forms.ColorInput
+
+    def __init__(self, **options: Any) -> None:
+        messages = {"invalid": "Give a colour like #7a2e22."}
+        super().__init__(r"^#[0-9a-fA-F]{6}\Z", error_messages=messages, **options)
+
+
+class Moment(forms.DateTimeField):
+    """A date and time in the world's time zone, unless it names its own."""
+
+    widget = forms.DateTimeInput(attrs={"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def to_python(self, value: Any) -> datetime | None:
+        with timezone.override(ZoneInfo(World.load().time_zone)):
+            moment: datetime | None = super().to_python(value)
+        if moment and not 2000 <= moment.year <= 2200:
+            raise ValidationError("Give a real date, between the years 2000 and 2200.")
+        return moment
+
+
+class Seen(forms.IntegerField):
+    """The turn or version that the member saw. A page fills it in; the API's caller must."""
+
+    widget = forms.HiddenInput
+
+
+class Pick(forms.ModelChoiceField[Row]):
+    """Accepts any row, whatever is on offer, so that the service can name the rule it breaks."""
+
+    def __init__(self, queryset: QuerySet[Row], **options: Any) -> None:
+        options.setdefault("empty_label", "Choose…" if options.get("required", True) else "None")
+        super().__init__(queryset, **options)
+
+
+class PickMany(forms.ModelMultipleChoiceField[Row]):
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(self, queryset: QuerySet[Row], **options: Any) -> None:
+        super().__init__(queryset, **{"required": False, **options})
+
+
+def offer(field: forms.Field, rows: Iterable[Row], label: Callable[[Row], str] = str) -> None:
+    """Sets what a Pick or PickMany shows. An optional field with nothing to offer is not drawn."""
+    assert isinstance(field, forms.ModelChoiceField)
+    choices = [(field.prepare_value(row), label(row)) for row in rows]
+    needs_blank = field.empty_label is not None and (len(choices) != 1 or not field.required)
+    field.widget.choices = [("", field.empty_label)] * needs_blank + choices
+    field.widget.is_empty = not choices
+
+
+class AmountsWidget(forms.Widget):
+    template_name = "forms/amounts.html"
+    use_fieldset = True
+    rows: tuple[tuple[str, str, int | None], ...] = ()  # key, label, and how many there are
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.rows
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: Any, name: str) -> dict[str, str]:
+        prefix = f"{name}."
+        return {key.removeprefix(prefix): data[key] for key in data if key.startswith(prefix)}
+
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
+        typed = value if isinstance(value, dict) else {}
+        rows = [
+            (f"{name}.{key}", label, held, typed.get(key, "")) for key, label, held in self.rows
+        ]
+        return {"rows": rows}
+
+
+class Amounts(forms.Field):
+    """A number for each of several goods or Houses. Blank and zero are left out."""
+
+    widget = AmountsWidget
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"required": False, **options})
+
+    def to_python(self, value: Any) -> dict[str, int]:
+        labels = {key: label for key, label, _ in self.widget.rows}
+        amounts, errors = {}, []
+        for key, text in value.items():
+            try:
+                amounts[key] = Number(min_value=0, required=False).clean(text)
+            except ValidationError as error:
+                errors.append(f"{labels.get(key, key)}: {error.messages[0]}")
+            if not key.isprintable():
+                errors.append(f"{key!r} is not a name.")
+        if errors:
+            raise ValidationError(errors)
+        return {key: amount for key, amount in amounts.items() if amount}

@@ -1,0 +1,71 @@
+"""Actions as pages: GET shows the form, and POST carries it out."""
+
+from dataclasses import asdict
+from functools import partial
+from types import ModuleType
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import URLPattern, path
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from warroom.accounts.viewer import signed_in
+from warroom.errors import Refusal
+from warroom.web.actions import Action, actions_in
+from warroom.web.errors import refusal_page
+from warroom.web.receipts import Once, digest_of
+from warroom.world.lock import write_lock
+
+
+def action_pages(*modules: ModuleType) -> list[URLPattern]:
+    return [
+        path(action.route, login_required(partial(_page, action=action)), name=action.url_name())
+        for action in actions_in(*modules)
+    ]
+
+
+def _page(request: HttpRequest, action: type[Action[Any]], **keywords: Any) -> HttpResponse:
+    try:
+        if request.method == "POST":
+            return _submit(request, action, keywords)
+        return _show(request, action(signed_in(request), keywords, request.GET.dict()))
+    except Refusal as refusal:
+        return refusal_page(request, refusal)
+
+
+def _submit(request: HttpRequest, action: type[Action[Any]], keywords: Any) -> HttpResponse:
+    # Each drawing of a form has a key. The same key with the same input is a double click.
+    sent = [request.path, [it for it in request.POST.lists() if it[0] != "csrfmiddlewaretoken"]]
+    once = Once(signed_in(request), digest_of(sent) if request.POST.get("once") else "", sent)
+    with write_lock():
+        if not (done := once.earlier_answer()):
+            form = action(signed_in(request), keywords, {})
+            try:
+                done = once.remember(asdict(form.submit(request.POST)))
+            except Refusal as refusal:
+                return _refused(request, form, refusal)
+    if done["message"]:
+        messages.success(request, done["message"])
+    return HttpResponseRedirect(_next_url(request) or done["url"])
+
+
+def _refused(request: HttpRequest, form: Action[Any], refusal: Refusal) -> HttpResponse:
+    stale_page = type(form).stale_page
+    if refusal.status == 409 and stale_page and not refusal.field:
+        messages.error(request, refusal.message)
+        page: HttpResponse = stale_page(request, form.subject, status=409)
+        return page
+    return _show(request, form, status=refusal.status)
+
+
+def _show(request: HttpRequest, form: Action[Any], status: int = 200) -> HttpResponse:
+    context = {"form": form, "subject": form.subject, "next": _next_url(request)}
+    return render(request, form.template, context, status=status)
+
+
+def _next_url(request: HttpRequest) -> str:
+    url = request.POST.get("next") or request.GET.get("next", "")
+    return url if url.isprintable() and url_has_allowed_host_and_scheme(url, None) else ""

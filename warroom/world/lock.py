@@ -1,0 +1,41 @@
+"""The write lock.
+
+A forum writes a few times a minute, so every writer queues on one row. That rules out deadlocks
+and lost updates, and gives the journal a single order.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from django.db import models, transaction
+from django.dispatch import Signal
+
+from warroom.world.models import World
+
+# Sent once the lock is held, so that work which is due happens before anything newer.
+catching_up = Signal()
+
+_held = ContextVar("write_lock_held", default=False)
+
+
+@contextmanager
+def write_lock() -> Iterator[None]:
+    """A transaction that holds the lock. It nests, and an error undoes only the inner part."""
+    with transaction.atomic():
+        if _held.get():
+            yield
+            return
+        World.objects.select_for_update().get(pk=1)
+        token = _held.set(True)
+        try:
+            catching_up.send(World)
+            yield
+        finally:
+            _held.reset(token)
+
+
+def reread(*rows: models.Model | None) -> None:
+    """Rows that were loaded before the lock was taken may have changed since."""
+    for row in filter(None, rows):
+        row.refresh_from_db()

@@ -1,0 +1,49 @@
+"""The house rules in words."""
+
+from dataclasses import dataclass
+from typing import cast
+
+from warroom.world.rulings import Rulings
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    title: str
+    group: str
+    value: str
+    default: str
+
+
+def group_of(name: str) -> str:
+    return cast(str, _extra(name)["group"])
+
+
+def labels_of(name: str) -> dict[str, str]:
+    """What each choice is called; empty for a number or a switch."""
+    return cast(dict[str, str], _extra(name).get("labels", {}))
+
+
+def describe_setting(rulings: Rulings, name: str) -> str:
+    value = getattr(rulings, name)
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    return f"{value:,}" if isinstance(value, int) else labels_of(name)[value]
+
+
+def settings_in(rulings: Rulings) -> list[Setting]:
+    defaults = Rulings()
+    return [
+        Setting(
+            name=name,
+            title=str(field.title),
+            group=group_of(name),
+            value=describe_setting(rulings, name),
+            default=describe_setting(defaults, name),
+        )
+        for name, field in Rulings.model_fields.items()
+    ]
+
+
+def _extra(name: str) -> dict[str, object]:
+    return cast(dict[str, object], Rulings.model_fields[name].json_schema_extra)

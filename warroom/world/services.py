@@ -1,0 +1,64 @@
+from collections.abc import Mapping
+
+from django.urls import reverse
+from pydantic import ValidationError
+
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
+from warroom.errors import Refusal
+from warroom.values import plain_message
+from warroom.world.lock import reread, write_lock
+from warroom.world.models import StaffLogEntry, World, signed_by
+from warroom.world.rulings import Rulings
+from warroom.world.selectors import describe_setting
+
+
+def record_staff_action(
+    actor: Member, summary: str, *, reason: str = "", url: str = "", interested: bool = False
+) -> None:
+    StaffLogEntry.objects.create(
+        **signed_by(actor), summary=summary, reason=reason, url=url, interested=interested
+    )
+
+
+@write_lock()
+def set_house_rules(*, actor: Member, changes: Mapping[str, object], reason: str) -> None:
+    require_staff(actor)
+    world = World.load()
+    try:
+        rulings = Rulings.model_validate({**world.house_rules, **changes})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise Refusal("bad_house_rule", plain_message(fault), field=str(fault["loc"][0])) from None
+    before = world.rulings
+    changed = [
+        f"{field.title}: {describe_setting(before, name)} → {describe_setting(rulings, name)}"
+        for name, field in Rulings.model_fields.items()
+        if getattr(before, name) != getattr(rulings, name)
+    ]
+    if not changed:
+        return
+    World.objects.update(house_rules=rulings.model_dump(exclude_defaults=True))
+    summary = f"Changed the house rules. {'; '.join(changed)}"
+    record_staff_action(actor, summary, reason=reason, url=reverse("rules"))
+
+
+@write_lock()
+def name_world(*, actor: Member, name: str) -> None:
+    require_staff(actor)
+    World.objects.update(name=name)
+    record_staff_action(actor, f"Named the realm {name}")
+
+
+@write_lock()
+def set_staff(*, actor: Member, member: Member, is_staff: bool, reason: str) -> None:
+    require_staff(actor)
+    reread(member)
+    if member.is_staff == is_staff:
+        return
+    if not is_staff and not Member.objects.filter(is_staff=True).exclude(pk=member.pk).exists():
+        raise Refusal("last_staff", "The site needs one member of staff. Appoint another first.")
+    member.is_staff = is_staff
+    member.save(update_fields=["is_staff"])
+    summary = f"Made {member} staff" if is_staff else f"Removed {member} from staff"
+    record_staff_action(actor, summary, reason=reason)

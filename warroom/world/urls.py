@@ -1,0 +1,12 @@
+from django.urls import path
+
+from warroom.web.endpoints import action_endpoints
+from warroom.web.pages import action_pages
+from warroom.world import actions, views
+
+pages = [
+    path("rules/", views.rules, name="rules"),
+    path("staff/log/", views.staff_log, name="staff-log"),
+    *action_pages(actions),
+]
+api = action_endpoints(actions)
