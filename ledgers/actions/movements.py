@@ -1,0 +1,107 @@
+from typing import Any
+
+from django import forms
+
+from ledgers.access import require_command
+from ledgers.actions.fields import PartForm
+from ledgers.models import Movement, Place
+from ledgers.selectors.forces import places_open_to
+from ledgers.services import movements
+from warroom.errors import Refusal
+from warroom.web.actions import Action, Done, StaffAction
+from warroom.web.fields import Line, Link, Moment, Pick, Reason, offer
+from warroom.world.models import World
+
+
+class RequestMovement(PartForm):
+    """Staff will accept the movement, with an arrival time, or say why not."""
+
+    route = "forces/<int:pk>/move/"
+    heading = "Move {subject}"
+    button = "Ask to move"
+    template = "ledgers/request_movement.html"
+
+    destination = Pick(Place.objects.all(), label="To")
+    thread_url = Link(label="Forum thread")
+    note = Line(label="Note to staff", required=False, max_length=300)
+
+    def permit(self) -> None:
+        require_command(self.actor, self.subject)
+
+    def prepare(self) -> None:
+        super().prepare()
+        places = places_open_to(self.subject)
+        offer(self.fields["destination"], places, lambda place: f"{place} ({place.region})")
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        is_whole = data["men"] is None and data["ships"] is None
+        part = self.take_part(data)
+        if is_whole and part:
+            counted = "ships" if self.subject.is_fleet else "men"
+            message = f"Say how many {counted} go with them (0 for none), or choose nothing at all."
+            raise Refusal("how_many", message, field=counted)
+        movement = movements.request_movement(
+            actor=self.actor, force=self.subject, part=None if is_whole else part, **data
+        )
+        return Done.at(movement, "The movement is waiting for staff.")
+
+
+class AcceptMovement(StaffAction[Movement]):
+    route = "movements/<int:pk>/accept/"
+    model = Movement
+    heading = "Accept {subject}"
+    button = "Accept"
+
+    destination = Pick(Place.objects.all(), label="Retreat to", required=False)
+    days = forms.DecimalField(
+        label="Days on the way",
+        help_text="0 arrives at once.",
+        min_value=0,
+        max_value=365,
+        required=False,
+        widget=forms.TextInput(attrs={"class": "number", "inputmode": "decimal"}),
+    )
+    arrives_at = Moment(label="Or the time of arrival", required=False)
+
+    def prepare(self) -> None:
+        self.fields["arrives_at"].help_text = f"In the realm's time, {World.load().time_zone}."
+        places = [] if self.subject.destination else places_open_to(self.subject.force)
+        offer(self.fields["destination"], places)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        days = data.pop("days")
+        if (days is None) == (data["arrives_at"] is None):
+            message = "Give either the days on the way or the time of arrival."
+            raise Refusal("when", message, field="days")
+        data["arrives_at"] = data["arrives_at"] or movements.after_days(days)
+        movements.accept_movement(actor=self.actor, movement=self.subject, **data)
+        return Done.at(self.subject, f"Accepted {self.subject}.")
+
+
+class RejectMovement(StaffAction[Movement]):
+    route = "movements/<int:pk>/reject/"
+    model = Movement
+    heading = "Reject {subject}"
+    button = "Reject"
+
+    reason = Reason()
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        movements.reject_movement(actor=self.actor, movement=self.subject, **data)
+        return Done.at(self.subject, f"Rejected {self.subject}.")
+
+
+class WithdrawMovement(Action[Movement]):
+    """A part that was split off goes back to its force."""
+
+    route = "movements/<int:pk>/withdraw/"
+    model = Movement
+    heading = "Withdraw {subject}"
+    button = "Withdraw"
+
+    def permit(self) -> None:
+        require_command(self.actor, self.subject.force)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        movements.withdraw_movement(actor=self.actor, movement=self.subject)
+        return Done.at(self.subject, f"Withdrew {self.subject}.")

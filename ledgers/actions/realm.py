@@ -1,0 +1,149 @@
+"""Staff's forms for regions, places, Houses and goods."""
+
+from typing import Any
+
+from django import forms
+
+from ledgers.models import Castle, Good, House, Place, Region
+from ledgers.services import realm
+from warroom.web.actions import Done, StaffAction, Subject
+from warroom.web.fields import Colour, Name, Number, Pick, Reason, offer
+
+
+def rating(label: str, help_text: str = "From 1 to 5.") -> Number:
+    return Number(label=label, min_value=1, max_value=5, help_text=help_text)
+
+
+class RegionForm(StaffAction[Subject]):
+    name = Name()
+    homeland = rating("Homeland rating", "From 1 to 5: the bonus of a native side fighting here.")
+
+
+class AddRegion(RegionForm[None]):
+    route = "regions/new/"
+    heading = "Add a region"
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        region = realm.save_region(actor=self.actor, **data)
+        return Done.at(region, f"{region} is added. Give it some places next.")
+
+
+class EditRegion(RegionForm[Region]):
+    route = "regions/<int:pk>/edit/"
+    model = Region
+    heading = "Edit {subject}"
+
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.start_from(self.subject)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        return Done.at(realm.save_region(actor=self.actor, region=self.subject, **data), "Saved.")
+
+
+class PlaceForm(StaffAction[Subject]):
+    name = Name()
+    region = Pick(Region.objects.all(), help_text="If it is not listed, add it under Realm first.")
+    terrain = forms.ChoiceField(
+        choices=Place.Terrain.choices, initial=Place.Terrain.INLAND, widget=forms.RadioSelect
+    )
+
+
+class AddPlace(PlaceForm[None]):
+    """A place is anywhere that a force can stand: a castle's ground, a ford, a stretch of sea."""
+
+    route = "places/new/"
+    heading = "Add a place"
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        place = realm.save_place(actor=self.actor, **data)
+        return Done(f"{place} is added.", place.region.get_absolute_url(), place.pk)
+
+
+class EditPlace(PlaceForm[Place]):
+    route = "places/<int:pk>/edit/"
+    model = Place
+    heading = "Edit {subject}"
+
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.start_from(self.subject)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        return Done.at(realm.save_place(actor=self.actor, place=self.subject, **data), "Saved.")
+
+
+class HouseForm(StaffAction[Subject]):
+    name = Name(help_text="Without the word House: Stark.")
+    region = Pick(
+        Region.objects.all(),
+        required=False,
+        empty_label="None: landless",
+        help_text="Where it is native, and so gets the Homeland bonus.",
+    )
+    strength = rating("Strength")
+    sea = rating("Sea")
+    field_colour = Colour(label="Colour of the shield", initial="#7a2e22")
+    charge_colour = Colour(label="Colour of its device", initial="#e2c368")
+
+
+class AddHouse(HouseForm[None]):
+    route = "houses/new/"
+    heading = "Add a House"
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        house = realm.save_house(actor=self.actor, **data)
+        return Done.at(house, f"{house} is added. Give it a castle or an army next.")
+
+
+class EditHouse(HouseForm[House]):
+    """Links to the House keep working under a new name, and old logs keep the old one."""
+
+    route = "houses/<slug:slug>/edit/"
+    model = House
+    heading = "Edit {subject}"
+
+    seat = Pick(Castle.objects.all(), required=False)
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.start_from(self.subject)
+        offer(self.fields["seat"], Castle.objects.filter(garrison__house=self.subject))
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        return Done.at(realm.save_house(actor=self.actor, house=self.subject, **data), "Saved.")
+
+
+class GoodForm(StaffAction[Subject]):
+    name = Name(help_text="As it reads after a number: Horses, Wildfire jars.")
+    use = forms.ChoiceField(
+        label="Use in battle",
+        choices=Good.Use.choices,
+        initial=Good.Use.STORE,
+        widget=forms.RadioSelect,
+    )
+    bonus = Number(label="Assault bonus of each", min_value=0, max_value=100, initial=0)
+
+
+class AddGood(GoodForm[None]):
+    route = "goods/new/"
+    heading = "Define a good"
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        return Done.at(realm.save_good(actor=self.actor, **data), "Any force can now hold it.")
+
+
+class EditGood(GoodForm[Good]):
+    route = "goods/<slug:slug>/edit/"
+    model = Good
+    heading = "Edit {subject}"
+
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.start_from(self.subject)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        return Done.at(realm.save_good(actor=self.actor, good=self.subject, **data), "Saved.")

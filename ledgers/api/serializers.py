@@ -1,0 +1,86 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from ledgers.models import Character, Entry, House, Movement, Place
+from ledgers.selectors.ledgers import Ledger, ledgers_of
+from warroom.web.schema import PlainData
+
+
+class LedgerListSerializer(serializers.ListSerializer[House]):
+    def to_representation(self, houses: Any) -> list[Any]:
+        return ledgers_of(houses)
+
+
+class LedgerSerializer(PlainData[House]):
+    """A House's `men` are all who are raised and free, garrisons included."""
+
+    shape = Ledger
+
+    class Meta:
+        list_serializer_class = LedgerListSerializer
+
+    def to_representation(self, house: House) -> Any:
+        return ledgers_of([house])[0]
+
+
+def slug_of(source: str) -> serializers.CharField:
+    return serializers.CharField(source=f"{source}.slug", allow_null=True, read_only=True)
+
+
+def name_of(source: str) -> serializers.CharField:
+    return serializers.CharField(source=f"{source}.name", allow_null=True, read_only=True)
+
+
+class EntrySerializer(serializers.ModelSerializer[Entry]):
+    house = slug_of("house")
+    holding = name_of("force")
+    captives_of = slug_of("of_house")
+    cause = serializers.CharField(source="posting.cause")
+    cause_url = serializers.CharField(source="posting.url", allow_blank=True)
+    reason = serializers.CharField(source="posting.reason", allow_blank=True)
+    actor = serializers.CharField(source="posting.actor_name", allow_blank=True)
+    at = serializers.DateTimeField(source="posting.at")
+
+    class Meta:
+        model = Entry
+        fields = [
+            *("seq", "at", "house", "force", "holding", "resource", "captives_of", "change"),
+            *("balance", "detail", "posting", "cause", "cause_url", "reason", "actor"),
+        ]
+
+
+class MovementSerializer(serializers.ModelSerializer[Movement]):
+    house = slug_of("force.house")
+    force_name = name_of("force")
+    origin = name_of("origin")
+    destination = name_of("destination")
+    asked_by = serializers.CharField(source="actor_name", allow_blank=True)
+    asked_at = serializers.DateTimeField(source="at")
+
+    class Meta:
+        model = Movement
+        fields = [
+            *("id", "state", "house", "force", "force_name", "men", "ships", "manifest"),
+            *("origin", "destination", "is_retreat", "arrives_at", "asked_by", "asked_at"),
+            *("note", "thread_url", "decided_by", "reason"),
+        ]
+
+
+class PlaceSerializer(serializers.ModelSerializer[Place]):
+    region = name_of("region")
+    region_id = serializers.IntegerField()
+
+    class Meta:
+        model = Place
+        fields = ["id", "name", "region", "region_id", "terrain"]
+
+
+class CharacterSerializer(serializers.ModelSerializer[Character]):
+    house = slug_of("house")
+    player: Any = serializers.CharField(source="player.username", allow_null=True)
+    place = name_of("whereabouts")
+
+    class Meta:
+        model = Character
+        fields = ["id", "name", "house", "player", "state", "title", "force", "place"]

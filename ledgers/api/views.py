@@ -1,0 +1,90 @@
+from django.db.models import QuerySet
+from django.utils.decorators import method_decorator
+from django.views.decorators.http import conditional_page
+from django_filters import rest_framework as filters
+from rest_framework.generics import ListAPIView, RetrieveAPIView
+
+from ledgers.api import serializers
+from ledgers.models import Cause, Character, Entry, House, Movement, Place
+from ledgers.models.named import name_key
+from ledgers.selectors.forces import listed_movements
+from ledgers.selectors.houses import matching
+from ledgers.selectors.journal import listed_entries
+from warroom.web.api import WholeNumberFilter
+
+
+class LedgerFilter(filters.FilterSet):
+    search = filters.CharFilter(method="by_search", label="House, region, castle or holder")
+    region = filters.CharFilter(method="by_region", label="The region's name")
+
+    def by_search(self, houses: QuerySet[House], name: str, value: str) -> QuerySet[House]:
+        return matching(houses, value)
+
+    def by_region(self, houses: QuerySet[House], name: str, value: str) -> QuerySet[House]:
+        return houses.filter(region__key=name_key(value))
+
+
+@method_decorator(conditional_page, "dispatch")
+class Ledgers(ListAPIView[House]):
+    """Every House's ledger. Send the `ETag` as `If-None-Match` to get 304 until it changes."""
+
+    queryset = House.objects.select_related("region")
+    serializer_class = serializers.LedgerSerializer
+    filterset_class = LedgerFilter
+
+
+@method_decorator(conditional_page, "dispatch")
+class OneLedger(RetrieveAPIView[House]):
+    queryset = House.objects.select_related("region")
+    serializer_class = serializers.LedgerSerializer
+    lookup_field = "slug"
+
+
+class EntryFilter(filters.FilterSet):
+    house = filters.CharFilter("house__slug")
+    force = WholeNumberFilter("force_id")
+    resource = filters.CharFilter()
+    cause = filters.ChoiceFilter("posting__cause", choices=Cause.choices)
+    after = WholeNumberFilter("seq", "gt", label="Only entries after this `seq`")
+
+
+class Journal(ListAPIView[Entry]):
+    """Oldest first. Entries commit in `seq` order, so asking for those `after` one misses none."""
+
+    queryset = listed_entries()
+    serializer_class = serializers.EntrySerializer
+    filterset_class = EntryFilter
+    page_order = "seq"
+
+
+class MovementFilter(filters.FilterSet):
+    house = filters.CharFilter("force__house__slug")
+    state = filters.ChoiceFilter(choices=Movement.State.choices)
+    destination = WholeNumberFilter("destination_id", label="A place's id")
+
+
+class Movements(ListAPIView[Movement]):
+    queryset = listed_movements()
+    serializer_class = serializers.MovementSerializer
+    filterset_class = MovementFilter
+
+
+class OneMovement(RetrieveAPIView[Movement]):
+    queryset = listed_movements()
+    serializer_class = serializers.MovementSerializer
+
+
+class Places(ListAPIView[Place]):
+    queryset = Place.objects.select_related("region")
+    serializer_class = serializers.PlaceSerializer
+
+
+class CharacterFilter(filters.FilterSet):
+    house = filters.CharFilter("house__slug")
+    state = filters.ChoiceFilter(choices=Character.State.choices)
+
+
+class Characters(ListAPIView[Character]):
+    queryset = Character.objects.select_related("house", "player", "place", "force__place")
+    serializer_class = serializers.CharacterSerializer
+    filterset_class = CharacterFilter

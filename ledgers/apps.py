@@ -1,0 +1,27 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+_STANDARD_GOODS: dict[str, dict[str, object]] = {
+    "scorpions": {"name": "Scorpions", "use": "scorpion"},
+    "ballistas": {"name": "Ballistas", "use": "scorpion"},
+    "engines": {"name": "Siege engines", "use": "engine", "bonus": 3},
+    "food": {"name": "Food"},
+    "gold": {"name": "Gold"},
+}
+
+
+class LedgersConfig(AppConfig):
+    name = "ledgers"
+
+    def ready(self) -> None:
+        from ledgers.services.clock import catch_up
+        from warroom.world.lock import catching_up
+
+        catching_up.connect(catch_up)
+        post_migrate.connect(self._create_standard_goods, sender=self)
+
+    def _create_standard_goods(self, **signal: Any) -> None:
+        for slug, good in _STANDARD_GOODS.items():
+            self.get_model("Good")._default_manager.get_or_create(slug=slug, defaults=good)

@@ -1,0 +1,118 @@
+from typing import Any, NoReturn
+
+from django.db import models
+from django.urls import reverse
+
+from ledgers.models.forces import Force
+from ledgers.models.named import Named
+from ledgers.models.realm import House
+from warroom.world.models import Signed
+
+
+class Resource(models.TextChoices):
+    """What the journal counts besides goods, which go by their slugs."""
+
+    MEN = "men"
+    SHIPS = "ships"
+    CAPTIVES = "captives"
+    DRAGONS = "dragons"
+    # These two have no balance. Their entries change nothing, and say what happened.
+    CHARACTERS = "characters"
+    RECORD = "record"
+
+
+class Cause(models.TextChoices):
+    ADJUSTMENT = "adjustment", "Staff adjustment"
+    MOVEMENT = "movement", "Troop movement"
+    TRANSFER = "transfer", "Regrouping"
+    BATTLE = "battle", "Battle"
+
+
+class Good(Named):
+    class Use(models.TextChoices):
+        STORE = "store", "None: it is only kept and traded"
+        SCORPION = "scorpion", "Shoots at dragons"
+        ENGINE = "engine", "Adds its bonus to an assault"
+
+    slug = models.SlugField(max_length=80, unique=True)
+    use = models.CharField(max_length=10, choices=Use, default=Use.STORE)
+    bonus = models.PositiveSmallIntegerField(default=0)
+
+    class Meta(Named.Meta):
+        ordering = ["id"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("goods")
+
+
+class Stock(models.Model):
+    """A balance: the sum of the journal's entries for one resource in one force."""
+
+    force = models.ForeignKey(Force, models.PROTECT, related_name="stocks")
+    resource = models.CharField(max_length=80)
+    of_house = models.ForeignKey(House, models.PROTECT, null=True, related_name="+")  # captives'
+    amount = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["force", "resource"], condition=models.Q(of_house=None), name="one_stock"
+            ),
+            models.UniqueConstraint(
+                fields=["force", "resource", "of_house"], name="one_stock_of_captives"
+            ),
+        ]
+
+
+class Posting(Signed):
+    """Why a group of entries was made."""
+
+    cause = models.CharField(max_length=20, choices=Cause)
+    reason = models.TextField(blank=True)
+    label = models.CharField(max_length=200, blank=True)
+    url = models.CharField(max_length=200, blank=True)
+    # Names what must be posted only once, such as one battle's losses.
+    source = models.CharField(max_length=80, blank=True)
+    revision = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["source", "revision"], condition=~models.Q(source=""), name="posted_once"
+            )
+        ]
+
+
+def _append_only(*args: Any, **kwargs: Any) -> NoReturn:
+    raise TypeError("The journal is append-only. Post a correcting entry instead.")
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    update = delete = _append_only
+
+
+class Entry(models.Model):
+    # Handed out under the write lock, so that entries commit in this order.
+    seq = models.BigIntegerField(primary_key=True)
+    posting = models.ForeignKey(Posting, models.PROTECT, related_name="entries")
+    house = models.ForeignKey(House, models.PROTECT, related_name="entries", db_index=False)
+    force = models.ForeignKey(
+        Force, models.PROTECT, null=True, related_name="entries", db_index=False
+    )
+    resource = models.CharField(max_length=80)
+    of_house = models.ForeignKey(House, models.PROTECT, null=True, related_name="+")
+    change = models.BigIntegerField()
+    balance = models.PositiveBigIntegerField(null=True)
+    detail = models.TextField(blank=True)
+
+    objects = EntryQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["seq"]
+        indexes = [models.Index(fields=["house", "seq"]), models.Index(fields=["force", "seq"])]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(force_insert=True)
+
+    delete = _append_only

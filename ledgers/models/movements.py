@@ -1,0 +1,53 @@
+from django.db import models
+from django.urls import reverse
+
+from ledgers.models.forces import Force
+from ledgers.models.realm import Place
+from warroom.world.models import Signed
+
+
+class Movement(Signed):
+    class State(models.TextChoices):
+        PENDING = "pending"
+        ACCEPTED = "accepted"
+        ARRIVED = "arrived"
+        REJECTED = "rejected"
+        WITHDRAWN = "withdrawn"
+
+    UNDER_WAY = (State.PENDING, State.ACCEPTED)
+
+    force = models.ForeignKey(Force, models.PROTECT, related_name="movements")
+    split_from = models.ForeignKey(Force, models.PROTECT, null=True, related_name="+")
+    origin = models.ForeignKey(Place, models.PROTECT, related_name="+")
+    # None only for a retreat with nowhere to go, until staff choose a place.
+    destination = models.ForeignKey(Place, models.PROTECT, null=True, related_name="arrivals")
+    is_retreat = models.BooleanField(default=False)
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    # What set out, since the force itself goes on changing.
+    men = models.PositiveBigIntegerField()
+    ships = models.PositiveBigIntegerField()
+    manifest = models.TextField()
+    note = models.CharField(max_length=300, blank=True)
+    thread_url = models.URLField(max_length=500, blank=True)
+    decided_by = models.CharField(max_length=150, blank=True)
+    reason = models.CharField(max_length=300, blank=True)
+    arrives_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [models.Index(fields=["state", "arrives_at"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["force"],
+                condition=models.Q(state__in=["pending", "accepted"]),
+                name="one_movement_at_a_time",
+            )
+        ]
+
+    def __str__(self) -> str:
+        verb = "retreat" if self.is_retreat else "voyage" if self.force.is_fleet else "march"
+        where = f"to {self.destination}" if self.destination else f"from {self.origin}"
+        return f"the {verb} {where}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("movement", args=[self.pk])

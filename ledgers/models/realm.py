@@ -1,0 +1,64 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from ledgers.models.named import Named, between
+from warroom.accounts.models import Member
+
+
+class Region(Named):
+    homeland = models.PositiveSmallIntegerField()
+
+    class Meta(Named.Meta):
+        constraints = [between("homeland", 1, 5)]
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('realm')}#region-{self.pk}"
+
+
+class Place(Named):
+    class Terrain(models.TextChoices):
+        INLAND = "inland", "Inland: armies only"
+        COAST = "coast", "Coast or port: armies and fleets"
+        SEA = "sea", "Open sea: fleets only"
+
+    region = models.ForeignKey(Region, models.PROTECT, related_name="places")
+    terrain = models.CharField(max_length=10, choices=Terrain, default=Terrain.INLAND)
+
+    def get_absolute_url(self) -> str:
+        return reverse("place", args=[self.pk])
+
+
+class House(Named):
+    # Kept through a change of name, so that old links and scripts still find the House.
+    slug = models.SlugField(max_length=80, unique=True)
+    # Landless outlaws have no region and no seat.
+    region = models.ForeignKey(Region, models.PROTECT, null=True, related_name="houses")
+    seat = models.ForeignKey("ledgers.Castle", models.SET_NULL, null=True, related_name="+")
+    strength = models.PositiveSmallIntegerField()
+    sea = models.PositiveSmallIntegerField()
+    field_colour = models.CharField(max_length=7, default="#7a2e22")
+    charge_colour = models.CharField(max_length=7, default="#e2c368")
+    holders = models.ManyToManyField(Member, related_name="houses")
+
+    class Meta(Named.Meta):
+        constraints = [between("strength", 1, 5), between("sea", 1, 5)]
+
+    def get_absolute_url(self) -> str:
+        return reverse("house", args=[self.slug])
+
+
+class HouseRequest(models.Model):
+    """A member's wish to hold a House. It is deleted once staff have answered."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="house_requests")
+    house = models.ForeignKey(House, models.CASCADE, related_name="requests")
+    note = models.CharField(max_length=300, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["member", "house"], name="one_request")]
+
+    def __str__(self) -> str:
+        return f"{self.member}'s request for {self.house}"

@@ -1,0 +1,18 @@
+from django.db.models import QuerySet
+
+from ledgers.models import Force, Movement, Place
+
+
+def free_forces_beside(force: Force) -> QuerySet[Force]:
+    """The other forces of its House that stand at its place with nothing to do."""
+    beside = force.house.forces.active().filter(place=force.place, claim=None)
+    return beside.exclude(pk=force.pk).prefetch_related("stocks")
+
+
+def places_open_to(force: Force) -> QuerySet[Place]:
+    barred = Place.Terrain.INLAND if force.is_fleet else Place.Terrain.SEA
+    return Place.objects.exclude(terrain=barred).exclude(forces=force).select_related("region")
+
+
+def listed_movements() -> QuerySet[Movement]:
+    return Movement.objects.select_related("force__house", "origin", "destination")

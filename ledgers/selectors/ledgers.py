@@ -1,0 +1,141 @@
+"""Whole ledgers as plain data, in a fixed number of queries however many Houses are asked for."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TypedDict
+
+from ledgers.models import Castle, Dragon, Force, Good, House, Resource, Stock
+
+
+class CastleLine(TypedDict):
+    id: int
+    name: str
+    place: str
+    siege_level: int
+    garrison: int
+    garrison_id: int
+    inventory: dict[str, int]
+
+
+class ForceLine(TypedDict):
+    id: int
+    name: str
+    kind: str
+    place: str | None
+    place_id: int | None
+    busy_with: str | None
+    men: int
+    ships: int
+    inventory: dict[str, int]
+
+
+class DragonLine(TypedDict):
+    id: int
+    name: str
+    size: str
+    state: str
+    force_id: int | None
+
+
+class Ledger(TypedDict):
+    house: str
+    slug: str
+    region: str | None
+    strength: int
+    sea: int
+    homeland: int | None
+    colours: list[str]
+    men: int
+    ships: int
+    scorpions: int
+    dragons: list[DragonLine]
+    castles: list[CastleLine]
+    forces: list[ForceLine]
+    inventory: dict[str, int]
+    captives: dict[str, int]
+
+
+def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
+    """The Houses should come with their regions."""
+    uses = dict(Good.objects.values_list("slug", "use"))
+    ledgers = {house.pk: _blank_ledger(house, list(uses)) for house in houses}
+    held: defaultdict[int, Counter[str]] = defaultdict(Counter)
+
+    stocks = Stock.objects.filter(force__house__in=ledgers, amount__gt=0)
+    for house_id, force_id, resource, of_house, amount in stocks.values_list(
+        "force__house", "force", "resource", "of_house__slug", "amount"
+    ):
+        ledger = ledgers[house_id]
+        held[force_id][resource] += amount
+        if resource in uses:
+            ledger["inventory"][resource] += amount
+            ledger["scorpions"] += amount * (uses[resource] == Good.Use.SCORPION)
+        elif of_house:
+            ledger["captives"][of_house] = ledger["captives"].get(of_house, 0) + amount
+        ledger["men"] += amount * (resource == Resource.MEN)
+        ledger["ships"] += amount * (resource == Resource.SHIPS)
+
+    def inventory(force_id: int) -> dict[str, int]:
+        return {slug: amount for slug, amount in held[force_id].items() if slug in uses}
+
+    castles = Castle.objects.filter(garrison__house__in=ledgers)
+    for house_id, pk, name, place, level, garrison in castles.values_list(
+        "garrison__house", "pk", "name", "place__name", "siege_level", "garrison"
+    ):
+        ledgers[house_id]["castles"].append(
+            CastleLine(
+                id=pk,
+                name=name,
+                place=place,
+                siege_level=level,
+                garrison=held[garrison]["men"],
+                garrison_id=garrison,
+                inventory=inventory(garrison),
+            )
+        )
+
+    forces = Force.objects.active().filter(house__in=ledgers, kind__in=["army", "fleet"])
+    for house_id, pk, name, kind, place, place_id, claim in forces.values_list(
+        "house", "pk", "name", "kind", "place__name", "place", "claim__label"
+    ):
+        ledgers[house_id]["forces"].append(
+            ForceLine(
+                id=pk,
+                name=name,
+                kind=kind,
+                place=place,
+                place_id=place_id,
+                busy_with=claim,
+                men=held[pk]["men"],
+                ships=held[pk]["ships"],
+                inventory=inventory(pk),
+            )
+        )
+
+    dragons = Dragon.objects.filter(house__in=ledgers).exclude(state=Dragon.State.DEAD)
+    for house_id, pk, name, size, state, lair in dragons.values_list(
+        "house", "pk", "name", "size", "state", "force"
+    ):
+        line = DragonLine(id=pk, name=name, size=size, state=state, force_id=lair)
+        ledgers[house_id]["dragons"].append(line)
+    return list(ledgers.values())
+
+
+def _blank_ledger(house: House, goods: list[str]) -> Ledger:
+    return Ledger(
+        house=house.name,
+        slug=house.slug,
+        region=house.region.name if house.region else None,
+        strength=house.strength,
+        sea=house.sea,
+        homeland=house.region.homeland if house.region else None,
+        colours=[house.field_colour, house.charge_colour],
+        men=0,
+        ships=0,
+        scorpions=0,
+        dragons=[],
+        castles=[],
+        forces=[],
+        inventory=dict.fromkeys(goods, 0),
+        captives={},
+    )

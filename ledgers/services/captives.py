@@ -1,0 +1,76 @@
+"""Taking and freeing captives. These are steps of other services, which hold the lock."""
+
+from ledgers.models import Character, Force, House, Place, Resource
+from ledgers.services.forces import new_force
+from ledgers.services.journal import Journal
+from warroom.notices.services import notify
+from warroom.world.lock import reread
+
+
+def capture_men(journal: Journal, force: Force, captor: Force) -> None:
+    reread(force)
+    men = force.men
+    journal.change(force, Resource.MEN, -men, detail=f"taken captive by {captor.house}")
+    journal.change(captor, Resource.CAPTIVES, men, of_house=force.house, detail=f"from {force}")
+
+
+def capture_character(journal: Journal, character: Character, captor: Force) -> None:
+    reread(character)
+    if character.house == captor.house:
+        return
+    character.state, character.force, character.place = Character.State.CAPTIVE, captor, None
+    character.save()
+    _announce(journal, character, captor, f"{character} is taken captive by {captor.house}")
+
+
+def pass_captives(journal: Journal, beaten: Force, victor: Force) -> None:
+    """Captives pass to whoever defeats their captor, and go free if that is their own House."""
+    reread(beaten)
+    for house, men in beaten.captives.items():
+        if house == victor.house:
+            free_men(journal, beaten, house, men)
+        else:
+            journal.move(beaten, victor, Resource.CAPTIVES, men, of_house=house)
+    for character in beaten.characters.filter(state=Character.State.CAPTIVE):
+        if character.house == victor.house:
+            free_character(journal, character)
+        else:
+            capture_character(journal, character, victor)
+
+
+def free_men(journal: Journal, captor: Force, house: House, men: int) -> None:
+    journal.change(captor, Resource.CAPTIVES, -men, of_house=house, detail="freed")
+    home = _open_seat(house) or new_force(house, Force.Kind.ARMY, _ashore(captor, house))
+    journal.change(home, Resource.MEN, men, detail=f"freed from {captor.house}")
+
+
+def free_character(journal: Journal, character: Character) -> None:
+    captor = character.force
+    assert captor is not None
+    character.state = Character.State.FREE
+    character.force = _open_seat(character.house) if character.house else None
+    character.place = None if character.force else _ashore(captor, character.house)
+    character.save()
+    _announce(journal, character, captor, f"{character} is freed from {captor.house}")
+
+
+def _open_seat(house: House) -> Force | None:
+    """The garrison of its seat, unless an enemy stands in the way."""
+    reread(house)
+    return house.seat.garrison if house.seat and not house.seat.garrison.claim else None
+
+
+def _ashore(captor: Force, house: House | None) -> Place:
+    """Where the freed are left when they cannot go home: the nearest thing to dry land."""
+    movement = captor.movements.last()
+    seat = house.seat.place if house and house.seat else None
+    choices = [captor.place, movement and movement.origin, captor.came_from, seat]
+    dry = Place.objects.exclude(terrain=Place.Terrain.SEA)
+    return next((it for it in choices if it and it.terrain != Place.Terrain.SEA), dry[0])
+
+
+def _announce(journal: Journal, character: Character, captor: Force, news: str) -> None:
+    if character.house:
+        journal.note(character.house, news, Resource.CHARACTERS)
+    journal.note(captor.house, news, Resource.CHARACTERS, captor)
+    notify([character.player], f"{news}.", character.get_absolute_url())

@@ -1,0 +1,137 @@
+"""Characters: their making, titles, whereabouts and deaths."""
+
+from django.urls import reverse
+
+from ledgers.models import Character, Force, House, Place, Resource
+from ledgers.services.adjustments import open_adjustment
+from ledgers.services.forces import disband_if_empty, require_active, require_free
+from ledgers.services.journal import Journal
+from ledgers.services.records import record_edit, save_changes
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
+from warroom.errors import Refusal
+from warroom.notices.services import notify, notify_staff
+from warroom.world.lock import reread, write_lock
+from warroom.world.services import record_staff_action
+
+
+@write_lock()
+def add_character(
+    *,
+    actor: Member,
+    name: str,
+    player: Member | None,
+    house: House | None = None,
+    place: Place | None = None,
+) -> Character:
+    """A member's own character waits for approval. One that staff make needs none."""
+    if player != actor:
+        require_staff(actor)
+    character = Character(player=player, house=house, place=place)
+    save_changes(character, {"name": name})
+    if actor.is_staff:
+        approve_character(actor=actor, character=character)
+    else:
+        notify_staff(f"{actor} proposes the character {character}.", reverse("staff-desk"))
+    return character
+
+
+@write_lock()
+def approve_character(*, actor: Member, character: Character) -> None:
+    require_staff(actor)
+    _require_proposed(character)
+    character.state = Character.State.FREE
+    seat = character.house.seat if character.house else None
+    if seat and character.place in (None, seat.place):
+        character.force, character.place = seat.garrison, None
+    character.save()
+    url = character.get_absolute_url()
+    notify([character.player], f"{character} is approved.", url, but=actor)
+    record_staff_action(actor, f"Approved the character {character}", url=url)
+
+
+@write_lock()
+def decline_character(*, actor: Member, character: Character, reason: str) -> None:
+    require_staff(actor)
+    _require_proposed(character)
+    notify([character.player], f"{character} was not approved: {reason}", reverse("characters"))
+    record_staff_action(actor, f"Declined the character {character}", reason=reason)
+    character.delete()
+
+
+@write_lock()
+def edit_character(*, actor: Member, character: Character, reason: str, **fields: object) -> None:
+    """Takes `name`, `player`, `house`, `title`, `state`, and one of `force` and `place`."""
+    journal = open_adjustment(actor, reason)
+    reread(character)
+    if character.state == Character.State.PROPOSED:
+        raise Refusal("not_approved", f"Approve {character} first.")
+    changed = {name: value for name, value in fields.items() if getattr(character, name) != value}
+    if changed.keys() - {"player", "title"}:
+        require_free(character)
+    dies = changed.get("state") == Character.State.DEAD
+    if dies:
+        del changed["state"]
+    _settle_whereabouts(character, changed)
+    _require_title_is_open(character, changed)
+    left = character.force
+
+    if changes := save_changes(character, changed):
+        _note(journal, character, f"{character}: {changes}")
+        record_edit(actor, f"Character {character}: {changes}", character, reason)
+    if dies:
+        kill(journal, character, "dies")
+        record_edit(actor, f"Recorded the death of {character}", character, reason)
+    if character.is_captive and (not character.force or character.force.house == character.house):
+        message = "A captive must be with a force of another House."
+        raise Refusal("no_captor", message, field="force")
+    if left and not left.claim:
+        disband_if_empty(left)
+
+
+def kill(journal: Journal, character: Character, how: str) -> None:
+    reread(character)
+    _note(journal, character, f"{character} {how}")
+    url = character.get_absolute_url()
+    if character.title:
+        title = character.get_title_display()
+        notify_staff(f"{character}, {title}, is dead. The title is empty.", url)
+    notify([character.player], f"{character} {how}.", journal.posting.url or url)
+    character.state, character.title = Character.State.DEAD, ""
+    character.force = character.place = character.claim = None
+    character.save()
+
+
+def _note(journal: Journal, character: Character, detail: str) -> None:
+    if character.house:
+        journal.note(character.house, detail, Resource.CHARACTERS)
+
+
+def _require_proposed(character: Character) -> None:
+    reread(character)
+    if character.state != Character.State.PROPOSED:
+        raise Refusal.stale(f"{character} has already been approved.")
+
+
+def _settle_whereabouts(character: Character, changed: dict[str, object]) -> None:
+    """Whichever of force and place was newly given replaces the other."""
+    force, place = changed.get("force"), changed.get("place")
+    if force and place:
+        raise Refusal("two_places", "Choose a force or a place, not both.", field="place")
+    if (force or place) and changed.get("state", character.state) == Character.State.DEAD:
+        raise Refusal("dead", f"{character} is dead, and so is nowhere.", field="state")
+    if isinstance(force, Force):
+        require_active(force, field="force")
+        changed["place"] = None
+    elif place:
+        changed["force"] = None
+
+
+def _require_title_is_open(character: Character, changed: dict[str, object]) -> None:
+    if not (title := changed.get("title")):
+        return
+    if changed.get("state", character.state) == Character.State.DEAD:
+        raise Refusal("dead", "The dead hold no title.", field="title")
+    if holder := Character.objects.filter(title=str(title)).first():
+        message = f"{holder} is {holder.get_title_display()}. Take the title away first."
+        raise Refusal("title_taken", message, field="title")

@@ -1,0 +1,57 @@
+"""Who holds which House."""
+
+from collections.abc import Iterable
+
+from django.urls import reverse
+
+from ledgers.access import holds
+from ledgers.models import House, HouseRequest
+from ledgers.signals import holders_changed
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
+from warroom.errors import Refusal
+from warroom.notices.services import notify, notify_staff
+from warroom.words import listed
+from warroom.world.lock import write_lock
+from warroom.world.services import record_staff_action
+
+
+@write_lock()
+def ask_for_house(*, actor: Member, house: House, note: str = "") -> HouseRequest:
+    if holds(actor, house):
+        raise Refusal("already_holder", f"You already hold {house}.")
+    request, is_new = house.requests.update_or_create(member=actor, defaults={"note": note})
+    if is_new:
+        notify_staff(f"{actor} asks to hold {house}.", reverse("staff-desk"), but=actor)
+    return request
+
+
+@write_lock()
+def grant_house(*, actor: Member, request: HouseRequest) -> None:
+    holders = [*request.house.holders.all(), request.member]
+    set_holders(actor=actor, house=request.house, holders=holders, reason="Asked for it")
+
+
+@write_lock()
+def decline_house(*, actor: Member, request: HouseRequest, reason: str) -> None:
+    require_staff(actor)
+    url = request.house.get_absolute_url()
+    notify([request.member], f"Staff declined your request for {request.house}: {reason}", url)
+    record_staff_action(actor, f"Declined {request}", reason=reason, url=url)
+    request.delete()
+
+
+@write_lock()
+def set_holders(*, actor: Member, house: House, holders: Iterable[Member], reason: str) -> None:
+    require_staff(actor)
+    before, after = set(house.holders.all()), set(holders)
+    house.requests.filter(member__in=after).delete()
+    if before == after:
+        return
+    house.holders.set(after)
+    url = house.get_absolute_url()
+    notify(after - before, f"You now hold {house}.", url, but=actor)
+    notify(before - after, f"You no longer hold {house}: {reason}", url, but=actor)
+    names = listed(sorted(member.username for member in after)) or "nobody"
+    record_staff_action(actor, f"{house} is now held by {names}", reason=reason, url=url)
+    holders_changed.send(House, actor=actor, house=house)

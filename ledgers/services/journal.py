@@ -1,0 +1,100 @@
+"""The only code that changes a balance. Callers hold the write lock."""
+
+from typing import Protocol
+
+from django.db.models import Max
+
+from ledgers.models import Cause, Entry, Force, Good, House, Posting, Resource, Stock
+from warroom.accounts.models import Member
+from warroom.errors import Refusal
+from warroom.numbers import MAX_NUMBER
+from warroom.world.models import signed_by
+
+
+class HasPage(Protocol):
+    def get_absolute_url(self) -> str: ...
+
+
+class Journal:
+    """One posting, open for entries. `about` is what its entries link to."""
+
+    def __init__(
+        self,
+        cause: Cause,
+        *,
+        actor: Member | None,
+        reason: str = "",
+        about: HasPage | None = None,
+        source: str = "",
+    ) -> None:
+        self.actor = actor
+        self.posting = Posting.objects.create(
+            **signed_by(actor),
+            cause=cause,
+            reason=reason,
+            label=str(about or ""),
+            url=about.get_absolute_url() if about else "",
+            source=source,
+        )
+
+    def change(
+        self,
+        force: Force,
+        resource: str,
+        amount: int,
+        *,
+        of_house: House | None = None,
+        detail: str = "",
+    ) -> None:
+        if not amount:
+            return
+        stock, _ = Stock.objects.get_or_create(force=force, resource=resource, of_house=of_house)
+        _require_room(force, stock, amount)
+        stock.amount += amount
+        stock.save(update_fields=["amount"])
+        self._append(
+            house_id=force.house_id,
+            force=force,
+            resource=resource,
+            of_house=of_house,
+            change=amount,
+            balance=stock.amount,
+            detail=detail,
+        )
+
+    def move(
+        self,
+        source: Force,
+        target: Force,
+        resource: str,
+        amount: int,
+        *,
+        of_house: House | None = None,
+        name: str = "",
+    ) -> None:
+        sent, received = f"{name} to {target}".strip(), f"{name} from {source}".strip()
+        self.change(source, resource, -amount, of_house=of_house, detail=sent)
+        self.change(target, resource, amount, of_house=of_house, detail=received)
+
+    def note(
+        self, house: House, detail: str, resource: str = Resource.RECORD, force: Force | None = None
+    ) -> None:
+        """An entry for something that has no balance, such as a death or a new rating."""
+        self._append(house=house, force=force, resource=resource, change=0, detail=detail)
+
+    def _append(self, **fields: object) -> None:
+        last = Entry.objects.aggregate(last=Max("seq"))["last"] or 0
+        Entry.objects.create(seq=last + 1, posting=self.posting, **fields)
+
+
+def _require_room(force: Force, stock: Stock, amount: int) -> None:
+    if 0 <= stock.amount + amount <= MAX_NUMBER:
+        return
+    good = Good.objects.filter(slug=stock.resource).first()
+    what = good.name.lower() if good else f"{stock.of_house or ''} {stock.resource}".strip()
+    field = "goods" if good else stock.resource
+    if amount > 0:
+        message = f"{force} cannot hold more than {MAX_NUMBER:,} {what}."
+        raise Refusal("too_many", message, field=field)
+    message = f"{force} has {stock.amount:,} {what}, fewer than the {-amount:,} needed."
+    raise Refusal("not_enough", message, field=field)

@@ -1,0 +1,197 @@
+"""Troop movements, from the asking to the arrival."""
+
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from django.utils import timezone
+
+from ledgers.access import require_command
+from ledgers.models import Cause, Claim, Force, Movement, Place
+from ledgers.parts import Part
+from ledgers.services.forces import (
+    disband_if_empty,
+    hand_over,
+    merge_into,
+    require_free,
+    require_terrain,
+    split_off,
+)
+from ledgers.services.journal import Journal
+from ledgers.services.records import record_if_standing_in
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
+from warroom.errors import Refusal
+from warroom.notices.services import notify, notify_staff
+from warroom.world.lock import reread, write_lock
+from warroom.world.models import World, signed_by
+from warroom.world.services import record_staff_action
+
+
+@write_lock()
+def request_movement(
+    *,
+    actor: Member,
+    force: Force,
+    destination: Place,
+    part: Part | None = None,
+    thread_url: str = "",
+    note: str = "",
+) -> Movement:
+    """A `part` is split off at once, so that its men cannot be promised twice."""
+    reread(force)
+    require_command(actor, force)
+    require_free(force)
+    _require_way(force, destination)
+    if part is None and force.is_garrison:
+        message = "A garrison stays with its castle. Say how many of its men march."
+        raise Refusal("garrison_stays", message, field="men")
+    if part is not None and not part:
+        raise Refusal("nothing_chosen", "Nobody would be moving.", field="men")
+    if part is None:
+        require_free(*force.characters.all())
+
+    mover = force if part is None else split_off(force)
+    movement = _open(actor, mover, part or Part.all_of(force), destination)
+    movement.thread_url, movement.note = thread_url, note
+    if part:
+        movement.split_from = force
+        hand_over(Journal(Cause.MOVEMENT, actor=actor, about=movement), force, mover, part)
+        disband_if_empty(force)
+    movement.save()
+    summary = f"{mover} asks to go to {destination}"
+    notify_staff(f"{summary}.", movement.get_absolute_url(), but=actor)
+    record_if_standing_in(actor, force.house, summary, movement)
+    return movement
+
+
+@write_lock()
+def accept_movement(
+    *, actor: Member, movement: Movement, arrives_at: datetime, destination: Place | None = None
+) -> None:
+    """`destination` is for a retreat that has none yet."""
+    require_staff(actor)
+    _require_pending(movement)
+    if arrives_at < timezone.now() - timedelta(minutes=2):
+        message = "That time is past. For an arrival at once, give 0 days."
+        raise Refusal("in_the_past", message, field="arrives_at")
+    movement.destination = movement.destination or destination
+    if movement.destination is None:
+        raise Refusal("no_destination", "Choose where it retreats to.", field="destination")
+    _require_way(movement.force, movement.destination)
+    movement.decided_by = actor.username
+    _tell(actor, movement, "accepted")
+    _set_out(movement, arrives_at)
+
+
+@write_lock()
+def reject_movement(*, actor: Member, movement: Movement, reason: str) -> None:
+    require_staff(actor)
+    _require_pending(movement)
+    movement.decided_by, movement.reason = actor.username, reason
+    _call_off(actor, movement, Movement.State.REJECTED)
+    _tell(actor, movement, "rejected", reason)
+
+
+@write_lock()
+def withdraw_movement(*, actor: Member, movement: Movement) -> None:
+    require_command(actor, movement.force)
+    _require_pending(movement)
+    if movement.is_retreat:
+        raise Refusal("retreating", "A retreat cannot be withdrawn.")
+    _call_off(actor, movement, Movement.State.WITHDRAWN)
+    record_if_standing_in(actor, movement.force.house, f"withdrew {movement}", movement)
+
+
+def order_retreat(force: Force, destination: Place | None, days: int) -> Movement:
+    """An accepted movement; or, with nowhere to go, one that waits for staff to choose a place."""
+    movement = _open(None, force, Part.all_of(force), destination, is_retreat=True)
+    if destination:
+        _set_out(movement, after_days(days))
+    else:
+        notify_staff(f"{force} must retreat. Choose where to.", movement.get_absolute_url())
+    return movement
+
+
+def land(movement: Movement) -> None:
+    force = movement.force
+    movement.state = Movement.State.ARRIVED
+    movement.arrives_at = min(movement.arrives_at or timezone.now(), timezone.now())
+    movement.save()
+    force.place, force.came_from = movement.destination, movement.origin
+    force.save(update_fields=["place", "came_from"])
+    _release(force)
+    news = f"{force} has arrived at {movement.destination}"
+    Journal(Cause.MOVEMENT, actor=None, about=movement).note(force.house, news, force=force)
+    notify(force.house.holders.all(), f"{news}.", movement.get_absolute_url())
+
+
+def after_days(days: Decimal | int) -> datetime:
+    day: timedelta = World.load().day_length
+    return timezone.now() + day * float(days)
+
+
+def _open(
+    actor: Member | None,
+    force: Force,
+    contents: Part,
+    destination: Place | None,
+    *,
+    is_retreat: bool = False,
+) -> Movement:
+    assert force.place is not None
+    movement = Movement.objects.create(
+        **signed_by(actor),
+        force=force,
+        origin=force.place,
+        destination=destination,
+        is_retreat=is_retreat,
+        men=contents.men,
+        ships=contents.ships,
+        manifest=str(contents),
+    )
+    force.claim = Claim.objects.create(label=str(movement), url=movement.get_absolute_url())
+    force.save(update_fields=["claim"])
+    return movement
+
+
+def _set_out(movement: Movement, arrives_at: datetime) -> None:
+    movement.state, movement.arrives_at = Movement.State.ACCEPTED, arrives_at
+    movement.save()
+    Force.objects.filter(pk=movement.force_id).update(place=None)
+    Claim.objects.filter(forces=movement.force).update(label=str(movement))
+    if arrives_at <= timezone.now():
+        land(movement)
+
+
+def _call_off(actor: Member, movement: Movement, state: Movement.State) -> None:
+    """A part goes back to the force that it was split from, if that is still there and free."""
+    movement.state = state
+    movement.save()
+    force, parent = movement.force, movement.split_from
+    _release(force)
+    if parent and not parent.is_disbanded and not parent.claim and parent.place == force.place:
+        merge_into(Journal(Cause.MOVEMENT, actor=actor, about=movement), force, parent)
+
+
+def _release(force: Force) -> None:
+    Claim.objects.filter(forces=force).delete()
+    disband_if_empty(force)
+
+
+def _require_way(force: Force, destination: Place) -> None:
+    if destination == force.place:
+        raise Refusal("already_there", f"{force} is at {destination} now.", field="destination")
+    require_terrain(force, destination, field="destination")
+
+
+def _require_pending(movement: Movement) -> None:
+    reread(movement)
+    if movement.state != Movement.State.PENDING:
+        raise Refusal.stale(f"This movement is no longer pending: it is {movement.state}.")
+
+
+def _tell(actor: Member, movement: Movement, verdict: str, reason: str = "") -> None:
+    url, what = movement.get_absolute_url(), f"{movement} of {movement.force}"
+    holders = movement.force.house.holders.all()
+    notify(holders, f"Staff {verdict} {what}. {reason}".strip(), url, but=actor)
+    record_staff_action(actor, f"{verdict.title()} {what}", reason=reason, url=url)

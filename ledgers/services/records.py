@@ -1,0 +1,63 @@
+"""Putting what staff do on the record."""
+
+from collections.abc import Mapping
+
+from django.db.models import Model
+from django.utils.text import slugify
+
+from ledgers.access import holds
+from ledgers.models import House
+from ledgers.models.named import Named, name_key
+from ledgers.services.journal import HasPage
+from ledgers.signals import ledgers_edited
+from warroom.accounts.models import Member
+from warroom.errors import Refusal
+from warroom.notices.services import notify
+from warroom.world.services import record_staff_action
+
+
+def record_edit(actor: Member, summary: str, about: HasPage, reason: str = "") -> None:
+    record_staff_action(actor, summary, reason=reason, url=about.get_absolute_url())
+    ledgers_edited.send(type(about), actor=actor)
+
+
+def record_if_standing_in(actor: Member, house: House, summary: str, about: HasPage) -> None:
+    """Staff may act for any House. Its holders are told, and anyone can read that they did."""
+    if actor.is_staff and not holds(actor, house):
+        url = about.get_absolute_url()
+        record_staff_action(actor, f"For {house}: {summary}", url=url)
+        notify(house.holders.all(), f"{actor} acted for {house}: {summary}", url)
+
+
+def save_changes(row: Named, fields: Mapping[str, object]) -> str:
+    """Saves `fields` to a new or existing row, and says in words what changed."""
+    is_new, changes = row.pk is None, []
+    for name, value in fields.items():
+        if not is_new and getattr(row, name) != value:
+            before, after = getattr(row, name), value
+            changes.append(f"{name.replace('_', ' ')} {_shown(before)} → {_shown(after)}")
+        setattr(row, name, value)
+    _require_new_name(row)
+    row.save()
+    return "added" if is_new else ", ".join(changes)
+
+
+def free_slug(model: type[Model], name: str, reserved: frozenset[str] = frozenset()) -> str:
+    base = slugify(name)[:70] or str(model._meta.model_name)
+    taken = {*model._default_manager.filter(slug__startswith=base).values_list("slug", flat=True)}
+    slug, number = base, 1
+    while slug in taken | reserved | {"new"}:
+        number += 1
+        slug = f"{base}-{number}"
+    return slug
+
+
+def _shown(value: object) -> str:
+    return "none" if value in (None, "") else str(value)
+
+
+def _require_new_name(row: Named) -> None:
+    others = type(row)._default_manager.exclude(pk=row.pk)
+    if twin := others.filter(key=name_key(row.name)).first():
+        message = f"There is already a {row._meta.verbose_name} called {twin}."
+        raise Refusal("name_taken", message, field="name")

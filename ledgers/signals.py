@@ -1,0 +1,9 @@
+"""What the ledgers announce, for the battles app, which they may not import."""
+
+from django.dispatch import Signal
+
+# Staff changed something that a tally may have read. Sent with `actor`.
+ledgers_edited = Signal()
+
+# A House's holders changed. Sent with `actor` and `house`.
+holders_changed = Signal()

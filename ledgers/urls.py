@@ -1,0 +1,36 @@
+from django.urls import path
+
+from ledgers import views
+from ledgers.actions import adjustments, forces, movements, people, realm
+from ledgers.api import views as api_views
+from warroom.web.endpoints import action_endpoints
+from warroom.web.pages import action_pages
+
+_ACTIONS = (realm, people, adjustments, forces, movements)
+
+pages = [
+    *action_pages(*_ACTIONS),
+    path("houses/", views.houses, name="houses"),
+    path("houses/<slug:slug>/", views.house, name="house"),
+    path("forces/<int:pk>/", views.force, name="force"),
+    path("castles/<int:pk>/", views.castle, name="castle"),
+    path("realm/", views.realm, name="realm"),
+    path("places/<int:pk>/", views.place, name="place"),
+    path("goods/", views.goods, name="goods"),
+    path("characters/", views.characters, name="characters"),
+    path("movements/", views.movements, name="movements"),
+    path("movements/<int:pk>/", views.movement, name="movement"),
+    path("journal/", views.journal, name="journal"),
+    path("journal/<int:pk>/", views.posting, name="posting"),
+]
+
+api = [
+    path("ledgers/", api_views.Ledgers.as_view(), name="ledgers"),
+    path("ledgers/<slug:slug>/", api_views.OneLedger.as_view(), name="ledger"),
+    path("journal/", api_views.Journal.as_view(), name="journal"),
+    path("movements/", api_views.Movements.as_view(), name="movements"),
+    path("movements/<int:pk>/", api_views.OneMovement.as_view(), name="movement"),
+    path("places/", api_views.Places.as_view(), name="places"),
+    path("characters/", api_views.Characters.as_view(), name="characters"),
+    *action_endpoints(*_ACTIONS),
+]
