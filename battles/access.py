@@ -1,0 +1,78 @@
+"""Who may see and do what in a topic."""
+
+from django.db.models import QuerySet
+
+from battles.models import Command, Topic
+from battles.rules.sides import SIDES, Side
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import Viewer
+from warroom.errors import Refusal
+
+
+def holders_on(topic: Topic, side: Side) -> QuerySet[Member]:
+    houses = topic.participants.filter(side=side, has_left=False).values("force__house")
+    return Member.objects.filter(houses__in=houses).distinct()
+
+
+def sides_held(member: Member | None, topic: Topic) -> list[Side]:
+    """The sides that the member has a stake in, as a holder or as captain."""
+    if member is None:
+        return []
+    present = topic.participants.filter(has_left=False, force__house__holders=member)
+    held = {*present.values_list("side", flat=True)}
+    held |= {party.side for party in topic.parties.all() if party.captain_id == member.pk}
+    return [side for side in SIDES if side in held]
+
+
+def sides_captained(viewer: Viewer, topic: Topic) -> list[Side]:
+    """The sides that the viewer can confirm, roll and give orders for."""
+    if viewer.member is None:
+        return []
+    own = [party.on for party in topic.parties.all() if party.captain_id == viewer.member.pk]
+    return list(SIDES) if viewer.is_staff else own
+
+
+def sides_with_visible_secrets(viewer: Viewer, topic: Topic) -> list[Side]:
+    """Staff see both sides' secrets, unless they have a side of their own."""
+    held = sides_held(viewer.member, topic)
+    if len(held) == 2:
+        # Someone with a House on each side is a spy to any side that they do not captain.
+        return [party.on for party in topic.parties.all() if party.captain == viewer.member]
+    return held or (list(SIDES) if viewer.is_staff else [])
+
+
+def may_post(viewer: Viewer, topic: Topic) -> bool:
+    if viewer.member is None or viewer.is_staff:
+        return viewer.is_staff
+    commands = Command.objects.filter(engagement__topic=topic, character__player=viewer.member)
+    return bool(sides_held(viewer.member, topic)) or commands.exists()
+
+
+def may_consent(viewer: Viewer, command: Command) -> bool:
+    is_player = viewer.member is not None and command.character.player_id == viewer.member.pk
+    return is_player or viewer.is_staff
+
+
+def require_captain(actor: Member, topic: Topic, side: Side | None = None) -> None:
+    """With no side, of either side."""
+    allowed = sides_captained(Viewer(actor), topic)
+    if side is None and not allowed:
+        raise Refusal.forbidden("Only a captain of this battle, or staff, can do that.")
+    if side is not None and side not in allowed:
+        raise Refusal.forbidden(f"Only the captain of {topic.party(side)}, or staff, can do that.")
+
+
+def require_on_side(actor: Member, topic: Topic, side: Side | None = None) -> None:
+    held = sides_held(actor, topic)
+    if not actor.is_staff and not (side in held if side else held):
+        raise Refusal.forbidden("Only those who hold a House on that side, or staff, can do that.")
+
+
+def require_voice(actor: Member, topic: Topic) -> None:
+    if not may_post(Viewer(actor), topic):
+        raise Refusal.forbidden("Only those who take part, and staff, speak in the parley.")
+
+
+def require_player(actor: Member, command: Command) -> None:
+    if not may_consent(Viewer(actor), command):
+        raise Refusal.forbidden(f"Only {command}'s player, or staff, can answer for them.")

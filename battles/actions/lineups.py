@@ -1,0 +1,193 @@
+"""Staff's forms for opening a topic and changing who is in it."""
+
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.urls import reverse
+
+from battles.actions.base import ENGAGEMENT, BattleAction, TopicAction
+from battles.models import Topic
+from battles.models.topics import SIDE_CHOICES
+from battles.rules.sides import SIDES, Side
+from battles.selectors.eligibility import Candidate, candidates, characters_near, why_cannot_command
+from battles.services import lineups
+from battles.services.lineups import Lineup
+from ledgers.actions.fields import pick_member
+from ledgers.models import Character, Force, Place
+from warroom.accounts.models import Member
+from warroom.web.actions import Done, StaffAction, Subject
+from warroom.web.fields import Line, Link, Pick, PickMany, Reason, Seen, offer
+from warroom.web.paging import id_from
+
+
+def _captain(side: Side, unnamed: str) -> Pick[Member]:
+    return pick_member(label=f"The {side}'s captain", required=False, empty_label=unnamed)
+
+
+def _with_houses(member: Member) -> str:
+    houses = ", ".join(house.name for house in member.houses.all())
+    return f"{member} ({houses or 'staff'})"
+
+
+def _offer_captains(form: forms.Form, forces: list[Force]) -> None:
+    eligible = Member.objects.filter(Q(houses__forces__in=forces) | Q(is_staff=True)).distinct()
+    for side in SIDES:
+        offer(form.fields[f"{side}_captain"], eligible.prefetch_related("houses"), _with_houses)
+
+
+class LineupForm(StaffAction[Subject]):
+    template = "battles/lineup.html"
+
+    attackers = PickMany(Force.objects.all(), help_text="Forces, by id.")
+    defenders = PickMany(Force.objects.all(), help_text="Forces, by id.")
+    attacker_commanders = PickMany(Character.objects.all(), help_text="Characters, by id.")
+    defender_commanders = PickMany(Character.objects.all(), help_text="Characters, by id.")
+    attacker_captain = _captain("attacker", "A holder of its largest force")
+    defender_captain = _captain("defender", "A holder of its largest force")
+    royal = forms.ChoiceField(
+        label="Who fights for the King?", choices=[("", "Neither"), *SIDE_CHOICES], required=False
+    )
+    typed_dice = forms.BooleanField(
+        label="Roll the dice on the forum",
+        help_text="Staff type them in. The site then cannot prove them, and the log says so.",
+        required=False,
+    )
+
+    def where(self) -> tuple[Place | None, Topic | None]:
+        raise NotImplementedError
+
+    def take_lineups(self, data: dict[str, Any]) -> dict[Side, Lineup]:
+        royal = data.pop("royal")
+        return {
+            side: Lineup(
+                forces=list(data.pop(f"{side}s")),
+                commanders=list(data.pop(f"{side}_commanders")),
+                captain=data.pop(f"{side}_captain"),
+                royal=royal == side,
+            )
+            for side in SIDES
+        }
+
+    @cached_property
+    def board(self) -> dict[str, Any]:
+        """What the page offers, and what it explains."""
+        place, topic = self.where()
+        if place is None:
+            return {}
+        forces: list[Candidate] = candidates(place, topic)
+        _offer_captains(self, [it.force for it in forces if not it.why_not])
+        ticked = ("attackers", "defenders", "attacker_commanders", "defender_commanders")
+        return {
+            "place": place,
+            "able": [it for it in forces if not it.why_not],
+            "barred": [it for it in forces if it.why_not and it.is_near],
+            "elsewhere": [it for it in forces if it.why_not and not it.is_near],
+            "characters": [(it, why_cannot_command(it, topic)) for it in characters_near(place)],
+            **{name: {id_from(str(pk)) for pk in self[name].value() or ()} for name in ticked},
+        }
+
+
+class OpenTopic(LineupForm[None]):
+    """Every number comes from the ledgers. Both sides then check the tally before any die."""
+
+    route = "topics/new/"
+    heading = "Open a battle"
+    button = "Draw up the tally"
+
+    kind = forms.ChoiceField(choices=Topic.Kind.choices, initial=Topic.Kind.FIELD)
+    place = Pick(Place.objects.all())
+    title = Line(required=False, max_length=120, help_text="Or name it by the place.")
+    thread_url = Link(label="Forum thread")
+
+    def where(self) -> tuple[Place | None, Topic | None]:
+        return Place.objects.filter(pk=id_from(str(self["place"].value())) or 0).first(), None
+
+    def back_url(self) -> str:
+        return reverse("topics")
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        sides = self.take_lineups(data)
+        topic = lineups.open_topic(actor=self.actor, lineups=sides, **data)
+        return Done.at(topic, "The topic is open, and both sides have been told.")
+
+
+class ChangeLineup(LineupForm[Any], BattleAction):
+    """If the tally changes, both sides must confirm it again."""
+
+    route = ENGAGEMENT + "lineup/"
+    heading = "Change the line-up"
+
+    version = Seen()
+    reason = Reason()
+
+    def where(self) -> tuple[Place | None, Topic | None]:
+        return self.topic.place, self.topic
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.initial["typed_dice"] = self.subject.typed_dice
+        for party in self.topic.parties.all():
+            commands = self.subject.commands.filter(side=party.side)
+            self.initial |= {
+                f"{party.side}s": self.topic.forces_on(party.on),
+                f"{party.side}_commanders": [command.character for command in commands],
+                f"{party.side}_captain": party.captain,
+                **({"royal": party.side} if party.royal else {}),
+            }
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        sides = self.take_lineups(data)
+        lineups.change_lineup(actor=self.actor, battle=self.subject, lineups=sides, **data)
+        return self.done("The line-up is saved.")
+
+
+class EditTopic(StaffAction[Topic], TopicAction[Topic]):
+    """None of this changes the tally."""
+
+    route = "topics/<int:pk>/edit/"
+    model = Topic
+    heading = "Captains and details"
+
+    title = Line(max_length=120)
+    thread_url = Link(label="Forum thread")
+    attacker_captain = _captain("attacker", "Nobody: staff act for the side")
+    defender_captain = _captain("defender", "Nobody: staff act for the side")
+    attacker_retreats_to = Pick(
+        Place.objects.all(), required=False, empty_label="Where it came from"
+    )
+    defender_retreats_to = Pick(
+        Place.objects.all(), required=False, empty_label="Where it came from"
+    )
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.start_from(self.topic)
+        _offer_captains(self, [force for side in SIDES for force in self.topic.forces_on(side)])
+        for party in self.topic.parties.all():
+            self.initial[f"{party.side}_captain"] = party.captain
+            self.initial[f"{party.side}_retreats_to"] = party.retreat_to
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        captains = {side: data.pop(f"{side}_captain") for side in SIDES}
+        retreats = {side: data.pop(f"{side}_retreats_to") for side in SIDES}
+        lineups.edit_topic(
+            actor=self.actor, topic=self.topic, captains=captains, retreats=retreats, **data
+        )
+        return self.done("Saved.")
+
+
+class CallOff(StaffAction[Topic], TopicAction[Topic]):
+    """For a topic that was opened by mistake. It stays listed, and its forces are free again."""
+
+    route = "topics/<int:pk>/call-off/"
+    model = Topic
+    heading = "Call off {subject}"
+    button = "Call it off"
+
+    reason = Reason()
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        lineups.call_off(actor=self.actor, topic=self.topic, **data)
+        return self.done()

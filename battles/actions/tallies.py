@@ -1,0 +1,119 @@
+from typing import Any
+
+from django import forms
+
+from battles.access import require_on_side, require_player, sides_held
+from battles.actions.base import (
+    ENGAGEMENT,
+    BattleAction,
+    CaptainAction,
+    TopicAction,
+    phrase_field,
+    side_field,
+)
+from battles.models import Command, Dispute, Engagement, Modifier
+from battles.rules.sides import SIDES
+from battles.services import tallies
+from warroom.web.actions import Done, StaffAction
+from warroom.web.fields import Line, Name, Number, Reason, Seen
+
+
+class ConfirmTally(BattleAction, CaptainAction[Engagement]):
+    route = ENGAGEMENT + "confirm/"
+    heading = "Confirm the tally"
+    button = "Confirm the tally"
+
+    version = Seen()
+    phrase = phrase_field()
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        tallies.confirm_tally(actor=self.actor, battle=self.subject, **data)
+        return self.done("The tally is confirmed.")
+
+
+class DisputeTally(BattleAction):
+    """No die is rolled until staff have changed the tally or answered you."""
+
+    route = ENGAGEMENT + "dispute/"
+    heading = "Dispute the tally"
+    button = "Dispute the tally"
+
+    side = side_field()
+    version = Seen()
+    note = Line(label="What is wrong?", max_length=1000, widget=forms.Textarea(attrs={"rows": 3}))
+
+    def permit(self) -> None:
+        require_on_side(self.actor, self.topic)
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.offer_sides(SIDES if self.actor.is_staff else sides_held(self.actor, self.topic))
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        tallies.dispute_tally(actor=self.actor, battle=self.subject, **data)
+        return self.done("Staff have your dispute.")
+
+
+class AnswerDispute(StaffAction[Dispute], TopicAction[Dispute]):
+    """Use this if the tally is right. If it is wrong, mend the ledger or the line-up instead."""
+
+    route = "disputes/<int:pk>/answer/"
+    model = Dispute
+    heading = "Answer {subject}"
+    button = "The tally stands"
+
+    reason = Reason(label="Why the tally stands")
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        tallies.answer_dispute(actor=self.actor, dispute=self.subject, **data)
+        return self.done("Answered. That side can now confirm.")
+
+
+class AnswerForCommander(TopicAction[Command]):
+    """A commander adds to the score. After the battle the God's Coin kills half who flip it."""
+
+    route = "commands/<int:pk>/answer/"
+    model = Command
+    heading = "Will {subject} command?"
+    button = "Answer"
+
+    consents = forms.BooleanField(label="Yes, and face the God's Coin", required=False)
+
+    def permit(self) -> None:
+        require_player(self.actor, self.subject)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        tallies.answer_for_commander(actor=self.actor, command=self.subject, **data)
+        return self.done(f"{self.subject} {'commands' if data['consents'] else 'stays out of it'}.")
+
+
+class AddModifier(StaffAction[Engagement], BattleAction):
+    """It is added to that side's score in every turn. Both sides must then confirm again."""
+
+    route = ENGAGEMENT + "modifiers/new/"
+    heading = "Add a modifier"
+
+    side = side_field()
+    name = Name(help_text="Such as Ambush.")
+    amount = Number(min_value=-1000, max_value=1000, help_text="Such as 3, or -2.")
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.offer_sides(SIDES)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        modifier = tallies.add_modifier(actor=self.actor, battle=self.subject, **data)
+        return Done.at(modifier, f"{modifier} is in the tally.")
+
+
+class RemoveModifier(StaffAction[Modifier], TopicAction[Modifier]):
+    route = "modifiers/<int:pk>/remove/"
+    model = Modifier
+    heading = "Remove {subject}"
+    button = "Remove"
+
+    reason = Reason()
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        tallies.remove_modifier(actor=self.actor, modifier=self.subject, **data)
+        return self.done("The modifier is gone.")

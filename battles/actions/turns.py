@@ -1,0 +1,90 @@
+from typing import Any
+
+from django import forms
+
+from battles.access import sides_with_visible_secrets
+from battles.actions.base import ENGAGEMENT, BattleAction, CaptainAction
+from battles.models import Engagement
+from battles.selectors.waiting import standing_orders
+from battles.services import turns
+from warroom.accounts.viewer import Viewer
+from warroom.web.actions import Done, StaffAction
+from warroom.web.fields import Number, Seen
+
+
+class CaptainsMove(BattleAction, CaptainAction[Engagement]):
+    turn = Seen(help_text="The turn that is next.")
+
+
+class Roll(CaptainsMove):
+    """The captains roll in the rules' order. The second roll plays the turn out."""
+
+    route = ENGAGEMENT + "roll/"
+    heading = "Roll"
+    button = "Roll"
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        turns.roll(actor=self.actor, battle=self.subject, **data)
+        return self.done()
+
+
+class PlayTurn(StaffAction[Engagement], BattleAction):
+    """Rolls for both sides. Standing orders are obeyed."""
+
+    route = ENGAGEMENT + "play/"
+    heading = "Play for both sides"
+    button = "Play"
+
+    turn = Seen(help_text="The turn that is next.")
+    to_the_end = forms.BooleanField(label="Play every turn, to the end", required=False)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        turns.play_turns(actor=self.actor, battle=self.subject, **data)
+        return self.done()
+
+
+class Surrender(CaptainsMove):
+    """The enemy wins. Every man and character on your side, allies too, becomes a captive."""
+
+    route = ENGAGEMENT + "surrender/"
+    heading = "Surrender?"
+    button = "Surrender"
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        turns.leave_field(actor=self.actor, battle=self.subject, how="surrender", **data)
+        return self.done()
+
+
+class Retreat(CaptainsMove):
+    """The enemy wins. Your side loses no more men, and goes back the way that it came."""
+
+    route = ENGAGEMENT + "retreat/"
+    heading = "Retreat?"
+    button = "Retreat"
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        turns.leave_field(actor=self.actor, battle=self.subject, how="retreat", **data)
+        return self.done()
+
+
+class StandingOrder(CaptainsMove):
+    """It is checked after each turn, so that you need not be here. The enemy cannot see it."""
+
+    route = ENGAGEMENT + "standing-order/"
+    heading = "Standing order"
+    button = "Seal the order"
+
+    retreat_at = Number(
+        label="Retreat at or below", min_value=0, required=False, help_text="Empty lifts the order."
+    )
+
+    def prepare(self) -> None:
+        super().prepare()
+        side = self.initial.get("side")
+        if side in sides_with_visible_secrets(Viewer(self.actor), self.topic):
+            self.initial["retreat_at"] = standing_orders(self.subject).get(side)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        data["retreat_at"] = data["retreat_at"] or None
+        turns.set_standing_order(actor=self.actor, battle=self.subject, **data)
+        return self.done("The order is sealed." if data["retreat_at"] else "The order is lifted.")

@@ -1,0 +1,114 @@
+from typing import Any, TypedDict
+
+from rest_framework import serializers
+
+from battles.models import Command, Engagement, Offer, Party, Topic, Turn
+from battles.rules.sides import Side
+from battles.selectors.waiting import unconfirmed_sides
+
+
+class BySide(TypedDict):
+    attacker: int
+    defender: int
+
+
+class PartySerializer(serializers.ModelSerializer[Party]):
+    captain: Any = serializers.CharField(source="captain.username", allow_null=True)
+
+    class Meta:
+        model = Party
+        fields = ["side", "name", "captain", "royal"]
+
+
+class TopicSerializer(serializers.ModelSerializer[Topic]):
+    url = serializers.CharField(source="get_absolute_url")
+    place: Any = serializers.CharField(source="place.name")
+    place_id = serializers.IntegerField()
+    sides = PartySerializer(source="parties", many=True)
+    opened_at = serializers.DateTimeField(source="at")
+
+    class Meta:
+        model = Topic
+        fields = [
+            *("id", "kind", "state", "title", "url", "thread_url", "place", "place_id", "sides"),
+            *("result", "outcome", "opened_at", "finished_at"),
+        ]
+
+
+class CommandSerializer(serializers.ModelSerializer[Command]):
+    name = serializers.CharField(source="character.name")
+
+    class Meta:
+        model = Command
+        fields = ["id", "side", "character", "name", "consented_by"]
+
+
+class EngagementSerializer(serializers.ModelSerializer[Engagement]):
+    secret = serializers.CharField(
+        source="revealed_secret", allow_null=True, help_text="Null until it is settled."
+    )
+    next_turn = serializers.IntegerField()
+    to_roll = serializers.CharField()
+    tally = serializers.SerializerMethodField()
+    tally_version = serializers.SerializerMethodField()
+    awaiting_confirmation = serializers.SerializerMethodField()
+    standing = serializers.SerializerMethodField()
+    commands = CommandSerializer(many=True)
+    contest = serializers.JSONField(source="contest_data", allow_null=True)
+    gods_coin = serializers.JSONField(source="fates_data")
+
+    class Meta:
+        model = Engagement
+        fields = [
+            *("number", "kind", "stage", "outcome", "rules_version", "typed_dice", "commitment"),
+            *("attacker_phrase", "defender_phrase", "secret", "tally", "tally_version"),
+            *("awaiting_confirmation", "commands", "next_turn", "to_roll", "standing"),
+            *("contest", "gods_coin"),
+        ]
+
+    def get_tally(self, engagement: Engagement) -> dict[str, Any] | None:
+        return engagement.sheet.tally_data if engagement.state_data else None
+
+    def get_tally_version(self, engagement: Engagement) -> int | None:
+        return engagement.sheet.version if engagement.state_data else None
+
+    def get_awaiting_confirmation(self, engagement: Engagement) -> list[Side]:
+        return unconfirmed_sides(engagement) if engagement.state_data and engagement.is_open else []
+
+    def get_standing(self, engagement: Engagement) -> BySide | None:
+        if not engagement.state_data:
+            return None
+        standing = engagement.state.standing
+        return BySide(attacker=standing["attacker"], defender=standing["defender"])
+
+
+class OfferSerializer(serializers.ModelSerializer[Offer]):
+    class Meta:
+        model = Offer
+        fields = ["id", "side", "state", "outcome", "stakes", "text", "at"]
+
+
+class TopicDetailSerializer(TopicSerializer):
+    engagements = EngagementSerializer(many=True)
+    offers = OfferSerializer(many=True)
+
+    class Meta(TopicSerializer.Meta):
+        fields = [*TopicSerializer.Meta.fields, "engagements", "offers"]
+
+
+class TurnSerializer(serializers.ModelSerializer[Turn]):
+    topic = serializers.IntegerField(source="engagement.topic_id")
+    engagement: Any = serializers.IntegerField(source="engagement.number")
+    first = serializers.CharField(source="record.first")
+    winner = serializers.CharField(source="record.contest.winner")
+    scores = serializers.DictField(source="record.contest.scores", child=serializers.IntegerField())
+    standing = serializers.DictField(source="record.standing", child=serializers.IntegerField())
+    dice = serializers.ListField(source="record.dice", child=serializers.IntegerField())
+    record = serializers.JSONField(source="record_data", help_text="Every bonus, loss and shot.")
+
+    class Meta:
+        model = Turn
+        fields = [
+            *("topic", "engagement", "number", "at", "first", "scores", "winner", "standing"),
+            *("dice", "record"),
+        ]

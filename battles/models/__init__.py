@@ -1,0 +1,21 @@
+from battles.models.engagements import Command, Engagement, Modifier, Order, Turn
+from battles.models.parley import Offer, Post
+from battles.models.tallies import Confirmation, Dispute, TallyVersion
+from battles.models.topics import Event, Participant, Party, Topic
+
+__all__ = [
+    "Command",
+    "Confirmation",
+    "Dispute",
+    "Engagement",
+    "Event",
+    "Modifier",
+    "Offer",
+    "Order",
+    "Participant",
+    "Party",
+    "Post",
+    "TallyVersion",
+    "Topic",
+    "Turn",
+]

@@ -1,0 +1,192 @@
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from django.db import models
+from django.utils import timezone
+
+from battles.dice.derived import DerivedDice
+from battles.models.topics import Sided, Topic
+from battles.rules.engine import RULES_VERSION, rolls_first
+from battles.rules.records import Contest, Fate, Roll, TurnRecord
+from battles.rules.sides import Side, enemy_of
+from battles.rules.state import State
+from ledgers.models import Character, Force, Posting
+from warroom.world.models import Signed
+from warroom.world.rulings import Rulings
+
+if TYPE_CHECKING:
+    from battles.models.tallies import TallyVersion
+
+
+class Engagement(models.Model):
+    """A battle or a duel: one set of frozen settings, one secret and one settlement."""
+
+    class Kind(models.TextChoices):
+        FIELD = "field", "Battle"
+        DUEL = "duel", "Single combat"
+
+    class Stage(models.TextChoices):
+        TALLY = "tally", "Awaiting confirmation"
+        FIGHTING = "fighting", "Under way"
+        COINS = "coins", "Awaiting the God's Coin"
+        SETTLED = "settled", "Settled"
+        DROPPED = "dropped", "Never fought"
+
+    OPEN = (Stage.TALLY, Stage.FIGHTING, Stage.COINS)
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="engagements")
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind)
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.TALLY)
+    forces = models.ManyToManyField(Force, related_name="+")
+    settings = models.JSONField()
+    rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)
+
+    typed_dice = models.BooleanField(default=False)
+    secret = models.CharField(max_length=64)  # shown only through `revealed_secret`
+    commitment = models.CharField(max_length=64)
+    attacker_phrase = models.CharField(max_length=100, blank=True)
+    defender_phrase = models.CharField(max_length=100, blank=True)
+
+    # The rules' own values, stored as JSON. The properties below read them.
+    state_data = models.JSONField(null=True)
+    opening_roll_data = models.JSONField(null=True)
+    contest_data = models.JSONField(null=True)
+    fates_data = models.JSONField(default=list)
+
+    postings = models.ManyToManyField(Posting, related_name="+")
+    outcome = models.TextField(blank=True)
+    opened_at = models.DateTimeField(default=timezone.now)
+    settled_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["topic", "number"], name="numbered_once")]
+
+    def __str__(self) -> str:
+        return self.topic.title
+
+    def get_absolute_url(self) -> str:
+        return self.topic.get_absolute_url()
+
+    @property
+    def rulings(self) -> Rulings:
+        return Rulings.model_validate(self.settings)
+
+    @property
+    def state(self) -> State:
+        return State.model_validate(self.state_data)
+
+    @property
+    def opening_roll(self) -> Roll | None:
+        """The first captain's roll, while the turn waits for the second's."""
+        return Roll.model_validate(self.opening_roll_data) if self.opening_roll_data else None
+
+    @property
+    def contest(self) -> Contest | None:
+        return Contest.model_validate(self.contest_data) if self.contest_data else None
+
+    @property
+    def fates(self) -> list[Fate]:
+        return [Fate.model_validate(fate) for fate in self.fates_data]
+
+    @property
+    def sheet(self) -> "TallyVersion":
+        """The tally as it stands."""
+        return self.tallies.latest("version")
+
+    @property
+    def next_turn(self) -> int:
+        return int(self.state_data["turns_played"]) + 1 if self.state_data else 1
+
+    @property
+    def to_roll(self) -> Side:
+        first = rolls_first(self.next_turn)
+        return enemy_of(first) if self.opening_roll_data else first
+
+    @property
+    def has_rolled(self) -> bool:
+        return self.next_turn > 1 or bool(self.opening_roll_data)
+
+    @property
+    def is_open(self) -> bool:
+        return self.stage in self.OPEN
+
+    @property
+    def dice(self) -> DerivedDice:
+        return DerivedDice(self.secret, (self.attacker_phrase, self.defender_phrase))
+
+    @property
+    def revealed_secret(self) -> str | None:
+        return self.secret if self.stage == self.Stage.SETTLED and not self.typed_dice else None
+
+
+class Detail(Sided):
+    """Something that one side has in one engagement."""
+
+    engagement: models.ForeignKey[Engagement, Engagement]
+
+    class Meta:
+        abstract = True
+
+    def get_absolute_url(self) -> str:
+        return self.engagement.get_absolute_url()
+
+    @property
+    def topic(self) -> Topic:
+        return self.engagement.topic
+
+
+class Command(Detail):
+    """A character named as a commander."""
+
+    engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="commands")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="commands")
+    consented_by = models.CharField(max_length=150, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["engagement", "character"], name="commands_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.character.name
+
+
+class Modifier(Detail):
+    engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="modifiers")
+    name = models.CharField(max_length=60)
+    amount = models.SmallIntegerField()
+    reason = models.CharField(max_length=300)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.amount:+}"
+
+
+class Order(Sided, Signed):
+    """A standing order. Old ones are kept, since a replay needs the one in force at each turn."""
+
+    engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="orders")
+    from_turn = models.PositiveIntegerField()
+    retreat_at = models.PositiveBigIntegerField(null=True)  # None lifts the order
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Turn(Signed):
+    engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="turns")
+    number = models.PositiveIntegerField()
+    record_data = models.JSONField()
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["engagement", "number"], name="played_once")]
+
+    @cached_property
+    def record(self) -> TurnRecord:
+        return TurnRecord.model_validate(self.record_data)

@@ -1,0 +1,78 @@
+from functools import cached_property
+
+from django.db import models
+
+from battles.models.engagements import Engagement
+from battles.models.topics import Sided, Topic
+from battles.rules.sides import Side
+from battles.rules.tally import Tally
+from warroom.values import Value
+from warroom.world.models import Signed
+
+
+class RosterLine(Value):
+    force_id: int
+    force: str
+    house_id: int
+    house: str
+    men: int
+    ships: int
+
+
+class SideRoster(Value):
+    forces: tuple[RosterLine, ...]
+    dragon_ids: tuple[int, ...]  # in the tally's order, as are the commanders
+    commander_ids: tuple[int, ...]
+
+
+class Roster(Value):
+    """Which rows of the ledgers a tally's names and numbers came from."""
+
+    sides: dict[Side, SideRoster]
+
+
+class TallyVersion(Signed):
+    """A tally is never edited. A change draws a new version, which nobody has confirmed."""
+
+    engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="tallies")
+    version = models.PositiveIntegerField()
+    tally_data = models.JSONField()
+    roster_data = models.JSONField()
+
+    class Meta:
+        ordering = ["version"]
+        constraints = [models.UniqueConstraint(fields=["engagement", "version"], name="drawn_once")]
+
+    @cached_property
+    def tally(self) -> Tally:
+        return Tally.model_validate(self.tally_data)
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster.model_validate(self.roster_data)
+
+
+class Confirmation(Sided, Signed):
+    sheet = models.ForeignKey(TallyVersion, models.CASCADE, related_name="confirmations")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sheet", "side"], name="confirmed_once")]
+
+
+class Dispute(Sided, Signed):
+    sheet = models.ForeignKey(TallyVersion, models.CASCADE, related_name="disputes")
+    note = models.CharField(max_length=1000)
+    is_open = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.actor_name}'s dispute"
+
+    def get_absolute_url(self) -> str:
+        return self.sheet.engagement.get_absolute_url()
+
+    @property
+    def topic(self) -> Topic:
+        return self.sheet.engagement.topic

@@ -1,0 +1,106 @@
+from typing import cast
+
+from django.db import models
+from django.urls import reverse
+
+from battles.rules.sides import SIDES, Side
+from ledgers.models import Claim, Force, Place
+from warroom.accounts.models import Member
+from warroom.world.models import Signed
+
+SIDE_CHOICES = [(side, side.title()) for side in SIDES]
+
+
+class Sided(models.Model):
+    side = models.CharField(max_length=8, choices=SIDE_CHOICES)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def on(self) -> Side:
+        """`side`, as the type that the rules take."""
+        return cast(Side, self.side)
+
+
+class Topic(Signed):
+    """One battle or siege as the forum sees it. Its dice are rolled in numbered engagements."""
+
+    class Kind(models.TextChoices):
+        FIELD = "field", "Open field"
+
+    class State(models.TextChoices):
+        TALLY = "tally", "Awaiting confirmation"
+        FIGHTING = "fighting", "Under way"
+        FINISHED = "finished", "Finished"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    title = models.CharField(max_length=120)
+    place = models.ForeignKey(Place, models.PROTECT, related_name="topics")
+    thread_url = models.URLField(max_length=500, blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.TALLY, db_index=True)
+    claim = models.OneToOneField(Claim, models.SET_NULL, null=True, related_name="+")
+    result = models.CharField(max_length=8, blank=True)
+    outcome = models.TextField(blank=True)  # the result in words
+    finished_at = models.DateTimeField(null=True)
+    # Goes up with everything that a reader can see, so that a poll needs one small query.
+    revision = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("topic", args=[self.pk])
+
+    @property
+    def is_over(self) -> bool:
+        return self.state == self.State.FINISHED
+
+    def party(self, side: Side) -> "Party":
+        return next(party for party in self.parties.all() if party.side == side)
+
+    def forces_on(self, side: Side) -> list[Force]:
+        """Those still in the topic, in the order that they were listed."""
+        present = self.participants.filter(side=side, has_left=False)
+        return [it.force for it in present.select_related("force__house")]
+
+
+class Party(Sided):
+    """One side of a topic."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="parties")
+    name = models.CharField(max_length=200)  # of its leading House, as the tally froze it
+    # With no captain, staff act for the side.
+    captain = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="captaincies")
+    royal = models.BooleanField(default=False)
+    retreat_to = models.ForeignKey(Place, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["topic", "side"], name="one_party_a_side")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Participant(Sided):
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="participants")
+    force = models.ForeignKey(Force, models.PROTECT, related_name="participations")
+    has_left = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["topic", "force"], name="on_one_side")]
+
+
+class Event(Signed):
+    """A line of a topic's record."""
+
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="events")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["id"]

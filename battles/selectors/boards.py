@@ -1,0 +1,174 @@
+"""A battle as one viewer sees it, ready for a page."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from battles import access
+from battles.models import Command, Confirmation, Dispute, Engagement, Party, Turn
+from battles.models.tallies import RosterLine
+from battles.rules.bonuses import bonuses_for
+from battles.rules.dragons import flying
+from battles.rules.losses import unit_and_fodder
+from battles.rules.records import Bonus
+from battles.rules.sides import SIDES, Side
+from battles.rules.state import start
+from battles.rules.tally import Dragon, Host
+from battles.rules.variants import VARIANTS
+from battles.selectors.waiting import awaited_consents, standing_orders
+from ledgers.models import Dragon as LedgerDragon
+from ledgers.models import Entry, House
+from ledgers.selectors.journal import listed_entries
+from warroom.accounts.viewer import Viewer
+from warroom.web.charts import Chart, Series, line_chart
+from warroom.world.selectors import Setting, settings_in
+
+
+@dataclass(frozen=True)
+class HouseLine:
+    name: str
+    house: House
+    at_start: int
+    standing: int
+    men: int
+    forces: list[RosterLine]
+
+
+@dataclass(frozen=True)
+class SideBoard:
+    party: Party
+    host: Host
+    leader: House
+    houses: list[HouseLine]
+    at_start: int
+    standing: int
+    bonuses: tuple[Bonus, ...]
+    dragons: list[tuple[Dragon, bool]]  # and whether it still flies
+    confirmation: Confirmation | None
+    is_captain: bool
+    may_dispute: bool
+    retreat_at: int | None
+
+    @property
+    def side(self) -> Side:
+        return self.party.on
+
+    @property
+    def bonus_total(self) -> int:
+        return sum(bonus.amount for bonus in self.bonuses)
+
+
+class Board:
+    def __init__(self, battle: Engagement, viewer: Viewer) -> None:
+        self.battle, self.topic, self.viewer = battle, battle.topic, viewer
+        self.sheet = battle.sheet
+        self.tally, self.state = self.sheet.tally, battle.state
+        self.opening = start(self.tally)
+        self.variant = VARIANTS[self.tally.kind]
+        self.unit, self.fodder = unit_and_fodder(self.tally, self.opening)
+
+    @cached_property
+    def sides(self) -> list[SideBoard]:
+        ids = [line.house_id for it in self.sheet.roster.sides.values() for line in it.forces]
+        houses = House.objects.in_bulk(ids)
+        confirmations = {it.side: it for it in self.sheet.confirmations.all()}
+        captained = access.sides_captained(self.viewer, self.topic)
+        held = access.sides_held(self.viewer.member, self.topic)
+        secrets = access.sides_with_visible_secrets(self.viewer, self.topic)
+        orders = standing_orders(self.battle) if secrets else {}
+        boards = []
+        for side in SIDES:
+            host, lines = self.tally.host(side), self._house_lines(side, houses)
+            leader = self.variant.leading_house(host).house
+            in_the_air = flying(self.tally, self.state, side)
+            boards.append(
+                SideBoard(
+                    party=self.topic.party(side),
+                    host=host,
+                    leader=next(line.house for line in lines if line.name == leader),
+                    houses=lines,
+                    at_start=self.opening.standing[side],
+                    standing=self.state.standing[side],
+                    bonuses=bonuses_for(self.tally, self.opening, side),
+                    dragons=[(it, at in in_the_air) for at, it in enumerate(host.dragons)],
+                    confirmation=confirmations.get(side),
+                    is_captain=side in captained,
+                    may_dispute=self.viewer.is_staff or side in held,
+                    retreat_at=orders.get(side) if side in secrets else None,
+                )
+            )
+        return boards
+
+    def _house_lines(self, side: Side, houses: dict[int, House]) -> list[HouseLine]:
+        lines = []
+        for contingent in self.tally.host(side).forces:
+            name = contingent.house
+            forces = [it for it in self.sheet.roster.sides[side].forces if it.house == name]
+            lines.append(
+                HouseLine(
+                    name=name,
+                    house=houses[forces[0].house_id],
+                    at_start=self.opening.hosts[side].troops[name],
+                    standing=self.state.hosts[side].troops[name],
+                    men=contingent.men,
+                    forces=forces,
+                )
+            )
+        return lines
+
+    @cached_property
+    def names(self) -> dict[Side, str]:
+        return {side: self.variant.leading_house(self.tally.host(side)).house for side in SIDES}
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        return list(self.battle.turns.all())
+
+    @property
+    def is_editable(self) -> bool:
+        return self.battle.is_open and not self.battle.has_rolled
+
+    @property
+    def is_between_turns(self) -> bool:
+        return self.battle.is_open and not self.state.ending and not self.battle.opening_roll
+
+    @cached_property
+    def allied_sides(self) -> list[Side]:
+        return [side for side in SIDES if len(self.tally.host(side).forces) > 1]
+
+    @cached_property
+    def house_rules(self) -> list[Setting]:
+        return [it for it in settings_in(self.tally.rulings) if it.value != it.default]
+
+    @cached_property
+    def disputes(self) -> list[Dispute]:
+        return list(self.sheet.disputes.filter(is_open=True))
+
+    @cached_property
+    def own_consents(self) -> list[Command]:
+        return [it for it in awaited_consents(self.battle) if access.may_consent(self.viewer, it)]
+
+    @cached_property
+    def chart(self) -> Chart:
+        series = [
+            Series(
+                name=self.names[side],
+                style=side,
+                points=[
+                    (0, self.opening.standing[side]),
+                    *((turn.number, turn.record_data["standing"][side]) for turn in self.turns),
+                ],
+            )
+            for side in SIDES
+        ]
+        return line_chart(f"{self.variant.troops.title()} standing", "Turn", series)
+
+    @cached_property
+    def downed_dragons(self) -> list[LedgerDragon]:
+        """Those whose fate staff have still to record."""
+        ids = [pk for it in self.sheet.roster.sides.values() for pk in it.dragon_ids]
+        return list(LedgerDragon.objects.filter(pk__in=ids, awaits_fate=True))
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        of_topic = listed_entries().filter(posting__url=self.battle.get_absolute_url())
+        return list(of_topic)

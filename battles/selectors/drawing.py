@@ -1,0 +1,86 @@
+"""Reading a tally out of the ledgers, so that nobody types a number that they already hold."""
+
+from collections import defaultdict
+
+from pydantic import ValidationError
+
+from battles.models import Engagement
+from battles.models.tallies import Roster, RosterLine, SideRoster
+from battles.rules.sides import SIDES, Side
+from battles.rules.tally import Tally
+from ledgers.models import Dragon, Force, Good, House, Region
+from warroom.errors import Refusal
+from warroom.values import describe_errors
+
+
+def draw_tally(engagement: Engagement) -> tuple[Tally, Roster]:
+    region = engagement.topic.place.region
+    drawn = {side: _draw_side(engagement, side, region) for side in SIDES}
+    try:
+        tally = Tally.model_validate(
+            {
+                "kind": engagement.kind,
+                "rulings": engagement.rulings,
+                "homeland": region.homeland,
+                "region": region.name,
+                **{side: host for side, (host, _) in drawn.items()},
+            }
+        )
+    except ValidationError as error:
+        message = f"This tally is past the site's limits. {describe_errors(error)}"
+        raise Refusal("past_limit", message) from None
+    return tally, Roster(sides={side: roster for side, (_, roster) in drawn.items()})
+
+
+def _draw_side(
+    engagement: Engagement, side: Side, region: Region
+) -> tuple[dict[str, object], SideRoster]:
+    engaged = set(engagement.forces.all())
+    forces = [force for force in engagement.topic.forces_on(side) if force in engaged]
+    if not forces:
+        raise Refusal("empty_side", f"The {side} needs at least one force.", field=f"{side}s")
+    by_house: defaultdict[House, list[Force]] = defaultdict(list)
+    for force in forces:
+        by_house[force.house].append(force)
+    dragons = Dragon.objects.filter(force__in=forces, state=Dragon.State.FIT)
+    commanders = [it.character for it in engagement.commands.filter(side=side)]
+    scorpions = list(Good.objects.filter(use=Good.Use.SCORPION).values_list("slug", flat=True))
+
+    host: dict[str, object] = {
+        "forces": [_contingent(house, own, region) for house, own in by_house.items()],
+        "commanders": [{"name": it.name, "title": it.title or None} for it in commanders],
+        "dragons": [{"name": dragon.name, "size": dragon.size} for dragon in dragons],
+        "scorpions": sum(force.amounts.get(slug, 0) for force in forces for slug in scorpions),
+        "royal": engagement.topic.party(side).royal,
+        "modifiers": list(
+            engagement.modifiers.filter(side=side).values("name", "amount", "reason")
+        ),
+    }
+    roster = SideRoster(
+        forces=tuple(_roster_line(force) for force in forces),
+        dragon_ids=tuple(dragon.pk for dragon in dragons),
+        commander_ids=tuple(character.pk for character in commanders),
+    )
+    return host, roster
+
+
+def _contingent(house: House, forces: list[Force], region: Region) -> dict[str, object]:
+    return {
+        "house": house.name,
+        "men": sum(force.men for force in forces),
+        "ships": sum(force.ships for force in forces),
+        "strength": house.strength,
+        "sea": house.sea,
+        "native": house.region_id == region.pk,
+    }
+
+
+def _roster_line(force: Force) -> RosterLine:
+    return RosterLine(
+        force_id=force.pk,
+        force=force.name,
+        house_id=force.house_id,
+        house=force.house.name,
+        men=force.men,
+        ships=force.ships,
+    )

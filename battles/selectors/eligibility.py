@@ -1,0 +1,79 @@
+"""Who may fight at a place, and why the rest may not."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q
+
+from battles.models import Topic
+from ledgers.models import Character, Force, Movement, Place
+
+
+@dataclass(frozen=True)
+class Candidate:
+    force: Force
+    movement: Movement | None  # pending or accepted
+    why_not: str
+    is_near: bool  # at the place, or bound for it
+
+
+def candidates(place: Place, topic: Topic | None = None) -> list[Candidate]:
+    under_way = Movement.objects.filter(state__in=Movement.UNDER_WAY).select_related("destination")
+    movements = {movement.force_id: movement for movement in under_way}
+    found = []
+    for force in Force.objects.active().detailed().order_by("house__key", "id"):
+        movement = movements.get(force.pk)
+        is_near = force.place == place or (movement is not None and movement.destination == place)
+        found.append(Candidate(force, movement, why_not(force, movement, place, topic), is_near))
+    return found
+
+
+def movement_of(force: Force) -> Movement | None:
+    return force.movements.filter(state__in=Movement.UNDER_WAY).first()
+
+
+def why_not(force: Force, movement: Movement | None, place: Place, topic: Topic | None) -> str:
+    """The rule that keeps the force out, to follow its name; or nothing if it may fight."""
+    if force.is_disbanded:
+        return "no longer exists"
+    if force.is_fleet:
+        return "is a fleet, and this battle is on land"
+    if not force.men:
+        return "has no men"
+    if movement:
+        return _why_not_moving(movement, place)
+    if force.claim and not (topic and force.claim == topic.claim):
+        return f"is already in {force.claim}"
+    if force.place != place:
+        return f"is at {force.place}, and has no accepted movement to {place}"
+    return ""
+
+
+def _why_not_moving(movement: Movement, place: Place) -> str:
+    if movement.is_retreat:
+        return "is retreating, and cannot be attacked until it arrives"
+    if movement.destination != place:
+        verb = "has asked to go" if movement.state == Movement.State.PENDING else "is on its way"
+        return f"{verb} to {movement.destination}"
+    if movement.state == Movement.State.PENDING:
+        return "has a movement here that staff have not accepted yet"
+    return ""
+
+
+def characters_near(place: Place) -> list[Character]:
+    """Those at the place, or with a force that is on its way there."""
+    coming = place.arrivals.filter(state=Movement.State.ACCEPTED, is_retreat=False).values("force")
+    near = Character.objects.filter(Q(place=place) | Q(force__place=place) | Q(force__in=coming))
+    return list(near.select_related("house", "player", "claim", "force__claim"))
+
+
+def why_cannot_command(character: Character, topic: Topic | None) -> str:
+    """For a character who is at the place."""
+    if not character.is_free:
+        return f"is {character.get_state_display().lower()}"
+    own_claim = topic.claim if topic else None
+    if character.claim and character.claim != own_claim:
+        return f"is already in {character.claim}"
+    force = character.force
+    if force and force.place_id and force.claim and force.claim != own_claim:
+        return f"is with {force}, which is in {force.claim}"
+    return ""

@@ -1,0 +1,76 @@
+"""Opening engagements, and the checks that every move in one shares."""
+
+from battles.dice.derived import commitment_to, new_secret
+from battles.models import Engagement, Offer, Topic
+from battles.rules.sides import Side
+from warroom.errors import Refusal
+from warroom.world.lock import reread
+from warroom.world.rulings import Rulings
+
+
+def open_engagement(topic: Topic, kind: str, rulings: Rulings, *, typed_dice: bool) -> Engagement:
+    secret = new_secret()
+    return topic.engagements.create(
+        number=topic.engagements.count() + 1,
+        kind=kind,
+        settings=rulings.model_dump(),
+        typed_dice=typed_dice,
+        secret=secret,
+        commitment=commitment_to(secret),
+    )
+
+
+def set_phrase(engagement: Engagement, side: Side, phrase: str) -> None:
+    setattr(engagement, f"{side}_phrase", phrase)
+    engagement.save()
+
+
+def close_offer(offer: Offer, state: Offer.State) -> None:
+    offer.state = state
+    offer.save()
+    if offer.duel and state != Offer.State.ACCEPTED:
+        offer.duel.stage = Engagement.Stage.DROPPED
+        offer.duel.save()
+
+
+def lapse_offers(topic: Topic) -> None:
+    for offer in topic.offers.filter(state=Offer.State.OPEN):
+        close_offer(offer, Offer.State.LAPSED)
+
+
+def require_not_over(topic: Topic) -> None:
+    reread(topic)
+    if topic.is_over:
+        raise Refusal.stale(f"{topic} is over.")
+
+
+def require_open_battle(battle: Engagement) -> None:
+    reread(battle)
+    if battle.state_data is None:
+        raise Refusal("not_a_battle", "This engagement is not fought in turns.")
+    if not battle.is_open or battle.state.ending:
+        raise Refusal.stale("The battle is over.")
+
+
+def require_before_first_die(battle: Engagement, version: int | None = None) -> None:
+    """`version` is the tally that the member saw."""
+    require_open_battle(battle)
+    if battle.has_rolled:
+        raise Refusal.stale("The first die has been rolled, so the tally is fixed.")
+    if version is not None and version != battle.sheet.version:
+        raise Refusal.stale("The tally has changed since you saw it. Check it again.")
+
+
+def require_turn(battle: Engagement, turn: int) -> None:
+    """`turn` is the one that the member saw as next."""
+    require_open_battle(battle)
+    if turn != battle.next_turn:
+        raise Refusal.stale(
+            f"That was for turn {turn}, but the battle is at turn {battle.next_turn}. "
+            "Nothing was done twice."
+        )
+
+
+def require_no_duel(topic: Topic) -> None:
+    if topic.engagements.filter(kind=Engagement.Kind.DUEL, stage=Engagement.Stage.FIGHTING):
+        raise Refusal("duel_first", "The single combat that was agreed must be fought first.")

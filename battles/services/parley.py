@@ -1,0 +1,170 @@
+"""The parley: posts, terms and single combat."""
+
+from collections.abc import Mapping, Sequence
+
+from battles.access import require_captain, require_voice, sides_held
+from battles.dice.source import Dice
+from battles.dice.typed import TypedDice
+from battles.models import Engagement, Offer, Post, Topic
+from battles.rules.contests import single_combat
+from battles.rules.sides import Ending, Result, Side, enemy_of
+from battles.services.aftermath import Lot, close_topic
+from battles.services.chronicle import chronicle, log_staff, record_for_side, tell_sides, touch
+from battles.services.engagements import (
+    close_offer,
+    open_engagement,
+    require_no_duel,
+    require_not_over,
+    set_phrase,
+)
+from battles.services.settlement import open_settlement
+from ledgers.models import Cause
+from ledgers.services.journal import Journal
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
+from warroom.errors import Refusal
+from warroom.world.lock import reread, write_lock
+from warroom.world.models import signed_by
+
+_WHAT_TERMS_DO: dict[str, tuple[Result, Lot]] = {
+    Offer.Outcome.PEACE: ("draw", "stay"),
+    Offer.Outcome.ATTACKER_RETREATS: ("defender", "retreat"),
+    Offer.Outcome.DEFENDER_RETREATS: ("attacker", "retreat"),
+    Offer.Outcome.ATTACKER_SURRENDERS: ("defender", "surrender"),
+    Offer.Outcome.DEFENDER_SURRENDERS: ("attacker", "surrender"),
+}
+
+
+@write_lock()
+def add_post(*, actor: Member, topic: Topic, body: str) -> Post:
+    require_voice(actor, topic)
+    require_not_over(topic)
+    sides = [topic.party(side).name for side in sides_held(actor, topic)]
+    speaks_for = " and ".join(sides) or ("staff" if actor.is_staff else "")
+    touch(topic)
+    return topic.posts.create(body=body, speaks_for=speaks_for, **signed_by(actor))
+
+
+@write_lock()
+def offer_terms(*, actor: Member, topic: Topic, side: Side, outcome: str, text: str = "") -> Offer:
+    return _make_offer(actor, topic, side, "offered terms", outcome=outcome, text=text)
+
+
+@write_lock()
+def challenge(
+    *,
+    actor: Member,
+    topic: Topic,
+    side: Side,
+    stakes: str,
+    champion: str = "",
+    text: str = "",
+    phrase: str = "",
+) -> Offer:
+    """The duel's secret is committed now, so that whoever accepts sees it before their phrase."""
+    offer = _make_offer(actor, topic, side, "proposed single combat", stakes=stakes, text=text)
+    battle = topic.engagements.all()[0]
+    offer.duel = open_engagement(
+        topic, Engagement.Kind.DUEL, battle.rulings, typed_dice=battle.typed_dice
+    )
+    _send_champion(offer, side, champion, phrase)
+    return offer
+
+
+@write_lock()
+def accept_offer(*, actor: Member, offer: Offer, champion: str = "", phrase: str = "") -> None:
+    topic, side = offer.topic, offer.to_side
+    _require_open(actor, offer, side)
+    close_offer(offer, Offer.State.ACCEPTED)
+    record_for_side(topic, actor, side, f"accepted {offer}")
+    if offer.duel is None:
+        result, lot = _WHAT_TERMS_DO[offer.outcome]
+        outcome = f"Terms are agreed: {_consequence(topic, result, lot)}"
+        source = f"offer:{offer.pk}"
+        journal = Journal(Cause.BATTLE, actor=actor, about=topic, reason=outcome, source=source)
+        close_topic(topic, journal, Ending(result=result, how="terms"), lot, outcome)
+        return
+    offer.duel.stage = Engagement.Stage.FIGHTING
+    _send_champion(offer, side, champion, phrase)
+    if not offer.duel.typed_dice:
+        _fight_duel(offer.duel, offer.duel.dice, actor)
+
+
+@write_lock()
+def refuse_offer(*, actor: Member, offer: Offer) -> None:
+    side = offer.to_side
+    _require_open(actor, offer, side)
+    close_offer(offer, Offer.State.REFUSED)
+    record_for_side(offer.topic, actor, side, f"refused {offer}")
+    tell_sides(offer.topic, f"the enemy refused {offer}.", but=actor, sides=(offer.on,))
+
+
+@write_lock()
+def withdraw_offer(*, actor: Member, offer: Offer) -> None:
+    _require_open(actor, offer, offer.on)
+    close_offer(offer, Offer.State.WITHDRAWN)
+    record_for_side(offer.topic, actor, offer.on, f"withdrew {offer}")
+
+
+@write_lock()
+def type_duel(*, actor: Member, duel: Engagement, dice: Mapping[str, Sequence[int]]) -> None:
+    require_staff(actor)
+    reread(duel)
+    if (duel.kind, duel.stage) != (Engagement.Kind.DUEL, Engagement.Stage.FIGHTING):
+        raise Refusal.stale("This is not a single combat that is waiting for its dice.")
+    log_staff(duel.topic, actor, "Typed in the dice of the single combat")
+    typed = TypedDice(dice)
+    _fight_duel(duel, typed, actor)
+    typed.refuse_spares()
+
+
+def _make_offer(actor: Member, topic: Topic, side: Side, did: str, **fields: str) -> Offer:
+    """Only one offer is open at a time. A new one counters the enemy's, or replaces one's own."""
+    require_captain(actor, topic, side)
+    _require_parley(topic)
+    for earlier in topic.offers.filter(state=Offer.State.OPEN):
+        is_own = earlier.side == side
+        close_offer(earlier, Offer.State.WITHDRAWN if is_own else Offer.State.COUNTERED)
+    record_for_side(topic, actor, side, did)
+    tell_sides(topic, f"{topic.party(side)} {did}.", but=actor, sides=(enemy_of(side),))
+    return topic.offers.create(side=side, **fields, **signed_by(actor))
+
+
+def _require_open(actor: Member, offer: Offer, side: Side) -> None:
+    require_captain(actor, offer.topic, side)
+    reread(offer)
+    if not offer.is_open:
+        raise Refusal.stale(f"That offer is no longer open: it was {offer.state}.")
+
+
+def _require_parley(topic: Topic) -> None:
+    require_not_over(topic)
+    require_no_duel(topic)
+    if topic.engagements.all()[0].has_rolled:
+        raise Refusal.stale("The dice are rolling, so the time for terms is past.")
+
+
+def _send_champion(offer: Offer, side: Side, champion: str, phrase: str) -> None:
+    assert offer.duel is not None
+    setattr(offer, f"{side}_champion", champion or f"{offer.topic.party(side)}'s champion"[:60])
+    offer.save()
+    set_phrase(offer.duel, side, phrase)
+
+
+def _fight_duel(duel: Engagement, dice: Dice, actor: Member) -> None:
+    topic, offer = duel.topic, duel.challenge
+    contest = single_combat(duel.rulings, dice)
+    duel.contest_data = contest.model_dump(mode="json")
+    outcome = f"{offer.champions[contest.winner]} wins the single combat"
+    if offer.stakes == Offer.Stakes.HONOUR:
+        open_settlement(duel, actor, f"{outcome}.")
+        chronicle(topic, None, outcome)
+        return
+    lot: Lot = "retreat" if offer.stakes == Offer.Stakes.RETREAT else "surrender"
+    outcome = f"{outcome}: {_consequence(topic, contest.winner, lot)}"
+    ending = Ending(result=contest.winner, how="contest")
+    close_topic(topic, open_settlement(duel, actor, outcome), ending, lot, outcome)
+
+
+def _consequence(topic: Topic, result: Result, lot: Lot) -> str:
+    return "nobody fights." if result == "draw" else f"{topic.party(enemy_of(result))} {lot}s."

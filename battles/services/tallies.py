@@ -1,0 +1,177 @@
+"""Drawing up the tally, and having it confirmed."""
+
+from typing import Any
+
+from battles.access import require_captain, require_on_side, require_player
+from battles.models import Command, Dispute, Engagement, Modifier, Topic
+from battles.rules.sides import SIDES, Side
+from battles.rules.state import start
+from battles.rules.tally import Tally
+from battles.rules.variants import VARIANTS
+from battles.selectors.drawing import draw_tally
+from battles.selectors.waiting import awaited_consents, unconfirmed_sides
+from battles.services.chronicle import (
+    chronicle,
+    log_if_standing_in,
+    log_staff,
+    record_for_side,
+    record_staff,
+    tell_sides,
+)
+from battles.services.engagements import require_before_first_die, set_phrase
+from ledgers.models import Character
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
+from warroom.errors import Refusal
+from warroom.notices.services import notify, notify_staff
+from warroom.world.lock import reread, write_lock
+from warroom.world.models import signed_by
+
+
+@write_lock()
+def confirm_tally(
+    *, actor: Member, battle: Engagement, side: Side, version: int, phrase: str = ""
+) -> None:
+    require_before_first_die(battle, version)
+    require_captain(actor, battle.topic, side)
+    sheet = battle.sheet
+    if sheet.confirmations.filter(side=side).exists():
+        raise Refusal.stale(f"{battle.topic.party(side)} has already confirmed this tally.")
+    disputes = sheet.disputes.filter(side=side, is_open=True)
+    if other := disputes.exclude(actor=actor).first():
+        raise Refusal("disputed", f"Staff must answer {other} before this side can confirm.")
+    disputes.update(is_open=False)
+    sheet.confirmations.create(side=side, **signed_by(actor))
+    if phrase:
+        set_phrase(battle, side, phrase)
+    record_for_side(battle.topic, actor, side, f"confirmed version {version} of the tally")
+    review(battle, actor)
+
+
+@write_lock()
+def dispute_tally(
+    *, actor: Member, battle: Engagement, side: Side, version: int, note: str
+) -> None:
+    require_before_first_die(battle, version)
+    topic = battle.topic
+    require_on_side(actor, topic, side)
+    battle.sheet.disputes.create(side=side, note=note, **signed_by(actor))
+    battle.sheet.confirmations.filter(side=side).delete()
+    chronicle(topic, actor, f"{topic.party(side)} disputed the tally: {note}")
+    log_if_standing_in(topic, actor, side, "disputed the tally")
+    notify_staff(f"{topic}: {actor} disputes the tally.", topic.get_absolute_url(), but=actor)
+    review(battle, actor)
+
+
+@write_lock()
+def answer_dispute(*, actor: Member, dispute: Dispute, reason: str) -> None:
+    """Rules that the tally stands. Changing the tally closes its disputes too."""
+    require_staff(actor)
+    reread(dispute)
+    battle = dispute.sheet.engagement
+    require_before_first_die(battle, dispute.sheet.version)
+    if not dispute.is_open:
+        raise Refusal.stale("This dispute has been answered.")
+    dispute.is_open = False
+    dispute.save()
+    record_staff(battle.topic, actor, f"Answered {dispute}: the tally stands", reason)
+    tell_sides(battle.topic, f"the tally stands. {reason}", but=actor, sides=(dispute.on,))
+
+
+@write_lock()
+def answer_for_commander(*, actor: Member, command: Command, consents: bool) -> None:
+    """A character who will not face the God's Coin leaves the tally."""
+    require_player(actor, command)
+    battle, topic = command.engagement, command.engagement.topic
+    require_before_first_die(battle)
+    summary = f"{command} will face the God's Coin" if consents else f"{command} will not command"
+    chronicle(topic, actor, summary)
+    if command.character.player != actor:
+        log_staff(topic, actor, f"Answered for the player: {summary}")
+        notify(
+            [command.character.player], f"{actor} answered: {summary}.", topic.get_absolute_url()
+        )
+    if consents:
+        battle.commands.filter(pk=command.pk).update(consented_by=actor.username)
+        review(battle, actor)
+    else:
+        Character.objects.filter(pk=command.character_id).update(claim=None)
+        command.delete()
+        redraw(battle, actor)
+
+
+@write_lock()
+def add_modifier(
+    *, actor: Member, battle: Engagement, side: Side, name: str, amount: int, reason: str
+) -> Modifier:
+    require_staff(actor)
+    require_before_first_die(battle)
+    if not amount:
+        raise Refusal("no_change", "A modifier of 0 changes nothing.", field="amount")
+    modifier = battle.modifiers.create(side=side, name=name, amount=amount, reason=reason)
+    record_staff(battle.topic, actor, f"Gave {battle.topic.party(side)} {modifier}", reason)
+    redraw(battle, actor)
+    return modifier
+
+
+@write_lock()
+def remove_modifier(*, actor: Member, modifier: Modifier, reason: str) -> None:
+    require_staff(actor)
+    battle = modifier.engagement
+    require_before_first_die(battle)
+    party = battle.topic.party(modifier.on)
+    record_staff(battle.topic, actor, f"Took {modifier} from {party}", reason)
+    modifier.delete()
+    redraw(battle, actor)
+
+
+def redraw(battle: Engagement, actor: Member | None, *, even_if_same: bool = False) -> None:
+    """Reads the tally from the ledgers again. If it differs, both sides must confirm it anew."""
+    reread(battle)
+    tally, roster = draw_tally(battle)
+    last = battle.tallies.last()
+    if last and (last.tally, last.roster) == (tally, roster) and not even_if_same:
+        return
+    battle.state_data = start(tally).model_dump(mode="json")
+    battle.save()
+    sheet = battle.tallies.create(
+        version=last.version + 1 if last else 1,
+        tally_data=tally.model_dump(mode="json"),
+        roster_data=roster.model_dump(mode="json"),
+        **signed_by(actor),
+    )
+    _name_parties(battle.topic, tally)
+    if last:
+        last.disputes.update(is_open=False)
+        news = f"The tally changed. Both sides must confirm version {sheet.version}"
+        chronicle(battle.topic, actor, news)
+        tell_sides(battle.topic, f"{news}.", but=actor)
+    review(battle, actor)
+
+
+def redraw_waiting_tallies(actor: Member | None, **signal: Any) -> None:
+    """A tally follows the ledgers until its first die."""
+    for battle in Engagement.objects.filter(
+        stage__in=Engagement.OPEN, state_data__isnull=False, opening_roll_data__isnull=True
+    ):
+        if not battle.has_rolled:
+            redraw(battle, actor)
+
+
+def review(battle: Engagement, actor: Member | None) -> None:
+    """Lets the dice roll once nobody is awaited, and stops them if someone is again."""
+    is_ready = not unconfirmed_sides(battle) and not awaited_consents(battle)
+    stage = Engagement.Stage.FIGHTING if is_ready else Engagement.Stage.TALLY
+    if stage == battle.stage:
+        return
+    battle.stage = stage
+    battle.save()
+    Topic.objects.filter(pk=battle.topic_id).update(state=stage)
+    if is_ready:
+        tell_sides(battle.topic, "the tally is confirmed, and the dice can roll.", but=actor)
+
+
+def _name_parties(topic: Topic, tally: Tally) -> None:
+    for side in SIDES:
+        leader = VARIANTS[tally.kind].leading_house(tally.host(side))
+        topic.parties.filter(side=side).update(name=leader.house)
