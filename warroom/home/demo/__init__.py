@@ -1,0 +1,18 @@
+"""The demo, played through the same services as a real war."""
+
+from ledgers.models import Region
+from warroom.accounts.models import Member
+from warroom.errors import Refusal
+from warroom.home.demo import field_battles
+from warroom.home.demo.realm import Realm
+from warroom.world.lock import write_lock
+
+
+@write_lock()
+def ensure_demo() -> None:
+    if Member.objects.filter(is_demo=True).exists():
+        return
+    if Member.objects.exists() or Region.objects.exists():
+        message = "This database holds a real site. Give the demo an empty WARROOM_DATA_DIR."
+        raise Refusal("not_empty", message)
+    field_battles.play(Realm())

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from warroom.home import views
+
+pages = [
+    path("", views.home, name="home"),
+    path("healthz", views.healthz, name="healthz"),
+    path("staff/", views.staff_desk, name="staff-desk"),
+    path("members/", views.members, name="members"),
+]

@@ -1,0 +1,33 @@
+from django.urls import include, path
+from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from battles import urls as battles
+from ledgers import urls as ledgers
+from warroom.accounts import urls as accounts
+from warroom.home import urls as home
+from warroom.notices import urls as notices
+from warroom.world import urls as world
+
+_SCHEMA_FORMATS = [OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
+
+api = [
+    path("schema/", SpectacularAPIView.as_view(renderer_classes=_SCHEMA_FORMATS), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
+    *world.api,
+    *ledgers.api,
+    *battles.api,
+]
+
+urlpatterns = [
+    *home.pages,
+    *accounts.pages,
+    *world.pages,
+    *notices.pages,
+    *ledgers.pages,
+    *battles.pages,
+    path("accounts/", include("allauth.urls")),
+    path("api/v1/", include((api, "api"))),
+]
+
+handler404 = "warroom.web.errors.not_found"
