@@ -1,0 +1,49 @@
+"""Chromium against `warroom serve --demo`, in a process of its own."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.commands import serving
+
+PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1200, "height": 800}
+
+expect.set_options(timeout=15_000)  # a live page polls every 3 seconds
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    assert path, "Install Chromium, or name it in CHROMIUM."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def site(tmp_path):
+    with serving("--demo", folder=tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
+def visit(chromium, site):
+    """Opens a browser of its own for a demo member. Any script or policy error fails the test."""
+    contexts, errors = [], []
+
+    def open_as(username=None, viewport=PHONE, **options):
+        contexts.append(chromium.new_context(base_url=site.url, viewport=viewport, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error.message))
+        page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
+        page.goto("/")
+        if username:
+            page.get_by_role("button", name=username, exact=True).click()
+        return page
+
+    yield open_as
+    for context in contexts:
+        context.close()
+    assert errors == []

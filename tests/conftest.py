@@ -1,0 +1,36 @@
+from itertools import count
+
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from hypothesis import settings
+
+from tests.cast import Cast
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _repeatable(monkeypatch):
+    secrets = (f"{number:064x}" for number in count(0xFACADE))
+    monkeypatch.setattr("battles.services.engagements.new_secret", lambda: next(secrets))
+    cache.clear()
+
+
+@pytest.fixture
+def cast(db):
+    return Cast()
+
+
+@pytest.fixture
+def browse(db):
+    """A test client, signed in as the member given."""
+
+    def signed_in_as(member=None):
+        client = Client()
+        if member:
+            client.force_login(member)
+        return client
+
+    return signed_in_as

@@ -1,0 +1,24 @@
+"""The site's settings, with a throwaway data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_folder = tempfile.mkdtemp(prefix="warroom-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+os.environ["WARROOM_DATA_DIR"] = _folder
+# Never the operator's own services, whatever the shell has set.
+os.environ["DATABASE_URL"] = os.environ.get("WARROOM_TEST_DATABASE_URL", "")
+for _name in ("REDIS_URL", "WARROOM_URL", "WARROOM_DEMO", "EMAIL_URL"):
+    os.environ.pop(_name, None)
+
+from warroom.settings import *  # noqa: E402, F403
+from warroom.settings import DATABASES  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # Threads cannot share a database that is in memory.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # or every test client would scan the static files

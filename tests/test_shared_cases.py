@@ -1,0 +1,42 @@
+"""The worked cases that are kept outside the repository, in the folder that WARROOM_CASES names."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from battles.scenarios.files import KINDS, read_scenario
+from warroom.errors import Refusal
+
+pytestmark = pytest.mark.shared
+
+CASES = Path(os.environ.get("WARROOM_CASES", "no such folder")) / "cases"
+
+
+def cases_in(folder):
+    files = [it for it in sorted(folder.glob("*.json")) if ".expected" not in it.name]
+    known = [it for it in files if json.loads(it.read_text())["kind"] in KINDS]
+    return pytest.mark.parametrize("path", known, ids=lambda path: path.stem)
+
+
+def cut_to(expected, actual):
+    """`actual` without the keys that `expected` does not have, since more keys are welcome."""
+    if isinstance(expected, dict) and isinstance(actual, dict):
+        return {key: cut_to(expected[key], actual[key]) for key in expected if key in actual}
+    if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
+        return [cut_to(*pair) for pair in zip(expected, actual, strict=True)]
+    return actual
+
+
+@cases_in(CASES)
+def test_worked_case(path):
+    expected = json.loads(path.with_suffix(".expected.json").read_text())
+    actual = json.loads(json.dumps(read_scenario(path).play("unused").summary))
+    assert cut_to(expected, actual) == expected
+
+
+@cases_in(CASES / "refused")
+def test_refused_case(path):
+    with pytest.raises(Refusal):
+        read_scenario(path).play("unused")

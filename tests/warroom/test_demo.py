@@ -1,0 +1,50 @@
+import re
+from urllib.parse import urldefrag
+
+import pytest
+
+from battles.models import Topic
+from ledgers.models import House, Movement, Region
+from ledgers.selectors.journal import unbalanced
+from tests.cast import refused
+from warroom.accounts.models import Member
+from warroom.home.demo import ensure_demo
+
+
+def test_the_demo_has_what_it_promises(db):
+    ensure_demo()
+    ensure_demo()
+    assert House.objects.count() >= 9
+    assert (House.objects.get(slug="arryn").strength, House.objects.get(slug="greyjoy").sea) == (
+        5,
+        5,
+    )
+    assert Region.objects.get(name="The Reach").homeland == 1
+    assert {"tally", "fighting", "finished"} <= {topic.state for topic in Topic.objects.all()}
+    assert Movement.objects.filter(state="pending").exists()
+    assert not any(member.has_usable_password() for member in Member.objects.all())
+    assert unbalanced() == []
+
+
+def test_the_demo_never_moves_into_a_real_site(cast):
+    with refused("not_empty"):
+        ensure_demo()
+
+
+@pytest.mark.parametrize("username", [None, "stark", "staff"])
+def test_every_kind_of_link_that_a_role_is_shown_opens(browse, username):
+    ensure_demo()
+    client = browse(Member.objects.filter(username=username).first())
+    waiting, seen = ["/"], set()
+    while waiting:
+        url = waiting.pop()
+        response = client.get(url, follow=True)
+        assert response.status_code == 200, url
+        for link in re.findall(r'<a [^>]*href="(/[^"]*)"', response.text):
+            target = urldefrag(link).url.replace("&amp;", "&")
+            # Every topic is worth opening. Of the rest, one of each kind will do.
+            kind = re.sub(r"(?<!topics/)\b\d+|(?<=houses/)(?!stark)[\w-]+|\?.*", "", target)
+            if kind not in seen:
+                seen.add(kind)
+                waiting.append(target)
+    assert len(seen) > 20
