@@ -35,7 +35,7 @@ def _describe(detail: ErrorDetails, known_keys: frozenset[str]) -> str:
     message = plain_message(detail)
     if detail["type"] == "extra_forbidden":
         key = str(detail["loc"][-1])
-        close = get_close_matches(key, known_keys - {key}, n=1)
+        close = get_close_matches(key, known_keys - {key}, n=1, cutoff=0.75)
         message = "Unknown key" + (f"; did you mean {close[0]}?" if close else "")
     elif isinstance(detail["input"], int | float | str) and detail["type"] != "json_invalid":
         message = f"{message.rstrip('.')} (got {detail['input']!r:.60})"

@@ -1,8 +1,9 @@
 """What each side brings to a battle: everything that the rules read before the first die."""
 
+import unicodedata
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, StrictBool, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StrictBool, StringConstraints, model_validator
 
 from battles.rules.sides import SIDES, Side
 from warroom.values import Value
@@ -12,9 +13,18 @@ MAX_MEN = 1_000_000_000
 MAX_HOUSES = 200
 MAX_SCORPIONS = 1_000
 
+
+def _as_one_line(name: str) -> str:
+    """Spellings that look alike become one name, and none can forge a line of a log."""
+    tidy = " ".join(unicodedata.normalize("NFC", name).split())
+    if not tidy or any(unicodedata.category(letter) == "Cc" for letter in tidy):
+        raise ValueError("A name needs visible letters, and no control characters.")
+    return tidy
+
+
 BattleKind = Literal["field", "naval", "archery"]
 DragonSize = Literal["large", "teenage", "infant"]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Name = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterValidator(_as_one_line)]
 Rating = Annotated[int, Field(strict=True, ge=1, le=5)]
 Count = Annotated[int, Field(strict=True, ge=0, le=MAX_MEN)]
 

@@ -63,6 +63,7 @@ class PartForm(Action[Force]):
         force, fields = self.subject, self.fields
         counted, unused = ("ships", "men") if force.is_fleet else ("men", "ships")
         fields[counted].help_text = f"It has {force.amounts.get(counted, 0):,}."
+        fields[counted].widget.is_expected = True  # so the page does not call it optional
         fields[unused].widget.is_empty = True
         offer_goods(fields["goods"], force.amounts)
         offer_captives(fields["captives"], force.captives)

@@ -73,3 +73,10 @@ def test_men_must_be_a_whole_number(save, men):
 @pytest.mark.parametrize("path", sorted(ROOT.glob("docs/examples/*.json")), ids=lambda it: it.name)
 def test_the_manuals_examples_play(path):
     assert read_scenario(path).play("seed").summary["kind"] == json.loads(path.read_text())["kind"]
+
+
+def test_names_are_tidied_and_control_characters_refused(save):
+    untidy = SKIRMISH | {"attacker": side(("Pen\u0303aflor\nof Dorne ", 9))}
+    assert read_scenario(save(untidy)).attacker.forces[0].house == "Peñaflor of Dorne"
+    with refused("bad_scenario", "control characters"):
+        read_scenario(save(SKIRMISH | {"attacker": side(("Frey\0", 9))}))

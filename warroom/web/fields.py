@@ -1,5 +1,6 @@
 """Form fields that read what people really type."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
 from typing import Any, TypeVar
@@ -36,7 +37,10 @@ class Line(forms.CharField):
     """One line of text, with runs of white space closed up."""
 
     def to_python(self, value: Any) -> str:
-        return " ".join((super().to_python(value) or "").split())
+        line = " ".join(unicodedata.normalize("NFC", super().to_python(value) or "").split())
+        if any(unicodedata.category(letter) == "Cc" for letter in line):
+            raise ValidationError("Remove the control characters from this text.")
+        return line
 
 
 class Name(Line):
