@@ -26,3 +26,8 @@ def require_holder(actor: Member, house: House) -> None:
 def require_command(actor: Member, force: Force) -> None:
     if not may_command(Viewer(actor), force):
         require_holder(actor, force.house)
+
+
+def require_passenger_or_captain(actor: Member, army: Force) -> None:
+    if not (army.aboard and may_command(Viewer(actor), army.aboard)):
+        require_command(actor, army)

@@ -2,8 +2,11 @@
 
 from django.dispatch import Signal
 
-# Staff changed something that a tally may have read. Sent with `actor`.
+# Something changed that a tally may have read. Sent with `actor`.
 ledgers_edited = Signal()
 
 # A House's holders changed. Sent with `actor` and `house`.
 holders_changed = Signal()
+
+# A day ended with an army at a castle's gates. Sent with `blockade`, `dead` and `at`.
+blockade_day_ended = Signal()

@@ -1,16 +1,32 @@
+import calendar
+
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from ledgers.access import holds, may_act_for, may_command
-from ledgers.models import Castle, Character, Force, Good, House, Movement, Place, Posting, Region
-from ledgers.selectors.forces import free_forces_beside, listed_movements
+from ledgers.models import (
+    Castle,
+    Character,
+    Entry,
+    Force,
+    Good,
+    House,
+    Movement,
+    Place,
+    Posting,
+    Price,
+    Region,
+)
+from ledgers.selectors.castles import daily_balance, stores_chart
+from ledgers.selectors.forces import fleets_beside, free_forces_beside, listed_movements
 from ledgers.selectors.houses import COLUMNS, house_table
 from ledgers.selectors.journal import listed_entries
 from ledgers.selectors.ledgers import ledgers_of
 from warroom.accounts.viewer import Viewer
 from warroom.web.paging import page_of
+from warroom.world.models import World
 
 
 def houses(request: HttpRequest) -> HttpResponse:
@@ -39,7 +55,7 @@ def house(request: HttpRequest, slug: str) -> HttpResponse:
         "forces": house.forces.active().detailed().select_related("castle"),
         "dragons": house.dragons.select_related("force"),
         "characters": _listed_characters().filter(house=house),
-        "page": page_of(listed_entries().filter(house=house), request, 25),
+        "page": page_of(_entries(request).filter(house=house), request, 25),
         "may_act": may_act_for(viewer, house),
         "is_holder": holds(viewer.member, house),
         "has_asked": viewer.member and house.requests.filter(member=viewer.member).exists(),
@@ -57,7 +73,12 @@ def force(request: HttpRequest, pk: int) -> HttpResponse:
 def castle(request: HttpRequest, pk: int) -> HttpResponse:
     castle = get_object_or_404(Castle, pk=pk)
     garrison = Force.objects.detailed().get(pk=castle.garrison_id)
-    context = _force_context(request, garrison) | {"castle": castle}
+    context = _force_context(request, garrison) | {
+        "castle": castle,
+        "balance": daily_balance(castle),
+        "chart": stores_chart(castle),
+        "has_prices": Price.objects.exists(),
+    }
     return render(request, "ledgers/castle.html", context)
 
 
@@ -66,7 +87,8 @@ def _force_context(request: HttpRequest, force: Force) -> dict[str, object]:
         "force": force,
         "may_act": may_command(Viewer.of(request), force) and not force.is_disbanded,
         "can_merge": any(it.is_fleet == force.is_fleet for it in free_forces_beside(force)),
-        "page": page_of(listed_entries().filter(force=force), request, 25),
+        "page": page_of(_entries(request).filter(force=force), request, 25),
+        "can_board": force.kind == Force.Kind.ARMY and fleets_beside(force).exists(),
     }
 
 
@@ -87,7 +109,16 @@ def place(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def goods(request: HttpRequest) -> HttpResponse:
-    return render(request, "ledgers/goods.html", {"goods": Good.objects.all()})
+    prices = Price.objects.in_bulk(field_name="resource")
+    return render(request, "ledgers/goods.html", {"goods": Good.objects.all(), "prices": prices})
+
+
+def clock(request: HttpRequest) -> HttpResponse:
+    context = {
+        "faulty": Castle.objects.exclude(fault=""),
+        "weekdays_off": [calendar.day_name[day] for day in World.load().weekdays_off],
+    }
+    return render(request, "ledgers/clock.html", context)
 
 
 def characters(request: HttpRequest) -> HttpResponse:
@@ -112,8 +143,13 @@ def movement(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "ledgers/movement.html", context)
 
 
+def _entries(request: HttpRequest) -> QuerySet[Entry]:
+    """The daily ones would bury the rest, so they are shown only on request."""
+    return listed_entries() if request.GET.get("daily") else listed_entries().filter(is_daily=False)
+
+
 def journal(request: HttpRequest) -> HttpResponse:
-    return render(request, "ledgers/journal.html", {"page": page_of(listed_entries(), request)})
+    return render(request, "ledgers/journal.html", {"page": page_of(_entries(request), request)})
 
 
 def posting(request: HttpRequest, pk: int) -> HttpResponse:

@@ -1,6 +1,7 @@
 """Small helpers for writing sentences."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 
 def listed(items: Iterable[object]) -> str:
@@ -14,12 +15,27 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def amount_of(number: int, plural: str) -> str:
-    """For a name that is known only in the plural: `1 scorpion`, `3 scorpions`, `1 gold`."""
+def noun_for(plural: str, number: int) -> str:
+    """For a name that is known only in the plural: `scorpion` for 1, but always `gold`."""
     is_regular = plural.endswith("s") and not plural.endswith(("ss", "ies", "shes", "ches", "xes"))
-    return counted(number, plural.removesuffix("s") if is_regular else plural, plural)
+    singular = plural.removesuffix("s") if is_regular else "man" if plural == "men" else plural
+    return singular if abs(number) == 1 else plural
+
+
+def amount_of(number: int, plural: str) -> str:
+    return f"{number:,} {noun_for(plural, number)}"
 
 
 def mid_sentence(name: str) -> str:
     """`The Twins` becomes `the Twins`."""
     return f"the {name[4:]}" if name.startswith("The ") else name
+
+
+UNITS_OF_TIME = {"week": 604_800, "day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+
+
+def duration(length: timedelta) -> str:
+    """In the largest unit that fits exactly: `36 hours`."""
+    seconds = int(length.total_seconds())
+    unit, size = next(it for it in UNITS_OF_TIME.items() if seconds % it[1] == 0)
+    return counted(seconds // size, unit)

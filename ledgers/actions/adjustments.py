@@ -47,6 +47,7 @@ class AddCastle(StaffAction[House]):
     name = Name(required=False, help_text="Left empty, it takes the name of the place.")
     siege_level = siege_level()
     men = Number(label="Garrison", min_value=0)
+    smallfolk = Number(min_value=0, initial=0, help_text="They eat, but do not fight.")
     goods = Amounts(label="Inventory")
     reason = Reason()
 
@@ -96,6 +97,8 @@ class AdjustForce(StaffAction[Force]):
         amounts = force.amounts | {"captives": sum(force.captives.values())}
         names = {it.value: it.label for it in adjustments.ADJUSTABLE}
         del names["men" if force.is_fleet else "ships"]
+        if not force.is_garrison:
+            del names["smallfolk"]
         names |= {good.slug: good.name for good in Good.objects.all()}
         self.fields["resource"].widget.choices = [
             (slug, f"{name} (now {amounts.get(slug, 0):,})") for slug, name in names.items()

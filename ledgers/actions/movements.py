@@ -65,6 +65,7 @@ class AcceptMovement(StaffAction[Movement]):
 
     def prepare(self) -> None:
         self.fields["arrives_at"].help_text = f"In the realm's time, {World.load().time_zone}."
+        self.fields["days"].widget.is_expected = self.fields["arrives_at"].widget.is_expected = True
         places = [] if self.subject.destination else places_open_to(self.subject.force)
         offer(self.fields["destination"], places)
 

@@ -63,6 +63,12 @@ class SetHolders(StaffAction[House]):
 
     holders = PickMany(Member.objects.all(), to_field_name="username", label="Keep")
     add = pick_member(label="Add a holder", required=False, empty_label="Nobody")
+    pass_characters = forms.BooleanField(
+        label="A departing holder's characters of this House go to the new holder",
+        help_text="With no new holder, staff play them.",
+        required=False,
+        initial=True,
+    )
     reason = Reason()
 
     def prepare(self) -> None:
@@ -70,10 +76,8 @@ class SetHolders(StaffAction[House]):
         offer(self.fields["holders"], self.initial["holders"])
 
     def perform(self, data: dict[str, Any]) -> Done:
-        members = [*data["holders"], *filter(None, [data["add"]])]
-        holders.set_holders(
-            actor=self.actor, house=self.subject, holders=members, reason=data["reason"]
-        )
+        data["holders"] = [*data["holders"], *filter(None, [data.pop("add")])]
+        holders.set_holders(actor=self.actor, house=self.subject, **data)
         return Done.at(self.subject, "The holders are saved.")
 
 
@@ -85,11 +89,18 @@ class AddCharacter(Action[None]):
 
     name = Name()
     house = pick_house(required=False)
-    place = Pick(Place.objects.all(), label="Starts at", required=False, empty_label="The seat")
+    place = Pick(
+        Place.objects.all(),
+        label="Starts at",
+        required=False,
+        empty_label="The House's seat",
+        help_text="A character with no House needs a place, to be met by any army.",
+    )
     player = pick_member(required=False, empty_label="Nobody: staff play this one")
 
     def prepare(self) -> None:
-        self.initial.setdefault("house", self.actor.houses.first())
+        asked_for = House.objects.filter(requests__member=self.actor).first()
+        self.initial.setdefault("house", self.actor.houses.first() or asked_for)
         self.initial["player"] = self.actor
         if not self.actor.is_staff:
             self.fields["player"].disabled = True

@@ -2,9 +2,10 @@ from typing import Any
 
 from rest_framework import serializers
 
-from ledgers.models import Character, Entry, House, Movement, Place
+from ledgers.models import CastleDay, Character, Entry, Good, House, Movement, Place, Price
 from ledgers.selectors.ledgers import Ledger, ledgers_of
 from warroom.web.schema import PlainData
+from warroom.world.models import World
 
 
 class LedgerListSerializer(serializers.ListSerializer[House]):
@@ -84,3 +85,36 @@ class CharacterSerializer(serializers.ModelSerializer[Character]):
     class Meta:
         model = Character
         fields = ["id", "name", "house", "player", "state", "title", "force", "place"]
+
+
+class ClockSerializer(serializers.ModelSerializer[World]):
+    day_length = serializers.FloatField(source="day_length.total_seconds", help_text="Seconds.")
+    is_held = serializers.BooleanField()
+    is_late = serializers.BooleanField()
+
+    class Meta:
+        model = World
+        fields = [
+            *("day", "next_day_at", "day_length", "time_zone", "weekdays_off", "dates_off"),
+            *("paused_at", "is_held", "last_ran_at", "is_late"),
+        ]
+
+
+class GoodSerializer(serializers.ModelSerializer[Good]):
+    class Meta:
+        model = Good
+        fields = ["slug", "name", "use", "bonus"]
+
+
+class PriceSerializer(serializers.ModelSerializer[Price]):
+    class Meta:
+        model = Price
+        fields = ["resource", "gold", "lot"]
+
+
+class CastleDaySerializer(serializers.ModelSerializer[CastleDay]):
+    due_at = serializers.DateTimeField(source="day.due_at")
+
+    class Meta:
+        model = CastleDay
+        fields = ["day", "due_at", "garrison", "food", "gold", "is_hungry"]

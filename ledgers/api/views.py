@@ -1,16 +1,29 @@
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import conditional_page
 from django_filters import rest_framework as filters
 from rest_framework.generics import ListAPIView, RetrieveAPIView
 
 from ledgers.api import serializers
-from ledgers.models import Cause, Character, Entry, House, Movement, Place
+from ledgers.models import (
+    Castle,
+    CastleDay,
+    Cause,
+    Character,
+    Entry,
+    Good,
+    House,
+    Movement,
+    Place,
+    Price,
+)
 from ledgers.models.named import name_key
 from ledgers.selectors.forces import listed_movements
 from ledgers.selectors.houses import matching
 from ledgers.selectors.journal import listed_entries
 from warroom.web.api import WholeNumberFilter
+from warroom.world.models import World
 
 
 class LedgerFilter(filters.FilterSet):
@@ -88,3 +101,28 @@ class Characters(ListAPIView[Character]):
     queryset = Character.objects.select_related("house", "player", "place", "force__place")
     serializer_class = serializers.CharacterSerializer
     filterset_class = CharacterFilter
+
+
+class Clock(RetrieveAPIView[World]):
+    serializer_class = serializers.ClockSerializer
+
+    def get_object(self) -> World:
+        return World.load()
+
+
+class Goods(ListAPIView[Good]):
+    queryset = Good.objects.all()
+    serializer_class = serializers.GoodSerializer
+
+
+class Prices(ListAPIView[Price]):
+    queryset = Price.objects.all()
+    serializer_class = serializers.PriceSerializer
+
+
+class CastleDays(ListAPIView[CastleDay]):
+    queryset = CastleDay.objects.select_related("day")
+    serializer_class = serializers.CastleDaySerializer
+
+    def filter_queryset(self, queryset: QuerySet[CastleDay]) -> QuerySet[CastleDay]:  # type: ignore[override]
+        return queryset.filter(castle=get_object_or_404(Castle, pk=self.kwargs["pk"]))

@@ -1,14 +1,18 @@
 from ledgers.models.characters import Character
+from ledgers.models.economy import Blockade, CastleDay, Day, Price
 from ledgers.models.forces import Castle, Claim, Dragon, Force
 from ledgers.models.journal import Cause, Entry, Good, Posting, Resource, Stock
 from ledgers.models.movements import Movement
 from ledgers.models.realm import House, HouseRequest, Place, Region
 
 __all__ = [
+    "Blockade",
     "Castle",
+    "CastleDay",
     "Cause",
     "Character",
     "Claim",
+    "Day",
     "Dragon",
     "Entry",
     "Force",
@@ -18,6 +22,7 @@ __all__ = [
     "Movement",
     "Place",
     "Posting",
+    "Price",
     "Region",
     "Resource",
     "Stock",

@@ -1,10 +1,13 @@
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from django.db import models
 from django.urls import reverse
 
 from ledgers.models.named import Named, between
 from ledgers.models.realm import House, Place
+
+if TYPE_CHECKING:
+    from ledgers.models.economy import Blockade
 
 
 class Claim(models.Model):
@@ -28,8 +31,8 @@ class ForceQuerySet(models.QuerySet["Force"]):
 
     def detailed(self) -> Self:
         """With all that a page says of a force, in a fixed number of queries."""
-        return self.select_related("house", "place", "claim").prefetch_related(
-            "stocks__of_house", "dragons", "characters"
+        return self.select_related("house", "place", "claim", "aboard").prefetch_related(
+            "stocks__of_house", "dragons", "characters", "passengers__stocks"
         )
 
 
@@ -51,6 +54,9 @@ class Force(models.Model):
     place = models.ForeignKey(Place, models.PROTECT, null=True, related_name="forces")
     came_from = models.ForeignKey(Place, models.PROTECT, null=True, related_name="+")
     claim = models.ForeignKey(Claim, models.SET_NULL, null=True, related_name="forces")
+    # An army aboard a fleet has that fleet's place.
+    aboard = models.ForeignKey("self", models.PROTECT, null=True, related_name="passengers")
+    passage_for = models.ManyToManyField(House, related_name="+")  # who else may board a fleet
     is_disbanded = models.BooleanField(default=False)
 
     objects = ForceQuerySet.as_manager()
@@ -89,11 +95,27 @@ class Force(models.Model):
     def is_garrison(self) -> bool:
         return self.kind == self.Kind.GARRISON
 
+    @property
+    def men_aboard(self) -> int:
+        return sum(army.men for army in self.passengers.all())
+
+    @property
+    def is_besieged(self) -> bool:
+        blockade = self.castle.siege if self.is_garrison and hasattr(self, "castle") else None
+        return blockade is not None and blockade.cuts_supply
+
+    @property
+    def is_fighting(self) -> bool:
+        return self.claim is not None and self.claim.is_fighting
+
 
 class Castle(Named):
     place = models.OneToOneField(Place, models.PROTECT, related_name="castle")
     siege_level = models.PositiveSmallIntegerField()
     garrison = models.OneToOneField(Force, models.PROTECT, related_name="castle")
+    yields = models.JSONField(default=dict)  # a day's worth, by good
+    last_day = models.PositiveIntegerField(default=0)  # behind the world's only after a fault
+    fault = models.CharField(max_length=100, blank=True)
 
     class Meta(Named.Meta):
         constraints = [between("siege_level", 1, 6)]
@@ -104,6 +126,10 @@ class Castle(Named):
     @property
     def house(self) -> House:
         return self.garrison.house
+
+    @property
+    def siege(self) -> "Blockade | None":
+        return getattr(self, "blockade", None)
 
 
 class Dragon(Named):

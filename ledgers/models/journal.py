@@ -14,6 +14,7 @@ class Resource(models.TextChoices):
 
     MEN = "men"
     SHIPS = "ships"
+    SMALLFOLK = "smallfolk"
     CAPTIVES = "captives"
     DRAGONS = "dragons"
     # These two have no balance. Their entries change nothing, and say what happened.
@@ -26,6 +27,11 @@ class Cause(models.TextChoices):
     MOVEMENT = "movement", "Troop movement"
     TRANSFER = "transfer", "Regrouping"
     BATTLE = "battle", "Battle"
+    SIEGE = "siege", "Siege"
+    HUNGER = "hunger", "Hunger"
+    DAILY = "daily", "A day's food and yields"
+    TRADE = "trade", "Goods sent"
+    PURCHASE = "purchase", "Purchase"
 
 
 class Good(Named):
@@ -71,7 +77,7 @@ class Posting(Signed):
     cause = models.CharField(max_length=20, choices=Cause)
     reason = models.TextField(blank=True)
     label = models.CharField(max_length=200, blank=True)
-    url = models.CharField(max_length=200, blank=True)
+    url = models.CharField(max_length=200, blank=True, db_index=True)
     # Names what must be posted only once, such as one battle's losses.
     source = models.CharField(max_length=80, blank=True)
     revision = models.PositiveIntegerField(default=1)
@@ -105,12 +111,19 @@ class Entry(models.Model):
     change = models.BigIntegerField()
     balance = models.PositiveBigIntegerField(null=True)
     detail = models.TextField(blank=True)
+    # The posting's cause says so too. Here an index can skip the many daily entries.
+    is_daily = models.BooleanField(default=False)
 
     objects = EntryQuerySet.as_manager()
 
     class Meta:
         ordering = ["seq"]
-        indexes = [models.Index(fields=["house", "seq"]), models.Index(fields=["force", "seq"])]
+        indexes = [
+            models.Index(fields=["house", "seq"]),
+            models.Index(fields=["force", "seq"]),
+            models.Index(fields=["house", "is_daily", "seq"]),
+            models.Index(fields=["is_daily", "seq"]),
+        ]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         super().save(force_insert=True)

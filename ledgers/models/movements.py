@@ -31,6 +31,7 @@ class Movement(Signed):
     thread_url = models.URLField(max_length=500, blank=True)
     decided_by = models.CharField(max_length=150, blank=True)
     reason = models.CharField(max_length=300, blank=True)
+    set_out_at = models.DateTimeField(null=True)
     arrives_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -5,7 +5,7 @@ from ledgers.models import Force, Movement, Place
 
 def free_forces_beside(force: Force) -> QuerySet[Force]:
     """The other forces of its House that stand at its place with nothing to do."""
-    beside = force.house.forces.active().filter(place=force.place, claim=None)
+    beside = force.house.forces.active().filter(place=force.place, claim=None, aboard=None)
     return beside.exclude(pk=force.pk).prefetch_related("stocks")
 
 
@@ -16,3 +16,8 @@ def places_open_to(force: Force) -> QuerySet[Place]:
 
 def listed_movements() -> QuerySet[Movement]:
     return Movement.objects.select_related("force__house", "origin", "destination")
+
+
+def fleets_beside(army: Force) -> QuerySet[Force]:
+    fleets = Force.objects.active().filter(kind=Force.Kind.FLEET, place=army.place, claim=None)
+    return fleets.detailed()

@@ -14,6 +14,9 @@ class CastleLine(TypedDict):
     siege_level: int
     garrison: int
     garrison_id: int
+    smallfolk: int
+    besieged: bool
+    yields: dict[str, int]
     inventory: dict[str, int]
 
 
@@ -23,6 +26,7 @@ class ForceLine(TypedDict):
     kind: str
     place: str | None
     place_id: int | None
+    aboard_id: int | None
     busy_with: str | None
     men: int
     ships: int
@@ -79,8 +83,15 @@ def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
         return {slug: amount for slug, amount in held[force_id].items() if slug in uses}
 
     castles = Castle.objects.filter(garrison__house__in=ledgers)
-    for house_id, pk, name, place, level, garrison in castles.values_list(
-        "garrison__house", "pk", "name", "place__name", "siege_level", "garrison"
+    for house_id, pk, name, place, level, garrison, yields, besieged in castles.values_list(
+        "garrison__house",
+        "pk",
+        "name",
+        "place__name",
+        "siege_level",
+        "garrison",
+        "yields",
+        "blockade__cuts_supply",
     ):
         ledgers[house_id]["castles"].append(
             CastleLine(
@@ -90,13 +101,16 @@ def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
                 siege_level=level,
                 garrison=held[garrison]["men"],
                 garrison_id=garrison,
+                smallfolk=held[garrison]["smallfolk"],
+                besieged=bool(besieged),
+                yields=yields,
                 inventory=inventory(garrison),
             )
         )
 
     forces = Force.objects.active().filter(house__in=ledgers, kind__in=["army", "fleet"])
-    for house_id, pk, name, kind, place, place_id, claim in forces.values_list(
-        "house", "pk", "name", "kind", "place__name", "place", "claim__label"
+    for house_id, pk, name, kind, place, place_id, aboard, claim in forces.values_list(
+        "house", "pk", "name", "kind", "place__name", "place", "aboard", "claim__label"
     ):
         ledgers[house_id]["forces"].append(
             ForceLine(
@@ -105,6 +119,7 @@ def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
                 kind=kind,
                 place=place,
                 place_id=place_id,
+                aboard_id=aboard,
                 busy_with=claim,
                 men=held[pk]["men"],
                 ships=held[pk]["ships"],

@@ -6,6 +6,7 @@ from ledgers.models import Cause, Dragon, Force, House, Place, Resource
 from ledgers.services.forces import (
     disband_if_empty,
     new_force,
+    require_berths,
     require_can_hold,
     require_free,
     require_goods,
@@ -20,7 +21,7 @@ from warroom.errors import Refusal
 from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 
-ADJUSTABLE = (Resource.MEN, Resource.SHIPS, Resource.CAPTIVES)
+ADJUSTABLE = (Resource.MEN, Resource.SHIPS, Resource.SMALLFOLK, Resource.CAPTIVES)
 
 
 def open_adjustment(actor: Member, reason: str) -> Journal:
@@ -79,6 +80,7 @@ def adjust(
         journal.change(force, resource, change, of_house=of_house)
     except Refusal as refusal:
         raise Refusal(refusal.code, refusal.message, field="change") from None
+    require_berths(force, field="change")
     if not force.claim:
         disband_if_empty(force)
     summary = f"{force}: {change:+,} {resource}"
@@ -98,6 +100,7 @@ def relocate(*, actor: Member, force: Force, place: Place, reason: str) -> None:
     summary = f"{force} is at {place}, not {force.place}"
     force.place, force.came_from = place, None
     force.save(update_fields=["place", "came_from"])
+    force.passengers.update(place=place)
     journal.note(force.house, summary, force=force)
     record_edit(actor, summary, force, reason)
 

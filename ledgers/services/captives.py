@@ -11,7 +11,9 @@ def capture_men(journal: Journal, force: Force, captor: Force) -> None:
     reread(force)
     men = force.men
     journal.change(force, Resource.MEN, -men, detail=f"taken captive by {captor.house}")
-    journal.change(captor, Resource.CAPTIVES, men, of_house=force.house, detail=f"from {force}")
+    journal.change(
+        captor, Resource.CAPTIVES, men, of_house=force.house, detail=f"captured from {force}"
+    )
 
 
 def capture_character(journal: Journal, character: Character, captor: Force) -> None:
@@ -40,7 +42,7 @@ def pass_captives(journal: Journal, beaten: Force, victor: Force) -> None:
 
 def free_men(journal: Journal, captor: Force, house: House, men: int) -> None:
     journal.change(captor, Resource.CAPTIVES, -men, of_house=house, detail="freed")
-    home = _open_seat(house) or new_force(house, Force.Kind.ARMY, _ashore(captor, house))
+    home = _open_seat(house) or new_force(house, Force.Kind.ARMY, nearest_land(captor, house))
     journal.change(home, Resource.MEN, men, detail=f"freed from {captor.house}")
 
 
@@ -49,7 +51,7 @@ def free_character(journal: Journal, character: Character) -> None:
     assert captor is not None
     character.state = Character.State.FREE
     character.force = _open_seat(character.house) if character.house else None
-    character.place = None if character.force else _ashore(captor, character.house)
+    character.place = None if character.force else nearest_land(captor, character.house)
     character.save()
     _announce(journal, character, captor, f"{character} is freed from {captor.house}")
 
@@ -60,11 +62,11 @@ def _open_seat(house: House) -> Force | None:
     return house.seat.garrison if house.seat and not house.seat.garrison.claim else None
 
 
-def _ashore(captor: Force, house: House | None) -> Place:
-    """Where the freed are left when they cannot go home: the nearest thing to dry land."""
-    movement = captor.movements.last()
+def nearest_land(force: Force, house: House | None) -> Place:
+    """Where someone who leaves `force` is put down."""
+    movement = (force.aboard or force).movements.last()
     seat = house.seat.place if house and house.seat else None
-    choices = [captor.place, movement and movement.origin, captor.came_from, seat]
+    choices = [force.place, movement and movement.origin, force.came_from, seat]
     dry = Place.objects.exclude(terrain=Place.Terrain.SEA)
     return next((it for it in choices if it and it.terrain != Place.Terrain.SEA), dry[0])
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ledgers.models import Castle, Force, House, Place
+from ledgers.models import Castle, Force, House, Place, Resource
 from ledgers.parts import Part
 from ledgers.services.adjustments import open_adjustment
 from ledgers.services.captives import pass_captives
@@ -20,6 +20,7 @@ from ledgers.services.records import record_edit, save_changes
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
 from warroom.world.lock import reread, write_lock
+from warroom.world.models import World
 
 
 @write_lock()
@@ -32,6 +33,7 @@ def add_castle(
     men: int,
     reason: str,
     name: str = "",
+    smallfolk: int = 0,
     goods: Mapping[str, int] | None = None,
 ) -> Castle:
     journal = open_adjustment(actor, reason)
@@ -42,10 +44,10 @@ def add_castle(
     garrison = _new_garrison(house, place, name)
     require_terrain(garrison, place, field="place")
     require_goods(goods or {})
-    castle = Castle(place=place, garrison=garrison)
+    castle = Castle(place=place, garrison=garrison, last_day=World.load().day)
     save_changes(castle, {"name": name, "siege_level": siege_level})
     journal.note(house, f"Holds {castle}, Siege Level {siege_level}", force=garrison)
-    for resource, amount in {"men": men, **(goods or {})}.items():
+    for resource, amount in {"men": men, "smallfolk": smallfolk, **(goods or {})}.items():
         journal.change(garrison, resource, amount)
     _keep_a_seat(house)
     record_edit(actor, f"Gave {house} the castle {castle}", castle, reason)
@@ -59,6 +61,11 @@ def edit_castle(
     """Takes `name` and `siege_level`. Another `house` takes the castle over."""
     journal = open_adjustment(actor, reason)
     reread(castle)
+    if castle.siege and (fields.get("siege_level", castle.siege_level) == 6) != (
+        castle.siege_level == 6
+    ):
+        message = "With an army at its gates, a castle cannot pass to or from level 6."
+        raise Refusal("besieged", message, field="siege_level")
     if changes := save_changes(castle, fields):
         journal.note(castle.house, f"{castle}: {changes}", force=castle.garrison)
         record_edit(actor, f"Castle {castle}: {changes}", castle, reason)
@@ -81,6 +88,7 @@ def pass_castle(journal: Journal, castle: Castle, new_house: House) -> Force | N
 
     reread(old)
     hand_over(journal, old, new, Part(goods=Part.all_of(old).goods))
+    journal.move(old, new, Resource.SMALLFOLK, old.amounts.get(Resource.SMALLFOLK, 0))
     pass_captives(journal, old, new)
     leavers = split_off(old) if Part.all_of(old) else None
     merge_into(journal, old, leavers or new)

@@ -41,10 +41,7 @@ def approve_character(*, actor: Member, character: Character) -> None:
     require_staff(actor)
     _require_proposed(character)
     character.state = Character.State.FREE
-    seat = character.house.seat if character.house else None
-    if seat and character.place in (None, seat.place):
-        character.force, character.place = seat.garrison, None
-    character.save()
+    _start_at_home(character)
     url = character.get_absolute_url()
     notify([character.player], f"{character} is approved.", url, but=actor)
     record_staff_action(actor, f"Approved the character {character}", url=url)
@@ -79,6 +76,8 @@ def edit_character(*, actor: Member, character: Character, reason: str, **fields
     if changes := save_changes(character, changed):
         _note(journal, character, f"{character}: {changes}")
         record_edit(actor, f"Character {character}: {changes}", character, reason)
+    if character.is_free and "house" in changed:
+        _start_at_home(character)
     if dies:
         kill(journal, character, "dies")
         record_edit(actor, f"Recorded the death of {character}", character, reason)
@@ -99,6 +98,17 @@ def kill(journal: Journal, character: Character, how: str) -> None:
     notify([character.player], f"{character} {how}.", journal.posting.url or url)
     character.state, character.title = Character.State.DEAD, ""
     character.force = character.place = character.claim = None
+    character.save()
+
+
+def _start_at_home(character: Character) -> None:
+    """One who is nowhere yet joins the House's seat, or else its first force that is not busy."""
+    house = character.house
+    if house and not character.force:
+        idle = house.forces.active().filter(claim=None).first()
+        home = house.seat.garrison if house.seat else idle
+        if home and character.place in (None, home.place):
+            character.force, character.place = home, None
     character.save()
 
 

@@ -1,27 +1,111 @@
 """Work that falls due with time. The due times live in the database; a sweep only looks."""
 
+import logging
+from datetime import datetime, timedelta
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils import timezone
 
-from ledgers.models import Movement
+from ledgers.models import Castle, Day, Movement
+from ledgers.services.days import end_day
 from ledgers.services.movements import land
+from warroom.notices.services import notify_staff
 from warroom.world.lock import write_lock
+from warroom.world.models import World
+
+_HEARTBEAT = timedelta(seconds=30)
+
+logger = logging.getLogger(__name__)
 
 
 def sweep() -> None:
-    if _due_arrivals().exists():
+    """Commits one due thing at a time, so that a worker which dies loses at most that one."""
+    while _next_due(World.load()):
+        with write_lock(catch_up=False):
+            _run_next_due()
+    last_ran_at = World.load().last_ran_at
+    if last_ran_at is None or timezone.now() - last_ran_at >= _HEARTBEAT:
         with write_lock():
-            pass  # taking the lock is what catches up
+            _beat()
 
 
 def catch_up(**signal: Any) -> None:
     """Runs whenever the write lock is taken, so that no service sees a world that is behind."""
-    for movement in _due_arrivals():
-        land(movement)
+    while _run_next_due():
+        pass
 
 
-def _due_arrivals() -> QuerySet[Movement]:
-    due = Movement.objects.filter(state=Movement.State.ACCEPTED, arrives_at__lte=timezone.now())
-    return due.order_by("arrives_at", "id")
+def end_world_day(due_at: datetime) -> None:
+    world = World.load()
+    World.objects.update(day=world.day + 1, attended_at=timezone.now())
+    day = Day.objects.create(number=world.day + 1, due_at=due_at)
+    # A blockade's day can change other castles, so those are read afresh, and last.
+    for castle in _castles().filter(blockade=None):
+        _bring_up_to(castle, day, world)
+    for pk in Castle.objects.filter(last_day__lt=day.number, blockade__isnull=False).values("pk"):
+        _bring_up_to(_castles().get(**pk), day, world)
+
+
+def _next_due(world: World) -> Movement | datetime | None:
+    """An arrival or the end of a day, whichever came first."""
+    if world.paused_at:
+        return None
+    now = timezone.now()
+    day_is_due = world.next_day_at <= now and not world.is_held
+    arrivals = Movement.objects.filter(
+        state=Movement.State.ACCEPTED, arrives_at__lte=world.next_day_at if day_is_due else now
+    )
+    arrival = arrivals.order_by("arrives_at", "id").first()
+    return arrival or (world.next_day_at if day_is_due else None)
+
+
+def _run_next_due() -> bool:
+    world = World.load()
+    due = _next_due(world)
+    if isinstance(due, Movement):
+        land(due)
+    elif due:
+        World.objects.update(next_day_at=world.calendar.next_after(due))
+        end_world_day(due)
+    return due is not None
+
+
+def _beat() -> None:
+    """Notes that the clock is alive, and tries again any castle whose day failed."""
+    world, now = World.load(), timezone.now()
+    World.objects.update(last_ran_at=now)
+    if world.is_held:
+        if world.last_ran_at is None or world.last_ran_at <= world.attended_at:
+            news = "The clock was down for a long time, and now holds. Catch up, or skip?"
+            notify_staff(news, reverse("clock"))
+        return
+    World.objects.update(attended_at=now)
+    for castle in _castles().filter(last_day__lt=world.day):
+        _bring_up_to(castle, Day.objects.get(number=world.day), world)
+
+
+def _castles() -> QuerySet[Castle]:
+    castles = Castle.objects.select_related("garrison__house", "blockade")
+    return castles.prefetch_related("garrison__stocks__of_house").order_by("pk")
+
+
+def _bring_up_to(castle: Castle, today: Day, world: World) -> None:
+    """A castle that fails stays behind, with its fault noted, and stops no other."""
+    missed = Day.objects.filter(number__gt=castle.last_day, number__lt=today.number)
+    for day in (
+        [*missed.order_by("number"), today] if castle.last_day + 1 < today.number else [today]
+    ):
+        try:
+            with transaction.atomic():
+                end_day(castle, day, world.rulings)
+        except Exception as error:
+            logger.exception("Day %s failed at castle %s", day.number, castle.pk)
+            if not castle.fault:
+                notify_staff(f"Day {day.number} failed at {castle}.", reverse("clock"))
+            Castle.objects.filter(pk=castle.pk).update(fault=type(error).__name__)
+            return
+        if day != today:
+            castle = _castles().get(pk=castle.pk)

@@ -7,11 +7,12 @@ from ledgers.parts import Part
 from ledgers.services.journal import Journal
 from warroom.errors import Refusal
 from warroom.world.lock import reread
+from warroom.world.models import World
 
 
 def new_force(house: House, kind: str, place: Place | None, name: str = "") -> Force:
     number = house.forces.filter(kind=kind).count() + 1
-    name = name or f"{_ordinal(number)} {house} {kind}"
+    name = name or f"{_ordinal(number)} {house.name.removeprefix('The ')} {kind}"
     return Force.objects.create(house=house, kind=kind, place=place, name=name)
 
 
@@ -24,7 +25,9 @@ def split_off(source: Force, name: str = "") -> Force:
     return force
 
 
-def hand_over(journal: Journal, source: Force, target: Force, part: Part) -> None:
+def hand_over(
+    journal: Journal, source: Force, target: Force, part: Part, *, emptying: bool = False
+) -> None:
     require_goods(part.goods)
     for resource, amount in {"men": part.men, "ships": part.ships, **part.goods}.items():
         if amount < 0:
@@ -32,6 +35,8 @@ def hand_over(journal: Journal, source: Force, target: Force, part: Part) -> Non
         if amount:
             require_can_hold(target, resource, field=resource)
             journal.move(source, target, resource, amount)
+    if part.ships and not emptying:
+        require_berths(source, field="ships")
     for house, amount in part.captives.items():
         journal.move(source, target, Resource.CAPTIVES, amount, of_house=house)
     for dragon in part.dragons:
@@ -41,16 +46,17 @@ def hand_over(journal: Journal, source: Force, target: Force, part: Part) -> Non
 
 
 def merge_into(journal: Journal, source: Force, target: Force) -> None:
-    hand_over(journal, source, target, Part.all_of(source))
+    hand_over(journal, source, target, Part.all_of(source), emptying=True)
+    source.passengers.update(aboard=target)
     disband_if_empty(source)
 
 
 def disband_if_empty(force: Force) -> None:
     """A garrison stays for as long as it has its castle."""
     reread(force)
-    if not Part.all_of(force) and not hasattr(force, "castle"):
-        force.is_disbanded, force.claim = True, None
-        force.save(update_fields=["is_disbanded", "claim"])
+    if not Part.all_of(force) and not hasattr(force, "castle") and not force.passengers.exists():
+        force.is_disbanded, force.claim, force.aboard = True, None, None
+        force.save(update_fields=["is_disbanded", "claim", "aboard"])
 
 
 def require_active(force: Force, *, field: str = "") -> None:
@@ -62,6 +68,10 @@ def require_free(*who: Force | Character, field: str = "") -> None:
     for one in who:
         if isinstance(one, Force):
             require_active(one, field=field)
+            if one.aboard and not one.claim:
+                raise Refusal(
+                    "aboard", f"{one} is aboard {one.aboard}. Land it first.", field=field
+                )
         if one.claim:
             message = f"{one} is already in {one.claim}, and nobody can be in two things at once."
             raise Refusal("claimed", message, field=field, status=409)
@@ -69,7 +79,7 @@ def require_free(*who: Force | Character, field: str = "") -> None:
 
 def require_not_fighting(force: Force) -> None:
     require_active(force)
-    if force.claim and force.claim.is_fighting:
+    if force.is_fighting:
         message = f"{force} is fighting in {force.claim}, so its numbers are fixed until the end."
         raise Refusal("fighting", message, status=409)
 
@@ -84,7 +94,26 @@ def require_terrain(force: Force, place: Place, *, field: str = "") -> None:
         raise Refusal("wrong_terrain", f"{force} cannot be at {place}: {need}.", field=field)
 
 
+def is_overloaded(fleet: Force) -> bool:
+    return fleet.men_aboard > fleet.ships * World.load().rulings.men_per_ship
+
+
+def require_berths(force: Force, *, field: str = "") -> None:
+    """Checked after a change to a fleet, or to an army that may be aboard one."""
+    fleet = force.aboard or force
+    if is_overloaded(fleet):
+        per_ship = World.load().rulings.men_per_ship
+        raise Refusal(
+            "overloaded",
+            f"A ship holds {per_ship:,} men, so {fleet} would hold {fleet.ships * per_ship:,}, "
+            f"but {fleet.men_aboard:,} would be aboard.",
+            field=field,
+        )
+
+
 def require_can_hold(force: Force, resource: str, *, field: str) -> None:
+    if resource == Resource.SMALLFOLK and not force.is_garrison:
+        raise Refusal("wrong_force", "Only a castle has smallfolk.", field=field)
     if resource == Resource.SHIPS and not force.is_fleet:
         raise Refusal(
             "wrong_force", f"Only a fleet has ships, and {force} is not one.", field=field

@@ -42,13 +42,23 @@ def decline_house(*, actor: Member, request: HouseRequest, reason: str) -> None:
 
 
 @write_lock()
-def set_holders(*, actor: Member, house: House, holders: Iterable[Member], reason: str) -> None:
+def set_holders(
+    *,
+    actor: Member,
+    house: House,
+    holders: Iterable[Member],
+    reason: str,
+    pass_characters: bool = False,
+) -> None:
     require_staff(actor)
     before, after = set(house.holders.all()), set(holders)
     house.requests.filter(member__in=after).delete()
     if before == after:
         return
     house.holders.set(after)
+    if pass_characters:
+        heir = min(after - before, key=lambda member: member.pk, default=None)
+        house.characters.filter(player__in=before - after).exclude(state="dead").update(player=heir)
     url = house.get_absolute_url()
     notify(after - before, f"You now hold {house}.", url, but=actor)
     notify(before - after, f"You no longer hold {house}: {reason}", url, but=actor)

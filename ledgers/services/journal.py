@@ -1,14 +1,16 @@
 """The only code that changes a balance. Callers hold the write lock."""
 
+from datetime import datetime
 from typing import Protocol
 
 from django.db.models import Max
+from django.utils import timezone
 
 from ledgers.models import Cause, Entry, Force, Good, House, Posting, Resource, Stock
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
 from warroom.numbers import MAX_NUMBER
-from warroom.world.models import signed_by
+from warroom.world.models import World, signed_by
 
 
 class HasPage(Protocol):
@@ -26,8 +28,10 @@ class Journal:
         reason: str = "",
         about: HasPage | None = None,
         source: str = "",
+        at: datetime | None = None,
     ) -> None:
         self.actor = actor
+        self._clock_is_held = World.load().is_held
         self.posting = Posting.objects.create(
             **signed_by(actor),
             cause=cause,
@@ -35,6 +39,7 @@ class Journal:
             label=str(about or ""),
             url=about.get_absolute_url() if about else "",
             source=source,
+            at=at or timezone.now(),
         )
 
     def change(
@@ -83,8 +88,19 @@ class Journal:
         self._append(house=house, force=force, resource=resource, change=0, detail=detail)
 
     def _append(self, **fields: object) -> None:
+        force = fields["force"]
+        if self._clock_is_held and isinstance(force, Force) and force.is_garrison:
+            require_clock_not_held()
+        fields["is_daily"] = self.posting.cause == Cause.DAILY
         last = Entry.objects.aggregate(last=Max("seq"))["last"] or 0
         Entry.objects.create(seq=last + 1, posting=self.posting, **fields)
+
+
+def require_clock_not_held() -> None:
+    """The missed days must meet the castles as they were."""
+    if World.load().is_held:
+        message = "The clock holds after an outage. Castles cannot change until staff start it."
+        raise Refusal("clock_held", message, status=409)
 
 
 def _require_room(force: Force, stock: Stock, amount: int) -> None:

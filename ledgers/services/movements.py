@@ -3,10 +3,11 @@
 from datetime import datetime, timedelta
 from decimal import Decimal
 
+from django.db.models import Q
 from django.utils import timezone
 
 from ledgers.access import require_command
-from ledgers.models import Cause, Claim, Force, Movement, Place
+from ledgers.models import Cause, Character, Claim, Force, Movement, Place
 from ledgers.parts import Part
 from ledgers.services.forces import (
     disband_if_empty,
@@ -48,7 +49,7 @@ def request_movement(
     if part is not None and not part:
         raise Refusal("nothing_chosen", "Nobody would be moving.", field="men")
     if part is None:
-        require_free(*force.characters.all())
+        require_free(*Character.objects.filter(Q(force=force) | Q(force__aboard=force)))
 
     mover = force if part is None else split_off(force)
     movement = _open(actor, mover, part or Part.all_of(force), destination)
@@ -96,8 +97,6 @@ def reject_movement(*, actor: Member, movement: Movement, reason: str) -> None:
 def withdraw_movement(*, actor: Member, movement: Movement) -> None:
     require_command(actor, movement.force)
     _require_pending(movement)
-    if movement.is_retreat:
-        raise Refusal("retreating", "A retreat cannot be withdrawn.")
     _call_off(actor, movement, Movement.State.WITHDRAWN)
     record_if_standing_in(actor, movement.force.house, f"withdrew {movement}", movement)
 
@@ -119,10 +118,19 @@ def land(movement: Movement) -> None:
     movement.save()
     force.place, force.came_from = movement.destination, movement.origin
     force.save(update_fields=["place", "came_from"])
+    force.passengers.update(place=force.place)
     _release(force)
     news = f"{force} has arrived at {movement.destination}"
     Journal(Cause.MOVEMENT, actor=None, about=movement).note(force.house, news, force=force)
     notify(force.house.holders.all(), f"{news}.", movement.get_absolute_url())
+
+
+def undo_landing(movement: Movement, arrives_at: datetime) -> None:
+    force = movement.force
+    _claim(force, movement)
+    _set_out(movement, arrives_at)
+    news = f"{force} is on its way to {movement.destination} after all"
+    Journal(Cause.MOVEMENT, actor=None, about=movement).note(force.house, news, force=force)
 
 
 def after_days(days: Decimal | int) -> datetime:
@@ -145,19 +153,25 @@ def _open(
         origin=force.place,
         destination=destination,
         is_retreat=is_retreat,
-        men=contents.men,
+        men=contents.men + force.men_aboard,
         ships=contents.ships,
-        manifest=str(contents),
+        manifest=str(contents)
+        + "".join(f", carrying {it} ({Part.all_of(it)})" for it in force.passengers.all()),
     )
+    _claim(force, movement)
+    return movement
+
+
+def _claim(force: Force, movement: Movement) -> None:
     force.claim = Claim.objects.create(label=str(movement), url=movement.get_absolute_url())
     force.save(update_fields=["claim"])
-    return movement
 
 
 def _set_out(movement: Movement, arrives_at: datetime) -> None:
     movement.state, movement.arrives_at = Movement.State.ACCEPTED, arrives_at
+    movement.set_out_at = timezone.now()
     movement.save()
-    Force.objects.filter(pk=movement.force_id).update(place=None)
+    Force.objects.filter(Q(pk=movement.force_id) | Q(aboard=movement.force_id)).update(place=None)
     Claim.objects.filter(forces=movement.force).update(label=str(movement))
     if arrives_at <= timezone.now():
         land(movement)
@@ -165,6 +179,8 @@ def _set_out(movement: Movement, arrives_at: datetime) -> None:
 
 def _call_off(actor: Member, movement: Movement, state: Movement.State) -> None:
     """A part goes back to the force that it was split from, if that is still there and free."""
+    if movement.is_retreat:
+        raise Refusal("retreating", "A retreat cannot be called off. Staff choose where it goes.")
     movement.state = state
     movement.save()
     force, parent = movement.force, movement.split_from

@@ -31,7 +31,10 @@ def save_place(
     place = place or Place()
     if changes := save_changes(place, fields):
         coming = place.arrivals.filter(state__in=Movement.UNDER_WAY).values("force")
-        for force in [*place.forces.active(), *Force.objects.filter(pk__in=coming)]:
+        for force in [
+            *place.forces.active().filter(aboard=None),
+            *Force.objects.filter(pk__in=coming),
+        ]:
             require_terrain(force, place, field="terrain")
         record_edit(actor, f"Place {place}: {changes}", place, reason)
     return place

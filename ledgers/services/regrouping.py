@@ -47,6 +47,8 @@ def merge(*, actor: Member, source: Force, target: Force) -> None:
     if source.is_garrison:
         message = "A garrison stays with its castle. Hand over its men instead."
         raise Refusal("garrison_stays", message)
+    if source.is_fleet != target.is_fleet:
+        raise Refusal("wrong_force", "A fleet merges only with a fleet.", field="target")
     merge_into(Journal(Cause.TRANSFER, actor=actor, about=target), source, target)
     record_if_standing_in(actor, source.house, f"merged {source} into {target}", target)
 

@@ -116,3 +116,9 @@ def test_there_is_one_king_and_his_death_empties_the_title(cast):
     characters.edit_character(character=king, state="dead", **cast.by_staff)
     assert (fresh(king).title, fresh(king).force) == ("", None)
     assert "The title is empty" in cast.staff.notices.first().text
+
+
+def test_a_character_who_was_nowhere_joins_the_seat_of_a_new_house(cast):
+    wanderer = characters.add_character(actor=cast.staff, name="Dunk", player=cast.ned)
+    characters.edit_character(character=wanderer, house=cast.stark, **cast.by_staff)
+    assert fresh(wanderer).force == cast.garrison(cast.stark)

@@ -12,12 +12,14 @@ from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from django import forms
 from django.db import models
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.text import camel_case_to_spaces
 
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
+from warroom.web.paging import MAX_ID
 
 Subject = TypeVar("Subject")
 
@@ -49,6 +51,8 @@ class Action(forms.Form, Generic[Subject]):
     ) -> None:
         super().__init__(initial=dict(initial), label_suffix="")
         self.actor = actor
+        if any(isinstance(value, int) and value > MAX_ID for value in url_keywords.values()):
+            raise Http404
         found = get_object_or_404(self.model, **url_keywords) if self.model else None
         self.subject = cast(Subject, found)
         self.permit()

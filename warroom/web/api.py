@@ -8,9 +8,14 @@ from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 from rest_framework.response import Response
 
+from warroom.web.paging import MAX_ID, id_from
+
 
 class WholeNumberFilter(NumberFilter):
     field_class = forms.IntegerField  # type: ignore[assignment]
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, min_value=0, max_value=MAX_ID, **options)
 
 
 class Pages(CursorPagination):
@@ -26,7 +31,7 @@ class Pages(CursorPagination):
     def decode_cursor(self, request: Any) -> Any:
         cursor = super().decode_cursor(request)
         position = cursor and cursor.position
-        if position is not None and not str(position).isdecimal():
+        if position is not None and id_from(str(position)) is None:
             raise NotFound(self.invalid_cursor_message)
         return cursor
 

@@ -54,11 +54,11 @@ def poster(
     """A view's `post` method. With `creates`, it answers 201 with the new row."""
     status = 201 if creates else 200
 
-    def answer(done: Done) -> Any:
+    def answer(done: Done, request: Request) -> Any:
         if creates is None:
             return asdict(done)
         model: Any = creates.Meta.model
-        return creates(model.objects.get(pk=done.id)).data
+        return creates(model.objects.get(pk=done.id), context={"request": request}).data
 
     @extend_schema(
         operation_id=("create-" if creates else "") + action.url_name(),
@@ -76,9 +76,10 @@ def poster(
             if not (body := once.earlier_answer()):
                 form = action(signed_in(request), keywords, {})
                 try:
-                    body = once.remember(answer(form.submit(_form_data(form, request.data))))
+                    done = form.submit(_form_data(form, request.data))
                 except Refusal as refusal:
                     return error_response(refusal, form.errors)
+                body = once.remember(answer(done, request))
         return Response(body, status=status)
 
     return post

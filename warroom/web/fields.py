@@ -1,8 +1,9 @@
 """Form fields that read what people really type."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -14,6 +15,8 @@ from django.utils import timezone
 
 from warroom.errors import Refusal
 from warroom.numbers import read_number
+from warroom.web.paging import id_from
+from warroom.words import UNITS_OF_TIME, duration
 from warroom.world.models import World
 
 Row = TypeVar("Row", bound=Model)
@@ -91,6 +94,22 @@ class Moment(forms.DateTimeField):
         return moment
 
 
+class Duration(forms.CharField):
+    """`1 day`, `12 hours`, `1.5h` or `90 min`."""
+
+    def prepare_value(self, value: Any) -> Any:
+        return duration(value) if isinstance(value, timedelta) else value
+
+    def clean(self, value: Any) -> timedelta:
+        typed = re.fullmatch(
+            r"([0-9]{1,4}(?:\.[0-9]{1,2})?) *([a-z]+)", super().clean(value).lower()
+        )
+        for unit, seconds in UNITS_OF_TIME.items():
+            if typed and f"{unit}s".startswith(typed[2]) and float(typed[1]) * seconds >= 1:
+                return timedelta(seconds=round(float(typed[1]) * seconds))
+        raise ValidationError("Give a number and a unit, like 1 day, 12 hours or 30 minutes.")
+
+
 class Seen(forms.IntegerField):
     """The turn or version that the member saw. A page fills it in; the API's caller must."""
 
@@ -110,6 +129,12 @@ class PickMany(forms.ModelMultipleChoiceField[Row]):
 
     def __init__(self, queryset: QuerySet[Row], **options: Any) -> None:
         super().__init__(queryset, **{"required": False, **options})
+
+    def clean(self, value: Any) -> Any:
+        for pk in () if self.to_field_name else self.prepare_value(value) or ():
+            if id_from(str(pk)) is None:
+                raise ValidationError(self.error_messages["invalid_pk_value"], params={"pk": pk})
+        return super().clean(value)
 
 
 def offer(field: forms.Field, rows: Iterable[Row], label: Callable[[Row], str] = str) -> None:

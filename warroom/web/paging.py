@@ -7,6 +7,8 @@ from typing import Generic, TypeVar
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
+MAX_ID = 10**18 - 1  # a longer number would overflow the database's
+
 Row = TypeVar("Row", bound=Model)
 
 

@@ -20,7 +20,7 @@ _held = ContextVar("write_lock_held", default=False)
 
 
 @contextmanager
-def write_lock() -> Iterator[None]:
+def write_lock(*, catch_up: bool = True) -> Iterator[None]:
     """A transaction that holds the lock. It nests, and an error undoes only the inner part."""
     with transaction.atomic():
         if _held.get():
@@ -29,7 +29,8 @@ def write_lock() -> Iterator[None]:
         World.objects.select_for_update().get(pk=1)
         token = _held.set(True)
         try:
-            catching_up.send(World)
+            if catch_up:
+                catching_up.send(World)
             yield
         finally:
             _held.reset(token)

@@ -1,10 +1,18 @@
-from datetime import timedelta
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from django.db import models
 from django.utils import timezone
 
 from warroom.accounts.models import Member
+from warroom.world.calendar import Calendar
 from warroom.world.rulings import Rulings
+
+LATE_AFTER = timedelta(minutes=5)
+
+
+def next_midnight() -> datetime:
+    return datetime.combine(timezone.now().date() + timedelta(days=1), time(), UTC)
 
 
 class World(models.Model):
@@ -12,8 +20,21 @@ class World(models.Model):
 
     name = models.CharField(max_length=60, default="Warroom")
     house_rules = models.JSONField(default=dict)  # only those that differ from the defaults
+
+    # The clock's settings.
     time_zone = models.CharField(max_length=64, default="UTC")
     day_length = models.DurationField(default=timedelta(days=1))
+    anchor = models.DateTimeField(default=next_midnight)
+    weekdays_off = models.JSONField(default=list)
+    dates_off = models.JSONField(default=list)
+    hold_after = models.DurationField(default=timedelta(days=2))
+
+    # Where the clock stands.
+    day = models.PositiveIntegerField(default=0)  # how many have ended
+    next_day_at = models.DateTimeField(default=next_midnight)
+    paused_at = models.DateTimeField(null=True)
+    last_ran_at = models.DateTimeField(null=True)  # the last sweep
+    attended_at = models.DateTimeField(default=timezone.now)  # the last time that it was up to date
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_world")]
@@ -25,6 +46,27 @@ class World(models.Model):
     @property
     def rulings(self) -> Rulings:
         return Rulings.model_validate(self.house_rules)
+
+    @property
+    def calendar(self) -> Calendar:
+        dates_off = frozenset(map(date.fromisoformat, self.dates_off))
+        zone = ZoneInfo(self.time_zone)
+        return Calendar(self.anchor, self.day_length, zone, frozenset(self.weekdays_off), dates_off)
+
+    @property
+    def day_ends_at(self) -> time:
+        return self.anchor.astimezone(ZoneInfo(self.time_zone)).time()
+
+    @property
+    def is_held(self) -> bool:
+        """Days were missed in a long outage, and staff have yet to say whether they count."""
+        now = timezone.now()
+        was_down = now - self.attended_at > self.hold_after
+        return was_down and self.next_day_at <= now and not self.paused_at
+
+    @property
+    def is_late(self) -> bool:
+        return timezone.now() - (self.last_ran_at or self.attended_at) > LATE_AFTER
 
 
 class Signed(models.Model):

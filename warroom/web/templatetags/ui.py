@@ -12,7 +12,11 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from warroom.words import duration, noun_for
+
 register = template.Library()
+register.filter(duration)
+register.filter(noun_for)
 
 # This preset escapes raw HTML. Images are off, as they would tell a stranger who reads a post.
 _markdown = MarkdownIt("js-default", {"breaks": True}).disable("image")

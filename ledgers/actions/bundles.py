@@ -1,0 +1,50 @@
+"""The fields that make up what each of two Houses hands over."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from ledgers.actions.fields import offer_captives, offer_goods
+from ledgers.bundles import Bundle
+from ledgers.models import Castle, Character, Force, House
+from warroom.web.fields import Amounts, PickMany, offer
+
+
+class BundleFields(forms.Form):
+    give_goods = Amounts(label="Goods")
+    give_captives = Amounts(label="Captives")
+    give_characters = PickMany(Character.objects.all(), label="Captive characters and hostages")
+    give_castles = PickMany(Castle.objects.all(), label="Castles")
+    ask_goods = Amounts(label="Goods")
+    ask_captives = Amounts(label="Captives")
+    ask_characters = PickMany(Character.objects.all(), label="Captive characters and hostages")
+    ask_castles = PickMany(Castle.objects.all(), label="Castles")
+
+    def offer_bundle(self, prefix: str, house: House, sources: Sequence[Force]) -> None:
+        goods: Counter[str] = Counter()
+        captives: Counter[House] = Counter()
+        for force in sources:
+            goods.update(force.amounts)
+            captives.update(force.captives)
+        offer_goods(self.fields[f"{prefix}_goods"], goods)
+        offer_captives(self.fields[f"{prefix}_captives"], captives)
+        held = Q(force__in=sources, state=Character.State.CAPTIVE)
+        kin = Q(house=house, state=Character.State.FREE) & (Q(force__in=sources) | Q(force=None))
+        offer(
+            self.fields[f"{prefix}_characters"],
+            Character.objects.filter(held | kin, claim=None),
+            lambda it: f"{it}, a captive" if it.is_captive else f"{it}, as a hostage",
+        )
+        castles = Castle.objects.filter(garrison__house=house, garrison__claim=None)
+        offer(self.fields[f"{prefix}_castles"], castles)
+
+    def take_bundle(self, prefix: str, data: dict[str, Any]) -> Bundle:
+        return Bundle(
+            goods=data.pop(f"{prefix}_goods"),
+            captives=data.pop(f"{prefix}_captives"),
+            characters=tuple(it.pk for it in data.pop(f"{prefix}_characters")),
+            castles=tuple(it.pk for it in data.pop(f"{prefix}_castles")),
+        )

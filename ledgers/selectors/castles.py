@@ -1,0 +1,49 @@
+"""A castle's stores: its daily balance and their history."""
+
+from dataclasses import dataclass
+
+from ledgers.hunger import Larder
+from ledgers.models import Castle, Resource
+from warroom.charts import Chart, Series, line_chart
+from warroom.world.models import World
+
+CHARTED_DAYS = 60
+
+
+def larder_of(castle: Castle) -> Larder:
+    """Men whom hunger already owes eat no more."""
+    stores, blockade = castle.garrison.amounts, castle.siege
+    began = blockade.hungry_from if blockade else None
+    return Larder(
+        garrison=max(stores.get(Resource.MEN, 0) - (blockade.owed_dead if blockade else 0), 0),
+        smallfolk=stores.get(Resource.SMALLFOLK, 0),
+        captives=sum(castle.garrison.captives.values()),
+        food=stores.get("food", 0),
+        hungry_from=(began[0], began[1]) if began else None,
+    )
+
+
+@dataclass(frozen=True)
+class DailyBalance:
+    mouths: int
+    eaten: int
+    yields: dict[str, int]  # none while it is besieged
+
+    @property
+    def food(self) -> int:
+        return self.yields.get("food", 0) - self.eaten
+
+
+def daily_balance(castle: Castle) -> DailyBalance:
+    larder, rulings = larder_of(castle), (castle.siege or World.load()).rulings
+    yields = {} if castle.garrison.is_besieged else castle.yields
+    return DailyBalance(larder.mouths, larder.ration(rulings), yields)
+
+
+def stores_chart(castle: Castle) -> Chart | None:
+    days = list(castle.days.order_by("-day_id")[:CHARTED_DAYS])[::-1]
+    if len(days) < 2:
+        return None
+    food = Series("Food", "attacker", [(day.day_id, day.food) for day in days])
+    gold = Series("Gold", "defender", [(day.day_id, day.gold) for day in days])
+    return line_chart("Stores", "Day", [food, gold])

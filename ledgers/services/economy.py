@@ -1,0 +1,123 @@
+"""Generators, the price list, buying, and sending goods."""
+
+from collections.abc import Mapping
+
+from django.urls import reverse
+
+from ledgers.access import require_command, require_holder
+from ledgers.models import Castle, Cause, Force, House, Price, Resource
+from ledgers.parts import Part
+from ledgers.services.adjustments import open_adjustment
+from ledgers.services.deliveries import within_reach
+from ledgers.services.forces import (
+    disband_if_empty,
+    hand_over,
+    new_force,
+    require_goods,
+    require_not_fighting,
+    require_terrain,
+)
+from ledgers.services.journal import Journal
+from ledgers.services.records import record_edit, record_if_standing_in
+from ledgers.signals import ledgers_edited
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
+from warroom.errors import Refusal
+from warroom.notices.services import notify
+from warroom.world.lock import reread, write_lock
+from warroom.world.services import record_staff_action
+
+
+@write_lock()
+def set_yields(*, actor: Member, castle: Castle, goods: Mapping[str, int], reason: str) -> None:
+    journal = open_adjustment(actor, reason)
+    require_goods(goods)
+    reread(castle)
+    castle.yields = dict(goods)
+    castle.save()
+    summary = f"{castle} yields {Part(goods=goods)} a day"
+    journal.note(castle.house, summary, force=castle.garrison)
+    record_edit(actor, summary, castle, reason)
+
+
+@write_lock()
+def set_price(*, actor: Member, resource: str, gold: int | None, lot: int = 1) -> None:
+    """With no `gold`, it is taken off the list."""
+    require_staff(actor)
+    if resource == "gold":
+        raise Refusal("no_such_good", "Gold is what prices are paid in.", field="resource")
+    if resource != Resource.SHIPS:
+        require_goods({resource: 1}, field="resource")
+    if gold is None:
+        Price.objects.filter(resource=resource).delete()
+    else:
+        Price.objects.update_or_create(resource=resource, defaults={"gold": gold, "lot": lot})
+    price = "are not for sale" if gold is None else f"cost {gold:,} gold for {lot:,}"
+    record_staff_action(actor, f"Price list: {resource} {price}", url=reverse("goods"))
+
+
+@write_lock()
+def buy(
+    *, actor: Member, castle: Castle, goods: Mapping[str, int], at_most: int | None = None
+) -> int:
+    """`goods` may include ships. Returns the gold paid, which is never more than `at_most`."""
+    reread(castle)
+    garrison = castle.garrison
+    require_holder(actor, castle.house)
+    _require_open_to_trade(garrison, goods)
+    prices = Price.objects.in_bulk(goods, field_name="resource")
+    for slug in goods.keys() - prices.keys():
+        raise Refusal("not_for_sale", f"“{slug[:40]}” is not on the price list.", field="goods")
+    cost = sum(prices[slug].cost_of(amount) for slug, amount in goods.items())
+    if at_most is not None and cost > at_most:
+        raise Refusal("too_dear", f"That costs {cost:,} gold.", field="at_most")
+
+    ships = goods.get(Resource.SHIPS, 0)
+    bought = Part(ships=ships, goods={it: goods[it] for it in goods if it != Resource.SHIPS})
+    journal = Journal(Cause.PURCHASE, actor=actor, about=castle)
+    journal.change(garrison, "gold", -cost, detail=f"paid for {bought}")
+    for slug, amount in goods.items():
+        holder = _fleet_in_port(castle) if slug == Resource.SHIPS else garrison
+        journal.change(holder, slug, amount, detail="bought")
+    record_if_standing_in(actor, castle.house, f"bought {bought}", castle)
+    ledgers_edited.send(Castle, actor=actor)
+    return cost
+
+
+@write_lock()
+def send_goods(
+    *, actor: Member, force: Force, house: House, goods: Mapping[str, int], note: str = ""
+) -> Force:
+    """They arrive at once, at the House's seat if that can take them. Returns where they went."""
+    reread(force, house)
+    require_command(actor, force)
+    _require_open_to_trade(force, goods)
+    target = next((it for it in within_reach(house) if it != force), None)
+    if target is None:
+        message = f"{house} has nowhere to take them: nothing enters a besieged castle or a battle."
+        raise Refusal("besieged", message, field="house")
+    part = Part(goods=goods)
+    hand_over(Journal(Cause.TRADE, actor=actor, reason=note), force, target, part)
+    if not force.claim:
+        disband_if_empty(force)
+    news = f"{force.house} sends {part} to {target}. {note}".strip()
+    notify(house.holders.all(), news, target.get_absolute_url(), but=actor)
+    record_if_standing_in(actor, force.house, f"sent {part} to {house}", force)
+    ledgers_edited.send(Force, actor=actor)
+    return target
+
+
+def _require_open_to_trade(force: Force, goods: Mapping[str, int]) -> None:
+    if force.is_besieged:
+        message = f"{force.castle} is besieged, and a besieged castle can neither buy nor send."
+        raise Refusal("besieged", message)
+    require_not_fighting(force)
+    if not goods or min(goods.values()) < 1:
+        raise Refusal("nothing_chosen", "Give an amount of something.", field="goods")
+
+
+def _fleet_in_port(castle: Castle) -> Force:
+    in_port = castle.house.forces.active().filter(kind="fleet", place=castle.place, claim=None)
+    fleet = in_port.first() or new_force(castle.house, Force.Kind.FLEET, castle.place)
+    require_terrain(fleet, castle.place, field="goods")
+    return fleet

@@ -1,0 +1,73 @@
+"""Armies boarding and leaving fleets."""
+
+from collections.abc import Iterable
+
+from ledgers.access import require_command, require_passenger_or_captain
+from ledgers.models import Cause, Force, House, Place
+from ledgers.services.forces import require_active, require_berths, require_free
+from ledgers.services.journal import Journal
+from ledgers.services.records import record_if_standing_in
+from warroom.accounts.models import Member
+from warroom.errors import Refusal
+from warroom.notices.services import notify
+from warroom.words import listed
+from warroom.world.lock import reread, write_lock
+
+
+@write_lock()
+def board(*, actor: Member, army: Force, fleet: Force) -> None:
+    reread(army, fleet)
+    require_command(actor, army)
+    if army.kind != Force.Kind.ARMY or not fleet.is_fleet:
+        raise Refusal(
+            "wrong_force", "Only an army boards, and only a fleet carries.", field="fleet"
+        )
+    require_free(army, *army.characters.all())
+    require_free(fleet, field="fleet")
+    if army.place != fleet.place:
+        raise Refusal("not_here", f"{fleet} is not at {army.place}.", field="fleet")
+    if not (actor.is_staff or army.house in (fleet.house, *fleet.passage_for.all())):
+        message = f"{fleet.house} has not offered {army.house} passage on {fleet}."
+        raise Refusal("no_passage", message, field="fleet")
+    army.aboard = fleet
+    army.save(update_fields=["aboard"])
+    require_berths(fleet, field="fleet")
+    _announce(actor, army, fleet, f"{army} boards {fleet}")
+
+
+@write_lock()
+def go_ashore(*, actor: Member, army: Force) -> None:
+    """Either the army's holder or the fleet's may order it."""
+    reread(army)
+    require_active(army)
+    fleet = army.aboard
+    require_passenger_or_captain(actor, army)
+    if fleet is None:
+        raise Refusal.stale(f"{army} is not aboard a fleet.")
+    require_free(fleet)
+    if fleet.place is None or fleet.place.terrain == Place.Terrain.SEA:
+        raise Refusal("wrong_terrain", f"{fleet} is on the open sea. Men land only on a coast.")
+    army.aboard, army.came_from = None, fleet.came_from or army.came_from
+    army.save(update_fields=["aboard", "came_from"])
+    _announce(actor, army, fleet, f"{army} lands at {fleet.place}")
+
+
+@write_lock()
+def offer_passage(*, actor: Member, fleet: Force, houses: Iterable[House]) -> None:
+    """Names the other Houses whose armies may board."""
+    require_command(actor, fleet)
+    if not fleet.is_fleet:
+        raise Refusal("wrong_force", "Only a fleet carries armies.")
+    houses = list(houses)
+    for house in set(houses) - set(fleet.passage_for.all()):
+        notify(house.holders.all(), f"{fleet} will carry {house}'s men.", fleet.get_absolute_url())
+    fleet.passage_for.set(houses)
+    summary = f"offered passage on {fleet} to {listed(houses) or 'nobody'}"
+    record_if_standing_in(actor, fleet.house, summary, fleet)
+
+
+def _announce(actor: Member, army: Force, fleet: Force, news: str) -> None:
+    Journal(Cause.TRANSFER, actor=actor, about=fleet).note(army.house, news, force=army)
+    holders = [*army.house.holders.all(), *fleet.house.holders.all()]
+    notify(holders, f"{news}.", army.get_absolute_url(), but=actor)
+    record_if_standing_in(actor, army.house, news, army)
