@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 
 from battles.models import Command, Topic
 from battles.rules.sides import SIDES, Side
+from ledgers.models import Character
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
@@ -73,6 +74,6 @@ def require_voice(actor: Member, topic: Topic) -> None:
         raise Refusal.forbidden("Only those who take part, and staff, speak in the parley.")
 
 
-def require_player(actor: Member, command: Command) -> None:
-    if not may_consent(Viewer(actor), command):
-        raise Refusal.forbidden(f"Only {command}'s player, or staff, can answer for them.")
+def require_player_of(actor: Member, character: Character) -> None:
+    if not actor.is_staff and character.player != actor:
+        raise Refusal.forbidden(f"Only {character}'s player, or staff, can answer for them.")

@@ -5,8 +5,9 @@ class BattlesConfig(AppConfig):
     name = "battles"
 
     def ready(self) -> None:
-        from battles.services import lineups, tallies
+        from battles.services import captains, starvation, tallies
         from ledgers import signals
 
         signals.ledgers_edited.connect(tallies.redraw_waiting_tallies)
-        signals.holders_changed.connect(lineups.replace_departed_captains)
+        signals.holders_changed.connect(captains.replace_departed_captains)
+        signals.blockade_day_ended.connect(starvation.on_day_ended)

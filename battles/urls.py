@@ -1,16 +1,17 @@
 from django.urls import path
 
 from battles import views
-from battles.actions import lineups, parley, tallies, turns, typed
+from battles.actions import lineups, parley, sieges, tallies, turns, typed
 from battles.api import views as api_views
 from warroom.web.endpoints import action_endpoints
 from warroom.web.pages import action_pages
 
-_ACTIONS = (lineups, parley, tallies, turns, typed)
+_ACTIONS = (lineups, parley, tallies, turns, typed, sieges)
 
 pages = [
     path("topics/", views.topics, name="topics"),
     path("topics/<int:pk>/", views.topic, name="topic"),
+    path("topics/<int:pk>/engagements/<int:number>/", views.topic, name="engagement"),
     path("topics/<int:pk>/live/", views.live, name="topic-live"),
     *action_pages(*_ACTIONS),
 ]

@@ -1,14 +1,18 @@
 from typing import Any
+from urllib.parse import urldefrag
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import resolve
 from django.views.decorators.cache import never_cache
 
 from battles import access
-from battles.models import Topic
+from battles.models import Engagement, Topic
 from battles.selectors.boards import Board
+from battles.selectors.sieges import Siege
 from battles.selectors.topics import listed_topics, parley_of
-from battles.selectors.waiting import next_steps
+from battles.selectors.waiting import next_steps, rolls_awaited
+from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
 from warroom.web.paging import id_from, page_of
 
@@ -22,13 +26,17 @@ def topics(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
-def topic(request: HttpRequest, pk: int, status: int = 200) -> HttpResponse:
-    return render(request, "battles/topic.html", _context(request, pk), status=status)
+def topic(
+    request: HttpRequest, pk: int, number: int | None = None, status: int = 200
+) -> HttpResponse:
+    return render(request, "battles/topic.html", _context(request, pk, number), status=status)
 
 
 def page_about(request: HttpRequest, subject: Any, status: int) -> HttpResponse:
-    """The page of the topic that `subject` is, or belongs to."""
-    return topic(request, getattr(subject, "topic", subject).pk, status)
+    """The page of the topic or the engagement that `subject` is, or belongs to."""
+    return topic(
+        request, status=status, **resolve(urldefrag(subject.get_absolute_url()).url).kwargs
+    )
 
 
 def live(request: HttpRequest, pk: int) -> HttpResponse:
@@ -38,29 +46,57 @@ def live(request: HttpRequest, pk: int) -> HttpResponse:
         raise Http404
     if str(revision) == request.GET.get("revision"):
         return HttpResponse(status=204)
-    context = _context(request, pk)
-    if context["phase"] != request.GET.get("phase"):
+    context = _context(request, pk, id_from(request.GET.get("engagement", "")))
+    if "board" not in context or context["phase"] != request.GET.get("phase"):
         return render(request, "battles/live_whole.html", context)
     after = id_from(request.GET.get("after", "")) or 0
     context["new_turns"] = [turn for turn in context["board"].turns if turn.number > after]
     return render(request, "battles/live_turns.html", context)
 
 
-def _context(request: HttpRequest, pk: int) -> dict[str, Any]:
+def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any]:
+    """A siege has a page of its own, and one for each of its fights."""
     viewer = Viewer.of(request)
     topic = get_object_or_404(listed_topics(), pk=pk)
-    battle = topic.engagements.all()[0]
-    board = Board(battle, viewer)
-    return {
+    context = {
         "topic": topic,
-        "battle": battle,
-        "board": board,
-        # While this stays the same, a poll adds the new turns and leaves the old ones alone.
-        "phase": f"{battle.stage}-{board.sheet.version}-{battle.next_turn > 1}",
         "steps": next_steps(topic),
         "parley": parley_of(topic),
+        "events": topic.events.select_related("engagement__topic"),
         "names": {party.side: party.name for party in topic.parties.all()},
         "captained": access.sides_captained(viewer, topic),
         "may_post": access.may_post(viewer, topic) and not topic.is_over,
+    }
+    if topic.is_siege and number is None:
+        return context | _siege_context(Siege(topic), viewer)
+    fights = topic.engagements.exclude(kind=Engagement.Kind.DUEL)
+    engagement = get_object_or_404(fights, number=number or 1)
+    if engagement.kind in Engagement.BLOWS:
+        entries = listed_entries().filter(posting__url=engagement.get_absolute_url())
+        return context | {
+            "body": "battles/parts/blow_page.html",
+            "battle": engagement,
+            "entries": entries,
+        }
+    board = Board(engagement, viewer)
+    return context | {
+        "body": "battles/parts/whole.html",
+        "battle": engagement,
+        "board": board,
+        # While this stays the same, a poll adds the new turns and leaves the old ones alone.
+        "phase": f"{engagement.stage}-{board.sheet.version}-{engagement.next_turn > 1}",
         "may_offer": board.is_editable,
+    }
+
+
+def _siege_context(siege: Siege, viewer: Viewer) -> dict[str, Any]:
+    topic = siege.topic
+    return {
+        "body": "battles/parts/siege.html",
+        "siege": siege,
+        "prospect": siege.prospect(viewer),
+        "moves": siege.moves(viewer),
+        "awaited": rolls_awaited(topic),
+        "may_offer": not siege.why_not_now(),
+        "entries": listed_entries().filter(posting__url=topic.get_absolute_url()),
     }

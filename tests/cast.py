@@ -7,15 +7,24 @@ from django.test import Client
 from django.utils import timezone
 
 from battles.selectors.waiting import awaited_consents, open_battle
-from battles.services import lineups, tallies, turns
+from battles.services import lineups, sieges, tallies, turns
 from battles.services.lineups import Lineup
 from ledgers.models import Castle, Force, House
 from ledgers.parts import Part
 from ledgers.selectors.ledgers import ledgers_of
-from ledgers.services import adjustments, castles, characters, holders, movements, realm
+from ledgers.services import (
+    adjustments,
+    castles,
+    characters,
+    holders,
+    movements,
+    realm,
+    timekeeping,
+)
 from warroom.accounts.models import Member
 from warroom.accounts.services import make_token
 from warroom.errors import Refusal
+from warroom.world.models import World
 from warroom.world.services import set_house_rules
 
 HIGH, LOW = [20, 20, 20], [1, 1, 1]
@@ -133,7 +142,8 @@ class Cast:
         attacker, defender = (
             side if isinstance(side, Lineup) else Lineup(side) for side in (attackers, defenders)
         )
-        topic = lineups.open_topic(
+        opener = sieges.open_siege if options.pop("siege", False) else lineups.open_topic
+        topic = opener(
             actor=self.staff,
             place=place or self.ford,
             lineups={"attacker": attacker, "defender": defender},
@@ -166,3 +176,25 @@ class Cast:
     def play_out(self, battle):
         turn = fresh(battle).next_turn
         turns.play_turns(actor=self.staff, battle=battle, turn=turn, to_the_end=True)
+
+    def siege(self, men=10_000, *, garrison=2_000, food=100, part=None, **options):
+        """Lannister at the gates of Winterfell."""
+        self.stock(self.garrison(self.stark), men=garrison, food=food)
+        winterfell = self.stark.seat.place
+        besiegers = self.army(self.lannister, men, winterfell, **part or {})
+        return self.open([besiegers], [], place=winterfell, siege=True, **options)
+
+    def stock(self, force, **amounts):
+        """Sets what a force holds."""
+        for resource, amount in amounts.items():
+            if change := amount - fresh(force).amounts.get(resource, 0):
+                adjustments.adjust(force=force, resource=resource, change=change, **self.by_staff)
+
+    def fleet(self, house, ships, place=None):
+        return adjustments.add_force(
+            house=house, kind="fleet", place=place or self.ford, size=ships, **self.by_staff
+        )
+
+    def end_days(self, count=1):
+        for _ in range(count):
+            timekeeping.advance_day(day=World.load().day, **self.by_staff)

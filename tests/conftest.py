@@ -14,7 +14,8 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _repeatable(monkeypatch):
     secrets = (f"{number:064x}" for number in count(0xFACADE))
-    monkeypatch.setattr("battles.services.engagements.new_secret", lambda: next(secrets))
+    for module in ("engagements", "lineups"):
+        monkeypatch.setattr(f"battles.services.{module}.new_secret", lambda: next(secrets))
     cache.clear()
 
 

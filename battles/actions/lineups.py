@@ -12,7 +12,7 @@ from battles.models import Topic
 from battles.models.topics import SIDE_CHOICES
 from battles.rules.sides import SIDES, Side
 from battles.selectors.eligibility import Candidate, candidates, characters_near, why_cannot_command
-from battles.services import lineups
+from battles.services import lineups, sieges
 from battles.services.lineups import Lineup
 from ledgers.actions.fields import pick_member
 from ledgers.models import Character, Force, Place
@@ -76,11 +76,13 @@ class LineupForm(StaffAction[Subject]):
         place, topic = self.where()
         if place is None:
             return {}
-        forces: list[Candidate] = candidates(place, topic)
+        kind = topic.kind if topic else self["kind"].value()
+        forces: list[Candidate] = candidates(place, kind, topic)
         _offer_captains(self, [it.force for it in forces if not it.why_not])
         ticked = ("attackers", "defenders", "attacker_commanders", "defender_commanders")
         return {
             "place": place,
+            "kind": kind,
             "able": [it for it in forces if not it.why_not],
             "barred": [it for it in forces if it.why_not and it.is_near],
             "elsewhere": [it for it in forces if it.why_not and not it.is_near],
@@ -93,10 +95,12 @@ class OpenTopic(LineupForm[None]):
     """Every number comes from the ledgers. Both sides then check the tally before any die."""
 
     route = "topics/new/"
-    heading = "Open a battle"
-    button = "Draw up the tally"
+    heading = "Open a topic"
+    button = "Open the topic"
 
-    kind = forms.ChoiceField(choices=Topic.Kind.choices, initial=Topic.Kind.FIELD)
+    kind = forms.ChoiceField(
+        choices=Topic.Kind.choices, initial=Topic.Kind.FIELD, widget=forms.RadioSelect
+    )
     place = Pick(Place.objects.all())
     title = Line(required=False, max_length=120, help_text="Or name it by the place.")
     thread_url = Link(label="Forum thread")
@@ -109,7 +113,11 @@ class OpenTopic(LineupForm[None]):
 
     def perform(self, data: dict[str, Any]) -> Done:
         sides = self.take_lineups(data)
-        topic = lineups.open_topic(actor=self.actor, lineups=sides, **data)
+        if data["kind"] == Topic.Kind.SIEGE:
+            del data["kind"]
+            topic = sieges.open_siege(actor=self.actor, lineups=sides, **data)
+        else:
+            topic = lineups.open_topic(actor=self.actor, lineups=sides, **data)
         return Done.at(topic, "The topic is open, and both sides have been told.")
 
 

@@ -1,11 +1,16 @@
+from functools import cached_property
 from typing import Any
 
 from django import forms
 
 from battles.access import require_captain, require_voice
 from battles.actions.base import CaptainAction, TopicAction, phrase_field
-from battles.models import Offer, Topic
+from battles.models import Offer, Party, Topic
+from battles.rules.sides import SIDES, enemy_of
 from battles.services import parley
+from battles.services.bargains import purse_of
+from ledgers.actions.bundles import BundleFields
+from ledgers.actions.fields import pick_house
 from warroom.web.actions import Done
 from warroom.web.fields import Markdown, Name
 
@@ -31,28 +36,48 @@ class AddPost(TopicAction[Topic]):
         return Done("", f"{self.back_url()}#post-{post.pk}", post.pk)
 
 
-class OfferTerms(CaptainAction[Topic]):
+class OfferTerms(CaptainAction[Topic], BundleFields):
     """If the enemy accepts, the site carries them out. They replace any offer that is open."""
 
     route = "topics/<int:pk>/terms/new/"
     model = Topic
     heading = "Offer terms"
     button = "Offer these terms"
+    template = "battles/offer_terms.html"
     stale_page = None
 
     outcome = forms.ChoiceField(
         label="If they are accepted", choices=Offer.Outcome.choices, widget=forms.RadioSelect
     )
     text = Markdown(label="In your own words", required=False)
+    castle_to = pick_house(
+        label="A yielded castle passes to", required=False, empty_label="The leading besieger"
+    )
 
     def prepare(self) -> None:
         super().prepare()
+        self.fields["castle_to"].widget.is_empty = not self.topic.is_siege
         self.fields["outcome"].widget.choices = [
-            (it.value, Offer(topic=self.topic, outcome=it).terms) for it in Offer.Outcome
+            (it.value, Offer(topic=self.topic, outcome=it).terms)
+            for it in Offer.Outcome
+            if self.topic.is_siege or it != Offer.Outcome.GOES_ON
         ]
 
+    @cached_property
+    def parties(self) -> list[Party]:
+        """Who gives and who is asked, once the page knows whose offer it is."""
+        side = self["side"].value()
+        if side not in SIDES:
+            return []
+        for prefix, payer in (("give", side), ("ask", enemy_of(side))):
+            self.offer_bundle(prefix, *purse_of(self.topic, payer))
+        return [self.topic.party(side), self.topic.party(enemy_of(side))]
+
     def perform(self, data: dict[str, Any]) -> Done:
-        offer = parley.offer_terms(actor=self.actor, topic=self.topic, **data)
+        gives, asks = self.take_bundle("give", data), self.take_bundle("ask", data)
+        offer = parley.offer_terms(
+            actor=self.actor, topic=self.topic, gives=gives, asks=asks, **data
+        )
         return Done.at(offer, "The terms are offered.")
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from battles.access import require_on_side, require_player, sides_held
+from battles.access import require_on_side, require_player_of, sides_held
 from battles.actions.base import (
     ENGAGEMENT,
     BattleAction,
@@ -13,9 +13,12 @@ from battles.actions.base import (
 )
 from battles.models import Command, Dispute, Engagement, Modifier
 from battles.rules.sides import SIDES
-from battles.services import tallies
+from battles.selectors.eligibility import characters_near
+from battles.services import lineups, tallies
+from ledgers.models import Character
+from warroom.accounts.viewer import require_staff
 from warroom.web.actions import Done, StaffAction
-from warroom.web.fields import Line, Name, Number, Reason, Seen
+from warroom.web.fields import Line, Name, Number, Pick, Reason, Seen, offer
 
 
 class ConfirmTally(BattleAction, CaptainAction[Engagement]):
@@ -80,11 +83,37 @@ class AnswerForCommander(TopicAction[Command]):
     consents = forms.BooleanField(label="Yes, and face the God's Coin", required=False)
 
     def permit(self) -> None:
-        require_player(self.actor, self.subject)
+        require_player_of(self.actor, self.subject.character)
 
     def perform(self, data: dict[str, Any]) -> Done:
         tallies.answer_for_commander(actor=self.actor, command=self.subject, **data)
         return self.done(f"{self.subject} {'commands' if data['consents'] else 'stays out of it'}.")
+
+
+class TakeCommand(BattleAction):
+    """A commander adds to the score, but half of those who then flip the God's Coin die."""
+
+    route = ENGAGEMENT + "commanders/new/"
+    heading = "Add a commander"
+    button = "Take command"
+
+    side = side_field()
+    character = Pick(Character.objects.all())
+
+    def permit(self) -> None:
+        present = characters_near(self.topic.place)
+        if not any(character.player == self.actor for character in present):
+            require_staff(self.actor)
+
+    def prepare(self) -> None:
+        self.offer_sides(SIDES)
+        present = characters_near(self.topic.place)
+        own = [it for it in present if it.player == self.actor or self.actor.is_staff]
+        offer(self.fields["character"], [it for it in own if it.is_free and not it.claim])
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        lineups.take_command(actor=self.actor, battle=self.subject, **data)
+        return self.done(f"{data['character']} is in the tally.")
 
 
 class AddModifier(StaffAction[Engagement], BattleAction):

@@ -56,11 +56,12 @@ class Surrender(CaptainsMove):
 
 
 class Retreat(CaptainsMove):
-    """The enemy wins. Your side loses no more men, and goes back the way that it came."""
+    """The enemy wins, and your side loses no more men."""
 
     route = ENGAGEMENT + "retreat/"
     heading = "Retreat?"
     button = "Retreat"
+    template = "battles/retreat.html"
 
     def perform(self, data: dict[str, Any]) -> Done:
         turns.leave_field(actor=self.actor, battle=self.subject, how="retreat", **data)

@@ -12,7 +12,7 @@ from battles.dice.typed import list_name, read_dice, read_flips
 from battles.models import Engagement
 from battles.rules.dragons import next_target
 from battles.rules.sides import SIDES, enemy_of
-from battles.services import parley, settlement, turns
+from battles.services import assaults, parley, settlement, turns
 from warroom.errors import Refusal
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Seen
@@ -57,6 +57,7 @@ class TypeTurn(StaffAction[Engagement], BattleAction):
             self.fields[f"clash_{side}"].label = f"{party}'s dice"
             field = self.fields[f"scorpion_{side}"]
             field.label = f"{party}'s {counted(scorpions, 'scorpion')}"
+            field.widget.is_expected = True
             field.help_text = "Each one's dice in turn, for as long as a dragon is left to aim at."
             field.widget.is_empty = (
                 not scorpions or next_target(tally, state, enemy_of(side)) is None
@@ -81,10 +82,7 @@ class TypeDuel(StaffAction[Engagement], BattleAction):
 
 
 class TypeCoins(StaffAction[Engagement], BattleAction):
-    """Type each commander's flips, like heads, tails, heads or HTH. The battle then settles.
-
-    In the API, each commander has a field called `coin_` followed by the name.
-    """
+    """Type each commander's flips, like heads, tails, heads or HTH. The battle then settles."""
 
     route = ENGAGEMENT + "type-coins/"
     heading = "The God's Coin"
@@ -97,3 +95,30 @@ class TypeCoins(StaffAction[Engagement], BattleAction):
     def perform(self, data: dict[str, Any]) -> Done:
         settlement.type_coins(actor=self.actor, battle=self.subject, flips=data)
         return self.done()
+
+
+class TypeBlow(StaffAction[Engagement], BattleAction):
+    """Type only the dice. The site adds the Siege Level and the engines."""
+
+    route = ENGAGEMENT + "type-blow/"
+    heading = "{subject.name}: its dice"
+    button = "Play it"
+
+    breach_defender = Faces(label="The wall's dice", required=False)
+    breach_attacker = Faces(label="The assault's dice", required=False)
+    scorpion_attacker = Faces(label="The besiegers' scorpions, each in turn", required=False)
+    scorpion_defender = Faces(label="The castle's scorpions, each in turn", required=False)
+
+    def prepare(self) -> None:
+        blow = self.subject
+        is_raid = blow.kind == Engagement.Kind.RAID
+        needed = f"scorpion_{enemy_of(blow.caller)}" if is_raid else "breach"
+        for name, field in self.fields.items():
+            field.widget.is_empty, field.widget.is_expected = not name.startswith(needed), True
+
+    def back_url(self) -> str:
+        return self.topic.get_absolute_url()
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        assaults.type_blow(actor=self.actor, blow=self.subject, dice=data)
+        return self.done(self.subject.outcome)

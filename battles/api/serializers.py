@@ -4,7 +4,9 @@ from rest_framework import serializers
 
 from battles.models import Command, Engagement, Offer, Party, Topic, Turn
 from battles.rules.sides import Side
+from battles.selectors.sieges import Prospect, Siege
 from battles.selectors.waiting import unconfirmed_sides
+from warroom.accounts.viewer import Viewer
 
 
 class BySide(TypedDict):
@@ -31,7 +33,7 @@ class TopicSerializer(serializers.ModelSerializer[Topic]):
         model = Topic
         fields = [
             *("id", "kind", "state", "title", "url", "thread_url", "place", "place_id", "sides"),
-            *("result", "outcome", "opened_at", "finished_at"),
+            *("result", "outcome", "opened_at", "finished_at", "castle", "days"),
         ]
 
 
@@ -55,15 +57,27 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
     standing = serializers.SerializerMethodField()
     commands = CommandSerializer(many=True)
     contest = serializers.JSONField(source="contest_data", allow_null=True)
+    blow = serializers.JSONField(
+        source="blow_data", allow_null=True, help_text="An assault or raid."
+    )
     gods_coin = serializers.JSONField(source="fates_data")
 
     class Meta:
         model = Engagement
         fields = [
-            *("number", "kind", "stage", "outcome", "rules_version", "typed_dice", "commitment"),
+            *(
+                "number",
+                "kind",
+                "occasion",
+                "stage",
+                "outcome",
+                "rules_version",
+                "typed_dice",
+                "commitment",
+            ),
             *("attacker_phrase", "defender_phrase", "secret", "tally", "tally_version"),
             *("awaiting_confirmation", "commands", "next_turn", "to_roll", "standing"),
-            *("contest", "gods_coin"),
+            *("contest", "blow", "gods_coin"),
         ]
 
     def get_tally(self, engagement: Engagement) -> dict[str, Any] | None:
@@ -85,15 +99,26 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
 class OfferSerializer(serializers.ModelSerializer[Offer]):
     class Meta:
         model = Offer
-        fields = ["id", "side", "state", "outcome", "stakes", "text", "at"]
+        fields = ["id", "side", "state", "outcome", "stakes", "text", "promises_text", "at"]
 
 
 class TopicDetailSerializer(TopicSerializer):
     engagements = EngagementSerializer(many=True)
     offers = OfferSerializer(many=True)
+    next_commitment = serializers.CharField(help_text="Of the next engagement's secret.")
+    prospect = serializers.SerializerMethodField(help_text="For a siege's defender and staff.")
 
     class Meta(TopicSerializer.Meta):
-        fields = [*TopicSerializer.Meta.fields, "engagements", "offers"]
+        fields = [
+            *TopicSerializer.Meta.fields,
+            "engagements",
+            "offers",
+            "next_commitment",
+            "prospect",
+        ]
+
+    def get_prospect(self, topic: Topic) -> Prospect | None:
+        return Siege(topic).prospect(Viewer.of(self.context["request"])) if topic.is_siege else None
 
 
 class TurnSerializer(serializers.ModelSerializer[Turn]):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-COIN = "coin"
+COIN, SCORPION = "coin", "scorpion"
 HEADS, TAILS = 1, 2
 
 

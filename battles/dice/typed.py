@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 
-from battles.dice.source import COIN, HEADS, TAILS, Address
+from battles.dice.source import COIN, HEADS, SCORPION, TAILS, Address
 from warroom.errors import Refusal
 
 _FLIPS = {"h": HEADS, "head": HEADS, "heads": HEADS, "t": TAILS, "tail": TAILS, "tails": TAILS}
@@ -51,9 +51,12 @@ class TypedDice:
         return face
 
     def refuse_spares(self) -> None:
-        """A spare roll is more likely a slip of the hand than something to ignore."""
+        """A spare die in a score is a slip of the hand.
+
+        Spare shots and flips are not: a forum rolls every scorpion, and three coins, at once.
+        """
         for name, spare in self._lists.items():
-            if spare:
+            if spare and not name.startswith((COIN, SCORPION)):
                 message = f"The rules do not call for the last {len(spare)} of these."
                 raise Refusal("too_many_dice", message, field=name)
 
@@ -61,7 +64,7 @@ class TypedDice:
 def _what_is_missing(address: Address) -> str:
     if address.purpose == COIN:
         return f"Flip {address.position + 1} is missing: the coin is not decided yet."
-    if address.purpose == "scorpion":
+    if address.purpose == SCORPION:
         return f"Die {address.position + 1} of scorpion {address.attempt + 1} is missing."
     if address.attempt:
         return "The scores tie, so both sides roll again. Add the new dice after the first ones."

@@ -1,7 +1,8 @@
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from battles.dice.derived import DerivedDice
@@ -9,8 +10,9 @@ from battles.models.topics import Sided, Topic
 from battles.rules.engine import RULES_VERSION, rolls_first
 from battles.rules.records import Contest, Fate, Roll, TurnRecord
 from battles.rules.sides import Side, enemy_of
+from battles.rules.siege import Blow, Wall
 from battles.rules.state import State
-from ledgers.models import Character, Force, Posting
+from ledgers.models import Character, Force
 from warroom.world.models import Signed
 from warroom.world.rulings import Rulings
 
@@ -19,11 +21,22 @@ if TYPE_CHECKING:
 
 
 class Engagement(models.Model):
-    """A battle or a duel: one set of frozen settings, one secret and one settlement."""
+    """A battle, duel, assault or raid: one set of settings, one secret and one settlement."""
 
     class Kind(models.TextChoices):
-        FIELD = "field", "Battle"
-        DUEL = "duel", "Single combat"
+        FIELD = "field", "The battle"
+        NAVAL = "naval", "The sea battle"
+        ARCHERY = "archery", "The archers' fight"
+        DUEL = "duel", "The single combat"
+        BREACH = "breach", "The assault"
+        RAID = "raid", "The dragon raid"
+
+    class Occasion(models.TextChoices):
+        """Why a siege has a field battle."""
+
+        STORM = "storm", "The battle inside the walls"
+        SALLY = "sally", "The sally"
+        RELIEF = "relief", "The relief"
 
     class Stage(models.TextChoices):
         TALLY = "tally", "Awaiting confirmation"
@@ -33,10 +46,13 @@ class Engagement(models.Model):
         DROPPED = "dropped", "Never fought"
 
     OPEN = (Stage.TALLY, Stage.FIGHTING, Stage.COINS)
+    BLOWS = (Kind.BREACH, Kind.RAID)
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="engagements")
     number = models.PositiveIntegerField()
     kind = models.CharField(max_length=10, choices=Kind)
+    occasion = models.CharField(max_length=10, choices=Occasion, blank=True)
+    called_by = models.CharField(max_length=8, blank=True)  # the side that struck a blow
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.TALLY)
     forces = models.ManyToManyField(Force, related_name="+")
     settings = models.JSONField()
@@ -52,9 +68,10 @@ class Engagement(models.Model):
     state_data = models.JSONField(null=True)
     opening_roll_data = models.JSONField(null=True)
     contest_data = models.JSONField(null=True)
+    wall_data = models.JSONField(null=True)
+    blow_data = models.JSONField(null=True)
     fates_data = models.JSONField(default=list)
 
-    postings = models.ManyToManyField(Posting, related_name="+")
     outcome = models.TextField(blank=True)
     opened_at = models.DateTimeField(default=timezone.now)
     settled_at = models.DateTimeField(null=True)
@@ -64,10 +81,28 @@ class Engagement(models.Model):
         constraints = [models.UniqueConstraint(fields=["topic", "number"], name="numbered_once")]
 
     def __str__(self) -> str:
-        return self.topic.title
+        return f"{self.topic}: {self.name.lower()}" if self.topic.is_siege else self.topic.title
 
     def get_absolute_url(self) -> str:
+        if self.topic.is_siege and self.kind != self.Kind.DUEL:
+            return reverse("engagement", args=[self.topic_id, self.number])
         return self.topic.get_absolute_url()
+
+    @property
+    def name(self) -> str:
+        return self.get_occasion_display() or self.get_kind_display()
+
+    @property
+    def caller(self) -> Side:
+        return cast(Side, self.called_by)
+
+    @property
+    def wall(self) -> Wall:
+        return Wall.model_validate(self.wall_data)
+
+    @property
+    def blow(self) -> Blow | None:
+        return Blow.model_validate(self.blow_data) if self.blow_data else None
 
     @property
     def rulings(self) -> Rulings:
@@ -106,7 +141,7 @@ class Engagement(models.Model):
 
     @property
     def has_rolled(self) -> bool:
-        return self.next_turn > 1 or bool(self.opening_roll_data)
+        return self.next_turn > 1 or bool(self.opening_roll_data or self.blow_data)
 
     @property
     def is_open(self) -> bool:

@@ -3,7 +3,16 @@ from django.db import models
 from battles.models.engagements import Engagement
 from battles.models.topics import Sided, Topic
 from battles.rules.sides import SIDES, Side, enemy_of
+from ledgers.bundles import Bundle
+from ledgers.models import House
 from warroom.world.models import Signed
+
+_IN_A_SIEGE = {
+    "peace": "The siege ends, and both sides stay",
+    "attacker_retreats": "The attacker lifts the siege and leaves",
+    "defender_retreats": "The defender yields the castle, and its garrison marches out free",
+    "defender_surrenders": "The defender yields the castle, and its garrison is taken captive",
+}
 
 
 class Post(Signed):
@@ -19,6 +28,7 @@ class Offer(Sided, Signed):
     """Terms, or a challenge to single combat, from one side to the other."""
 
     class Outcome(models.TextChoices):
+        GOES_ON = "goes_on", "The siege goes on"
         PEACE = "peace", "Nobody fights, and both sides stay"
         ATTACKER_RETREATS = "attacker_retreats", "The attacker retreats"
         DEFENDER_RETREATS = "defender_retreats", "The defender retreats"
@@ -42,6 +52,10 @@ class Offer(Sided, Signed):
     text = models.TextField(blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+    # What each side hands over, by side, and the same in words as it was when offered.
+    promises_data = models.JSONField(default=dict)
+    promises_text = models.TextField(blank=True)
+    castle_to = models.ForeignKey(House, models.PROTECT, null=True, related_name="+")
 
     # For a challenge. With no character named, an unnamed champion fights.
     stakes = models.CharField(max_length=10, choices=Stakes, blank=True)
@@ -63,6 +77,11 @@ class Offer(Sided, Signed):
         return self.state == self.State.OPEN
 
     @property
+    def promises(self) -> dict[Side, Bundle]:
+        data = self.promises_data
+        return {side: Bundle.model_validate(data[side]) for side in SIDES if side in data}
+
+    @property
     def to_side(self) -> Side:
         return enemy_of(self.on)
 
@@ -73,7 +92,8 @@ class Offer(Sided, Signed):
     @property
     def terms(self) -> str:
         """The outcome in words, with the sides' names."""
-        words = self.get_outcome_display()
+        in_siege = _IN_A_SIEGE.get(self.outcome) if self.topic.is_siege else None
+        words = in_siege or self.get_outcome_display()
         for side in SIDES:
             if words.startswith(f"The {side}"):
                 return words.replace(f"The {side}", self.topic.party(side).name)

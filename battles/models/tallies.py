@@ -15,6 +15,7 @@ class RosterLine(Value):
     force: str
     house_id: int
     house: str
+    fights_under: str  # its own House; at sea, the House whose ships carry it
     men: int
     ships: int
 

@@ -3,10 +3,12 @@ from typing import cast
 from django.db import models
 from django.urls import reverse
 
+from battles.dice.derived import commitment_to
 from battles.rules.sides import SIDES, Side
-from ledgers.models import Claim, Force, Place
+from ledgers.models import Castle, Claim, Force, House, Movement, Place
 from warroom.accounts.models import Member
 from warroom.world.models import Signed
+from warroom.world.rulings import Rulings
 
 SIDE_CHOICES = [(side, side.title()) for side in SIDES]
 
@@ -28,10 +30,13 @@ class Topic(Signed):
 
     class Kind(models.TextChoices):
         FIELD = "field", "Open field"
+        NAVAL = "naval", "Sea battle"
+        SIEGE = "siege", "Siege"
 
     class State(models.TextChoices):
         TALLY = "tally", "Awaiting confirmation"
         FIGHTING = "fighting", "Under way"
+        BESIEGED = "besieged", "At the gates"
         FINISHED = "finished", "Finished"
 
     kind = models.CharField(max_length=10, choices=Kind)
@@ -40,6 +45,18 @@ class Topic(Signed):
     thread_url = models.URLField(max_length=500, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.TALLY, db_index=True)
     claim = models.OneToOneField(Claim, models.SET_NULL, null=True, related_name="+")
+    settings = models.JSONField()  # the house rules as it opened
+    typed_dice = models.BooleanField(default=False)
+    # The next engagement's secret. An assault is rolled as soon as it is called, so its commitment
+    # must be on show before that.
+    next_secret = models.CharField(max_length=64)
+
+    # For a siege.
+    castle = models.ForeignKey(Castle, models.PROTECT, null=True, related_name="sieges")
+    days = models.PositiveIntegerField(default=0)
+    last_assault_day = models.PositiveIntegerField(null=True)
+    prize_to = models.ForeignKey(House, models.PROTECT, null=True, related_name="+")
+
     result = models.CharField(max_length=8, blank=True)
     outcome = models.TextField(blank=True)  # the result in words
     finished_at = models.DateTimeField(null=True)
@@ -59,6 +76,18 @@ class Topic(Signed):
     def is_over(self) -> bool:
         return self.state == self.State.FINISHED
 
+    @property
+    def is_siege(self) -> bool:
+        return self.kind == self.Kind.SIEGE
+
+    @property
+    def rulings(self) -> Rulings:
+        return Rulings.model_validate(self.settings)
+
+    @property
+    def next_commitment(self) -> str:
+        return commitment_to(self.next_secret)
+
     def party(self, side: Side) -> "Party":
         return next(party for party in self.parties.all() if party.side == side)
 
@@ -72,11 +101,14 @@ class Party(Sided):
     """One side of a topic."""
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="parties")
-    name = models.CharField(max_length=200)  # of its leading House, as the tally froze it
+    house = models.ForeignKey(House, models.PROTECT, null=True, related_name="+")  # that leads it
+    name = models.CharField(max_length=200)  # that House's, at the time
     # With no captain, staff act for the side.
     captain = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="captaincies")
     royal = models.BooleanField(default=False)
     retreat_to = models.ForeignKey(Place, models.PROTECT, null=True, related_name="+")
+    phrase = models.CharField(max_length=100, blank=True)  # the last that it gave for the dice
+    last_raid_day = models.PositiveIntegerField(null=True)
 
     class Meta:
         ordering = ["id"]
@@ -89,6 +121,9 @@ class Party(Sided):
 class Participant(Sided):
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="participants")
     force = models.ForeignKey(Force, models.PROTECT, related_name="participations")
+    # If the battle brought the force in before it was due: its movement, and when that was.
+    hurried = models.ForeignKey(Movement, models.PROTECT, null=True, related_name="+")
+    was_due_at = models.DateTimeField(null=True)
     has_left = models.BooleanField(default=False)
 
     class Meta:
@@ -100,6 +135,9 @@ class Event(Signed):
     """A line of a topic's record."""
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="events")
+    engagement = models.ForeignKey(
+        "battles.Engagement", models.CASCADE, null=True, related_name="+"
+    )
     text = models.TextField()
 
     class Meta:

@@ -18,6 +18,7 @@ _LOSER_DID = {
     "standing_order": "retreats on a standing order",
     "terms": "accepts terms",
     "contest": "loses the roll",
+    "hunger": "gives way to hunger",
 }
 
 

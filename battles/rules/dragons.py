@@ -1,6 +1,6 @@
 """Dragonfire and scorpions: steps 3 and 4 of a turn."""
 
-from battles.dice.source import Dice, roll_several
+from battles.dice.source import SCORPION, Dice, roll_several
 from battles.rules.losses import suffer
 from battles.rules.records import Burning, Shot
 from battles.rules.sides import Side, enemy_of
@@ -9,7 +9,6 @@ from battles.rules.tally import Dragon, DragonSize, Tally
 from battles.rules.variants import VARIANTS
 from warroom.world.rulings import Rulings
 
-SCORPION = "scorpion"
 _TARGET_ORDER: tuple[DragonSize, ...] = ("large", "teenage")
 
 

@@ -6,7 +6,7 @@ from warroom.values import Value
 
 Side = Literal["attacker", "defender"]
 Result = Literal["attacker", "defender", "draw"]
-How = Literal["destroyed", "surrender", "retreat", "standing_order", "terms", "contest"]
+How = Literal["destroyed", "surrender", "retreat", "standing_order", "terms", "contest", "hunger"]
 
 SIDES: tuple[Side, Side] = ("attacker", "defender")
 

@@ -1,7 +1,8 @@
 """What sets the kinds of battle apart. The engine counts *troops*: men, ships or archers."""
 
 from battles.rules.shares import share_proportionally
-from battles.rules.tally import BattleKind, Contingent, Host
+from battles.rules.sides import SIDES, Side
+from battles.rules.tally import BattleKind, Contingent, Host, Tally
 from warroom.world.rulings import Rulings
 
 
@@ -76,3 +77,8 @@ VARIANTS: dict[BattleKind, OpenField] = {
     "naval": Naval(),
     "archery": Archery(),
 }
+
+
+def leaders(tally: Tally) -> dict[Side, str]:
+    """The name of each side's leading House."""
+    return {side: VARIANTS[tally.kind].leading_house(tally.host(side)).house for side in SIDES}

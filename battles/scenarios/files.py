@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from battles.scenarios.base import Scenario
 from battles.scenarios.battle import LandScenario, NavalScenario
+from battles.scenarios.siege import BreachScenario, StarveOutScenario
 from warroom.errors import Refusal
 from warroom.files import read_json
 from warroom.values import describe_errors
@@ -15,6 +16,8 @@ KINDS: dict[str, type[Scenario]] = {
     "field": LandScenario,
     "archery": LandScenario,
     "naval": NavalScenario,
+    "breach": BreachScenario,
+    "starve_out": StarveOutScenario,
 }
 
 

@@ -13,13 +13,13 @@ from battles.rules.records import Bonus
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import start
 from battles.rules.tally import Dragon, Host
-from battles.rules.variants import VARIANTS
+from battles.rules.variants import VARIANTS, leaders
 from battles.selectors.waiting import awaited_consents, standing_orders
 from ledgers.models import Dragon as LedgerDragon
 from ledgers.models import Entry, House
 from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
-from warroom.web.charts import Chart, Series, line_chart
+from warroom.charts import Chart, Series, line_chart
 from warroom.world.selectors import Setting, settings_in
 
 
@@ -30,6 +30,7 @@ class HouseLine:
     at_start: int
     standing: int
     men: int
+    men_left: int
     forces: list[RosterLine]
 
 
@@ -102,14 +103,15 @@ class Board:
         lines = []
         for contingent in self.tally.host(side).forces:
             name = contingent.house
-            forces = [it for it in self.sheet.roster.sides[side].forces if it.house == name]
+            forces = [it for it in self.sheet.roster.sides[side].forces if it.fights_under == name]
             lines.append(
                 HouseLine(
                     name=name,
-                    house=houses[forces[0].house_id],
+                    house=houses[next(it.house_id for it in forces if it.house == name)],
                     at_start=self.opening.hosts[side].troops[name],
                     standing=self.state.hosts[side].troops[name],
                     men=contingent.men,
+                    men_left=self.state.hosts[side].men[name],
                     forces=forces,
                 )
             )
@@ -117,7 +119,7 @@ class Board:
 
     @cached_property
     def names(self) -> dict[Side, str]:
-        return {side: self.variant.leading_house(self.tally.host(side)).house for side in SIDES}
+        return leaders(self.tally)
 
     @cached_property
     def turns(self) -> list[Turn]:
@@ -130,6 +132,14 @@ class Board:
     @property
     def is_between_turns(self) -> bool:
         return self.battle.is_open and not self.state.ending and not self.battle.opening_roll
+
+    @property
+    def may_volunteer(self) -> bool:
+        """Whether the viewer has a character who could choose to lead the archers."""
+        if self.battle.kind != Engagement.Kind.ARCHERY or self.viewer.member is None:
+            return False
+        idle = self.viewer.member.characters.filter(state="free", claim=None)
+        return idle.filter(force__in=self.battle.forces.all()).exists()
 
     @cached_property
     def allied_sides(self) -> list[Side]:
@@ -170,5 +180,4 @@ class Board:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        of_topic = listed_entries().filter(posting__url=self.battle.get_absolute_url())
-        return list(of_topic)
+        return list(listed_entries().filter(posting__url=self.battle.get_absolute_url()))

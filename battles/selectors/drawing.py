@@ -19,7 +19,7 @@ def draw_tally(engagement: Engagement) -> tuple[Tally, Roster]:
     try:
         tally = Tally.model_validate(
             {
-                "kind": engagement.kind,
+                "kind": "field" if engagement.kind in Engagement.BLOWS else engagement.kind,
                 "rulings": engagement.rulings,
                 "homeland": region.homeland,
                 "region": region.name,
@@ -41,8 +41,9 @@ def _draw_side(
         raise Refusal("empty_side", f"The {side} needs at least one force.", field=f"{side}s")
     by_house: defaultdict[House, list[Force]] = defaultdict(list)
     for force in forces:
-        by_house[force.house].append(force)
-    dragons = Dragon.objects.filter(force__in=forces, state=Dragon.State.FIT)
+        by_house[(force.aboard or force).house].append(force)
+    armed = [] if engagement.kind == Engagement.Kind.ARCHERY else forces
+    dragons = Dragon.objects.filter(force__in=armed, state=Dragon.State.FIT)
     commanders = [it.character for it in engagement.commands.filter(side=side)]
     scorpions = list(Good.objects.filter(use=Good.Use.SCORPION).values_list("slug", flat=True))
 
@@ -50,7 +51,7 @@ def _draw_side(
         "forces": [_contingent(house, own, region) for house, own in by_house.items()],
         "commanders": [{"name": it.name, "title": it.title or None} for it in commanders],
         "dragons": [{"name": dragon.name, "size": dragon.size} for dragon in dragons],
-        "scorpions": sum(force.amounts.get(slug, 0) for force in forces for slug in scorpions),
+        "scorpions": sum(force.amounts.get(slug, 0) for force in armed for slug in scorpions),
         "royal": engagement.topic.party(side).royal,
         "modifiers": list(
             engagement.modifiers.filter(side=side).values("name", "amount", "reason")
@@ -81,6 +82,7 @@ def _roster_line(force: Force) -> RosterLine:
         force=force.name,
         house_id=force.house_id,
         house=force.house.name,
+        fights_under=(force.aboard or force).house.name,
         men=force.men,
         ships=force.ships,
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from battles.models import Topic
+from battles.rules.sides import Side, enemy_of
 from ledgers.models import Character, Force, Movement, Place
 
 
@@ -16,14 +17,17 @@ class Candidate:
     is_near: bool  # at the place, or bound for it
 
 
-def candidates(place: Place, topic: Topic | None = None) -> list[Candidate]:
+def candidates(place: Place, kind: str, topic: Topic | None = None) -> list[Candidate]:
+    """The forces already in `topic` count as able, for a form that changes its line-up."""
     under_way = Movement.objects.filter(state__in=Movement.UNDER_WAY).select_related("destination")
     movements = {movement.force_id: movement for movement in under_way}
     found = []
     for force in Force.objects.active().detailed().order_by("house__key", "id"):
         movement = movements.get(force.pk)
         is_near = force.place == place or (movement is not None and movement.destination == place)
-        found.append(Candidate(force, movement, why_not(force, movement, place, topic), is_near))
+        is_in = topic is not None and force.claim_id == topic.claim_id and not force.aboard
+        fault = "" if is_in else why_not(force, movement, place, kind)
+        found.append(Candidate(force, movement, fault, is_near))
     return found
 
 
@@ -31,21 +35,31 @@ def movement_of(force: Force) -> Movement | None:
     return force.movements.filter(state__in=Movement.UNDER_WAY).first()
 
 
-def why_not(force: Force, movement: Movement | None, place: Place, topic: Topic | None) -> str:
+def why_not(force: Force, movement: Movement | None, place: Place, kind: str) -> str:
     """The rule that keeps the force out, to follow its name; or nothing if it may fight."""
-    if force.is_disbanded:
-        return "no longer exists"
-    if force.is_fleet:
-        return "is a fleet, and this battle is on land"
-    if not force.men:
-        return "has no men"
+    if fault := _why_unfit(force, kind):
+        return fault
     if movement:
-        return _why_not_moving(movement, place)
-    if force.claim and not (topic and force.claim == topic.claim):
+        fault = _why_not_moving(movement, place)
+        return fault or ("has not yet arrived at the gates" if kind == Topic.Kind.SIEGE else "")
+    if force.claim:
         return f"is already in {force.claim}"
     if force.place != place:
         return f"is at {force.place}, and has no accepted movement to {place}"
     return ""
+
+
+def _why_unfit(force: Force, kind: str) -> str:
+    if force.is_disbanded:
+        return "no longer exists"
+    if force.aboard:
+        return f"is aboard {force.aboard}, and fights only as its passengers"
+    if kind == Topic.Kind.NAVAL:
+        return "is not a fleet" if not force.is_fleet else "" if force.ships else "has no ships"
+    if force.is_fleet:
+        return "is a fleet, and this battle is on land"
+    is_castle_besieged = kind == Topic.Kind.SIEGE and force.is_garrison
+    return "" if force.men or is_castle_besieged else "has no men"
 
 
 def _why_not_moving(movement: Movement, place: Place) -> str:
@@ -62,12 +76,14 @@ def _why_not_moving(movement: Movement, place: Place) -> str:
 def characters_near(place: Place) -> list[Character]:
     """Those at the place, or with a force that is on its way there."""
     coming = place.arrivals.filter(state=Movement.State.ACCEPTED, is_retreat=False).values("force")
-    near = Character.objects.filter(Q(place=place) | Q(force__place=place) | Q(force__in=coming))
+    near = Character.objects.filter(
+        Q(place=place) | Q(force__place=place) | Q(force__in=coming) | Q(force__aboard__in=coming)
+    )
     return list(near.select_related("house", "player", "claim", "force__claim"))
 
 
-def why_cannot_command(character: Character, topic: Topic | None) -> str:
-    """For a character who is at the place."""
+def why_cannot_command(character: Character, topic: Topic | None, side: Side | None = None) -> str:
+    """With no side, only what would keep a character who is near from commanding either."""
     if not character.is_free:
         return f"is {character.get_state_display().lower()}"
     own_claim = topic.claim if topic else None
@@ -76,4 +92,11 @@ def why_cannot_command(character: Character, topic: Topic | None) -> str:
     force = character.force
     if force and force.place_id and force.claim and force.claim != own_claim:
         return f"is with {force}, which is in {force.claim}"
+    if topic is None or side is None:
+        return ""
+    if character.whereabouts != topic.place:
+        return f"is not at {topic.place}"
+    enemies = topic.forces_on(enemy_of(side))
+    if force in enemies or character.house in {enemy.house for enemy in enemies}:
+        return "belongs to the other side"
     return ""

@@ -35,6 +35,13 @@ def open_battle(topic: Topic) -> Engagement | None:
     return topic.engagements.filter(stage__in=Engagement.OPEN, state_data__isnull=False).first()
 
 
+def rolls_awaited(topic: Topic) -> Engagement | None:
+    """A duel, an assault or a raid whose dice staff have still to type in."""
+    return topic.engagements.filter(
+        stage=Engagement.Stage.FIGHTING, state_data__isnull=True
+    ).first()
+
+
 def next_steps(topic: Topic) -> list[Step]:
     if topic.is_over:
         return []
@@ -42,8 +49,8 @@ def next_steps(topic: Topic) -> list[Step]:
         Step(topic, topic.party(offer.to_side).captain, f"answer {offer}")
         for offer in topic.offers.filter(state=Offer.State.OPEN)
     ]
-    if topic.engagements.filter(kind=Engagement.Kind.DUEL, stage=Engagement.Stage.FIGHTING):
-        return [*steps, Step(topic, None, "type in the dice of the single combat")]
+    if awaited := rolls_awaited(topic):
+        return [*steps, Step(topic, None, f"type in the dice of {awaited.name.lower()}")]
     battle = open_battle(topic)
     return steps + (_battle_steps(topic, battle) if battle else [])
 
@@ -67,7 +74,7 @@ def _battle_steps(topic: Topic, battle: Engagement) -> list[Step]:
             if side not in disputing
         ),
         *(
-            Step(topic, command.character.player, f"consent to the God's Coin for {command}")
+            Step(topic, command.character.player, f"say whether {command} risks the God's Coin")
             for command in awaited_consents(battle)
         ),
     ]

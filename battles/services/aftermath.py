@@ -1,20 +1,18 @@
-"""Closing a topic: what becomes of the beaten, and setting every force free."""
+"""What becomes of the beaten: captivity, retreat and shipwreck."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from django.db.models import Q
-from django.utils import timezone
 
-from battles.models import Engagement, Topic
-from battles.rules.sides import SIDES, Ending, How, Side, enemy_of
-from battles.services.chronicle import chronicle, tell_sides
-from battles.services.engagements import lapse_offers
-from ledgers.models import Character, Claim, Force, Place
+from battles.models import Topic
+from battles.rules.sides import How, Side, enemy_of
+from ledgers.models import Character, Force, Resource
 from ledgers.services.captives import capture_character, capture_men, pass_captives
 from ledgers.services.forces import disband_if_empty, suits
 from ledgers.services.journal import Journal
 from ledgers.services.movements import order_retreat
-from warroom.words import counted
+from ledgers.services.wrecks import salvage
 from warroom.world.lock import reread
 
 Lot = Literal["stay", "retreat", "surrender", "destroyed"]
@@ -24,59 +22,41 @@ LOT_OF_THE_BEATEN: dict[How, Lot] = {
     "surrender": "surrender",
     "retreat": "retreat",
     "standing_order": "retreat",
+    "hunger": "retreat",  # for a relief army; the garrison is dead
 }
-_ONE_SIDE = {
-    "destroyed": "is destroyed",
-    "surrender": "surrenders",
-    "retreat": "retreats",
-    "standing_order": "retreats on a standing order",
-}
-_BOTH_SIDES = {"destroyed": "are destroyed", "standing_order": "retreat on standing orders"}
-
-
-def describe_ending(topic: Topic, ending: Ending, turns: int) -> str:
-    when = f"after {counted(turns, 'turn')}" if turns else "with no turn fought"
-    if ending.result == "draw":
-        return f"A draw: both sides {_BOTH_SIDES[ending.how]} {when}."
-    winner, loser = topic.party(ending.result), topic.party(enemy_of(ending.result))
-    return f"{winner} wins: {loser} {_ONE_SIDE[ending.how]} {when}."
-
-
-def close_topic(topic: Topic, journal: Journal, ending: Ending, lot: Lot, outcome: str) -> None:
-    reread(topic)
-    if ending.result != "draw" and lot in ("surrender", "destroyed"):
-        take_prisoners(topic, journal, enemy_of(ending.result), surrendered=lot == "surrender")
-    retreating = ending.beaten if lot == "retreat" else ()
-    for side in retreating:
-        _gather_commanders(topic, side)
-
-    lapse_offers(topic)
-    topic.engagements.filter(stage__in=Engagement.OPEN).update(stage=Engagement.Stage.DROPPED)
-    Claim.objects.filter(pk=topic.claim_id or 0).delete()
-    topic.claim, topic.state, topic.finished_at = None, Topic.State.FINISHED, timezone.now()
-    topic.result, topic.outcome = ending.result, outcome
-    topic.save()
-    for side in SIDES:
-        for force in topic.forces_on(side):
-            disband_if_empty(force)
-            if side in retreating and not force.is_disbanded:
-                send_back(topic, force, side)
-    chronicle(topic, None, outcome)
-    tell_sides(topic, outcome, but=journal.actor)
 
 
 def strongest_force(topic: Topic, side: Side) -> Force:
     """The leading House's largest force, or an ally's if the leading House has nobody left."""
-    leader = topic.party(side).name
+    leader = topic.party(side).house_id
     return max(
         topic.forces_on(side),
-        key=lambda it: (bool(it.men or it.ships), it.house.name == leader, it.ships, it.men),
+        key=lambda it: (bool(it.men or it.ships), it.house_id == leader, it.ships, it.men),
     )
 
 
-def take_prisoners(topic: Topic, journal: Journal, beaten: Side, *, surrendered: bool) -> None:
-    """Whoever else is inside a castle stays safe: a field battle does not take it."""
-    captor, forces = strongest_force(topic, enemy_of(beaten)), topic.forces_on(beaten)
+def dismiss(topic: Topic, journal: Journal, side: Side, forces: Sequence[Force], lot: Lot) -> None:
+    """Sets these forces of one side free of the topic, each to its lot."""
+    if lot in ("surrender", "destroyed"):
+        take_prisoners(topic, journal, side, forces, surrendered=lot == "surrender")
+    commanders = _commanders(topic, side)
+    if lot == "retreat" and forces:
+        # A commander who came alone leaves with the army.
+        Character.objects.filter(pk__in=commanders, force=None).update(force=forces[0], place=None)
+    Character.objects.filter(force__in=forces, claim=topic.claim).update(claim=None)
+    Force.objects.filter(pk__in=[force.pk for force in forces]).update(claim=None)
+    salvage(journal, forces)
+    for force in forces:
+        disband_if_empty(force)
+    for force in forces if lot == "retreat" else ():
+        send_back(topic, force, side)
+
+
+def take_prisoners(
+    topic: Topic, journal: Journal, beaten: Side, forces: Sequence[Force], *, surrendered: bool
+) -> None:
+    """Whoever else is inside a castle stays safe, unless the castle itself falls."""
+    captor = strongest_force(topic, enemy_of(beaten))
     in_the_field = [force for force in forces if not hasattr(force, "castle")]
     for force in in_the_field:
         pass_captives(journal, force, captor)
@@ -84,31 +64,25 @@ def take_prisoners(topic: Topic, journal: Journal, beaten: Side, *, surrendered:
         return
     for force in forces:
         capture_men(journal, force, captor)
-    for character in Character.objects.filter(
-        Q(force__in=in_the_field) | Q(pk__in=_commanders(topic, beaten)), state=Character.State.FREE
-    ):
+        journal.move(force, captor, Resource.SHIPS, force.ships, name="taken as prizes,")
+    commanding = Q(pk__in=_commanders(topic, beaten))
+    for character in Character.objects.filter(Q(force__in=in_the_field) | commanding, state="free"):
         capture_character(journal, character, captor)
 
 
 def send_back(topic: Topic, force: Force, side: Side) -> None:
-    """A garrison, or an army that has never left its own castle's ground, has nowhere to go."""
+    """A garrison stays, and so does a force with no way back that stands at its own castle."""
+    reread(force, force.house)
+    if force.is_disbanded or force.is_garrison or force.aboard:
+        return
     seat = force.house.seat.place if force.house.seat else None
     ways = [topic.party(side).retreat_to, force.came_from, seat]
-    way: Place | None = next(
-        (it for it in ways if it and it != force.place and suits(force, it)), None
-    )
+    way = next((it for it in ways if it and it != force.place and suits(force, it)), None)
     is_home = topic.place.forces.filter(castle__isnull=False, house=force.house).exists()
-    if force.is_garrison or (way is None and is_home):
-        return
-    order_retreat(force, way, topic.engagements.all()[0].rulings.retreat_days)
+    if way or not is_home:
+        order_retreat(force, way, topic.rulings.retreat_days)
 
 
 def _commanders(topic: Topic, side: Side) -> list[int]:
     commanding = Character.objects.filter(commands__engagement__topic=topic, commands__side=side)
     return list(commanding.filter(claim=topic.claim).values_list("pk", flat=True))
-
-
-def _gather_commanders(topic: Topic, side: Side) -> None:
-    """A commander who came alone leaves with the army."""
-    alone = Character.objects.filter(pk__in=_commanders(topic, side), force=None)
-    alone.update(force=strongest_force(topic, side), place=None)

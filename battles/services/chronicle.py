@@ -1,9 +1,12 @@
 """A topic's record, and telling those who take part."""
 
+from datetime import datetime
+
 from django.db.models import F
+from django.utils import timezone
 
 from battles.access import holders_on, sides_held
-from battles.models import Event, Topic
+from battles.models import Engagement, Event, Topic
 from battles.rules.sides import SIDES, Side
 from warroom.accounts.models import Member
 from warroom.notices.services import notify
@@ -16,8 +19,16 @@ def touch(topic: Topic) -> None:
     Topic.objects.filter(pk=topic.pk).update(revision=F("revision") + 1)
 
 
-def chronicle(topic: Topic, actor: Member | None, text: str) -> None:
-    Event.objects.create(topic=topic, text=text, **signed_by(actor))
+def chronicle(
+    topic: Topic,
+    actor: Member | None,
+    text: str,
+    about: Engagement | None = None,
+    at: datetime | None = None,
+) -> None:
+    Event.objects.create(
+        topic=topic, text=text, engagement=about, at=at or timezone.now(), **signed_by(actor)
+    )
     touch(topic)
 
 

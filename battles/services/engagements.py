@@ -1,28 +1,41 @@
 """Opening engagements, and the checks that every move in one shares."""
 
-from battles.dice.derived import commitment_to, new_secret
+from collections.abc import Sequence
+
+from battles.dice.derived import new_secret
 from battles.models import Engagement, Offer, Topic
 from battles.rules.sides import Side
+from ledgers.models import Force
 from warroom.errors import Refusal
 from warroom.world.lock import reread
-from warroom.world.rulings import Rulings
 
 
-def open_engagement(topic: Topic, kind: str, rulings: Rulings, *, typed_dice: bool) -> Engagement:
-    secret = new_secret()
-    return topic.engagements.create(
+def open_engagement(
+    topic: Topic, kind: str, forces: Sequence[Force] = (), *, occasion: str = ""
+) -> Engagement:
+    """It takes the secret that the topic had committed to, and the sides' last phrases."""
+    reread(topic)
+    engagement = topic.engagements.create(
         number=topic.engagements.count() + 1,
         kind=kind,
-        settings=rulings.model_dump(),
-        typed_dice=typed_dice,
-        secret=secret,
-        commitment=commitment_to(secret),
+        occasion=occasion,
+        settings=topic.settings,
+        typed_dice=topic.typed_dice,
+        secret=topic.next_secret,
+        commitment=topic.next_commitment,
+        attacker_phrase=topic.party("attacker").phrase,
+        defender_phrase=topic.party("defender").phrase,
     )
+    engagement.forces.set(forces)
+    topic.next_secret = new_secret()
+    topic.save(update_fields=["next_secret"])
+    return engagement
 
 
 def set_phrase(engagement: Engagement, side: Side, phrase: str) -> None:
     setattr(engagement, f"{side}_phrase", phrase)
     engagement.save()
+    engagement.topic.parties.filter(side=side).update(phrase=phrase)
 
 
 def close_offer(offer: Offer, state: Offer.State) -> None:

@@ -2,20 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from battles.access import holders_on
-from battles.models import Engagement, Party, Topic
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from battles.access import require_player_of
+from battles.dice.derived import new_secret
+from battles.models import Engagement, Participant, Topic
 from battles.rules.sides import SIDES, Ending, Side, enemy_of
 from battles.selectors.eligibility import movement_of, why_cannot_command, why_not
 from battles.selectors.waiting import awaited_consents
-from battles.services.aftermath import close_topic
-from battles.services.chronicle import log_staff, record_staff, tell_sides
+from battles.services.captains import appoint, default_captain
+from battles.services.chronicle import chronicle, log_staff, record_staff, tell_sides
+from battles.services.conclusion import close_topic
 from battles.services.engagements import open_engagement, require_before_first_die, require_not_over
 from battles.services.tallies import redraw
-from ledgers.models import Cause, Character, Claim, Force, House, Place
+from ledgers.models import Castle, Cause, Character, Claim, Force, Place
 from ledgers.services.journal import Journal
-from ledgers.services.movements import land
+from ledgers.services.movements import land, undo_landing
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -29,7 +33,7 @@ from warroom.world.models import World, signed_by
 class Lineup:
     forces: Sequence[Force]
     commanders: Sequence[Character] = ()
-    captain: Member | None = None  # by default, a holder of the leading House
+    captain: Member | None = None  # by default, a holder of the largest force
     royal: bool = False
 
 
@@ -40,24 +44,12 @@ def open_topic(
     place: Place,
     lineups: Mapping[Side, Lineup],
     kind: str = Topic.Kind.FIELD,
-    title: str = "",
-    thread_url: str = "",
-    typed_dice: bool = False,
+    **details: str | bool,
 ) -> Topic:
+    """A field or naval battle. `details` are its `title`, `thread_url` and `typed_dice`."""
     require_staff(actor)
-    topic = Topic.objects.create(
-        kind=kind,
-        title=title or f"The battle of {mid_sentence(place.name)}",
-        place=place,
-        thread_url=thread_url,
-        **signed_by(actor),
-    )
-    topic.claim = Claim.objects.create(label=topic.title, url=topic.get_absolute_url())
-    topic.save()
-    for side in SIDES:
-        topic.parties.create(side=side)
-    battle = open_engagement(topic, kind, World.load().rulings, typed_dice=typed_dice)
-    _line_up(battle, lineups, actor)
+    topic = create_topic(actor, kind, place, None, details)
+    _line_up(open_engagement(topic, kind), lineups, actor)
     record_staff(topic, actor, "Opened the topic")
     tell_sides(topic, "the tally is ready to check.", but=actor)
     reread(topic)
@@ -76,11 +68,30 @@ def change_lineup(
 ) -> None:
     require_staff(actor)
     require_before_first_die(battle, version)
+    if battle.topic.is_siege:
+        raise Refusal("not_a_battle", "In a siege, the line-up is whoever is in the siege.")
     dice_change = typed_dice != battle.typed_dice
     battle.typed_dice = typed_dice
     battle.save()
+    Topic.objects.filter(pk=battle.topic_id).update(typed_dice=typed_dice)
     _line_up(battle, lineups, actor, must_confirm_again=dice_change)
     record_staff(battle.topic, actor, "Changed the line-up", reason)
+
+
+@write_lock()
+def take_command(*, actor: Member, battle: Engagement, character: Character, side: Side) -> None:
+    """Staff can name a commander in any battle. Among archers, a player may volunteer one."""
+    require_player_of(actor, character)
+    require_before_first_die(battle)
+    if battle.kind != Engagement.Kind.ARCHERY:
+        require_staff(actor)
+    name_commander(battle, character, side, field="character")
+    if character.player == actor:
+        battle.commands.filter(character=character).update(consented_by=actor.username)
+        chronicle(battle.topic, actor, f"{character} takes command, and will face the God's Coin")
+    else:
+        record_staff(battle.topic, actor, f"Named {character} a commander")
+    redraw(battle, actor)
 
 
 @write_lock()
@@ -106,7 +117,7 @@ def edit_topic(
             message = f"A retreat must lead away from {topic.place}."
             raise Refusal("already_there", message, field=f"{side}_retreats_to")
         topic.parties.filter(side=side).update(retreat_to=retreats[side])
-        _appoint(topic, side, captains[side])
+        appoint(topic, side, captains[side])
     names = " and ".join(str(captains[side] or "staff") for side in SIDES)
     record_staff(topic, actor, f"Edited the topic; its captains are {names}", reason)
 
@@ -116,50 +127,85 @@ def call_off(*, actor: Member, topic: Topic, reason: str) -> None:
     """For a topic that was opened by mistake. It stays listed, and its forces are free again."""
     require_staff(actor)
     require_not_over(topic)
-    if topic.engagements.all()[0].has_rolled:
-        raise Refusal.stale("The dice are rolling, so the battle must be fought to an end.")
+    if topic.days or any(engagement.has_rolled for engagement in topic.engagements.all()):
+        raise Refusal.stale("It has begun, so it must be played to an end.")
     log_staff(topic, actor, "Called the topic off", reason)
     journal = Journal(Cause.BATTLE, actor=actor, about=topic, reason=reason)
     outcome = f"Called off by staff: {reason}"
     close_topic(topic, journal, Ending(result="draw", how="terms"), "stay", outcome)
+    _put_back_on_the_road(topic.participants.all())
 
 
-def replace_departed_captains(actor: Member, house: House, **signal: Any) -> None:
-    """Nobody goes on giving orders for a House that they no longer hold."""
-    parties = Party.objects.filter(topic__participants__force__house=house).distinct()
-    for party in parties.exclude(topic__state=Topic.State.FINISHED):
-        topic, captain = party.topic, party.captain
-        if captain and (captain.is_staff or captain in holders_on(topic, party.on)):
-            continue
-        successor = _default_captain(topic, party.on)
-        if successor != captain:
-            _appoint(topic, party.on, successor)
-            record_staff(topic, actor, f"{successor or 'Nobody'} is now captain of {party}")
+def create_topic(
+    actor: Member, kind: str, place: Place, castle: Castle | None, details: Mapping[str, object]
+) -> Topic:
+    name = (
+        f"siege of {mid_sentence(castle.name)}"
+        if castle
+        else f"battle of {mid_sentence(place.name)}"
+    )
+    topic = Topic.objects.create(
+        kind=kind,
+        place=place,
+        castle=castle,
+        settings=World.load().rulings.model_dump(),
+        next_secret=new_secret(),
+        **{**details, "title": details.get("title") or f"The {name}"},
+        **signed_by(actor),
+    )
+    topic.claim = Claim.objects.create(label=topic.title, url=topic.get_absolute_url())
+    topic.save()
+    for side in SIDES:
+        topic.parties.create(side=side)
+    return topic
 
 
-def enlist(topic: Topic, force: Force, side: Side) -> None:
-    """Brings a force into the topic. One on an accepted movement to the place arrives now."""
+def take_sides(topic: Topic, lineups: Mapping[Side, Lineup]) -> None:
+    """Replaces whoever was in the topic."""
+    if all(lineup.royal for lineup in lineups.values()):
+        raise Refusal("both_royal", "Only one side can fight for the King.", field="royal")
+    Force.objects.filter(claim=topic.claim).update(claim=None)
+    Character.objects.filter(claim=topic.claim).update(claim=None)
+    staying = [force for lineup in lineups.values() for force in lineup.forces]
+    _put_back_on_the_road(topic.participants.exclude(force__in=staying))
+    topic.participants.exclude(force__in=staying).delete()
+    topic.participants.update(has_left=True)
+    for side, lineup in lineups.items():
+        if not lineup.forces:
+            raise Refusal("empty_side", f"The {side} needs at least one force.", field=f"{side}s")
+        topic.parties.filter(side=side).update(royal=lineup.royal, captain=None)
+        for force in lineup.forces:
+            enlist(topic, force, side, field=f"{side}s")
+
+
+def appoint_captains(topic: Topic, lineups: Mapping[Side, Lineup]) -> None:
+    # Named captains go first, so that a default never takes someone whom the other side named.
+    for side in sorted(SIDES, key=lambda side: lineups[side].captain is None):
+        appoint(topic, side, lineups[side].captain or default_captain(topic, side))
+
+
+def enlist(topic: Topic, force: Force, side: Side, *, field: str) -> None:
+    """Brings a force into the topic, with its passengers. One that is due there arrives now."""
     reread(force)
-    movement = movement_of(force)
-    if fault := why_not(force, movement, topic.place, topic):
-        raise Refusal("may_not_fight", f"{force} {fault}.", field=f"{side}s")
-    if any(enemy.house == force.house for enemy in topic.forces_on(enemy_of(side))):
-        raise Refusal("both_sides", f"{force.house} cannot be on both sides.", field=f"{side}s")
+    company, movement = (force, *force.passengers.all()), movement_of(force)
+    enemies = {enemy.house for enemy in topic.forces_on(enemy_of(side))}
+    for house in enemies & {it.house for it in company}:
+        raise Refusal("both_sides", f"{house} cannot be on both sides.", field=field)
+    if fault := why_not(force, movement, topic.place, topic.kind):
+        raise Refusal("may_not_fight", f"{force} {fault}.", field=field)
+    hurry = {"hurried": movement, "was_due_at": movement.arrives_at} if movement else {}
     if movement:
         land(movement)
-    Force.objects.filter(pk=force.pk).update(claim=topic.claim)
-    topic.participants.update_or_create(force=force, defaults={"side": side, "has_left": False})
+    for joining in company:
+        Force.objects.filter(pk=joining.pk).update(claim=topic.claim)
+        defaults = {"side": side, "has_left": False, **(hurry if joining == force else {})}
+        topic.participants.update_or_create(force=joining, defaults=defaults)
 
 
-def name_commander(battle: Engagement, character: Character, side: Side) -> None:
-    topic, field = battle.topic, f"{side}_commanders"
+def name_commander(battle: Engagement, character: Character, side: Side, field: str = "") -> None:
+    topic = battle.topic
     reread(character)
-    fault = why_cannot_command(character, topic)
-    if not fault and character.whereabouts != topic.place:
-        fault = f"is not at {topic.place}"
-    enemies = topic.forces_on(enemy_of(side))
-    if character.force in enemies or character.house in {force.house for force in enemies}:
-        fault = fault or "belongs to the other side"
+    fault = why_cannot_command(character, topic, side)
     if battle.commands.filter(character=character, side=enemy_of(side)).exists():
         fault = fault or "cannot command both sides"
     if fault:
@@ -171,6 +217,14 @@ def name_commander(battle: Engagement, character: Character, side: Side) -> None
         notify([character.player], news, battle.get_absolute_url())
 
 
+def _put_back_on_the_road(participants: QuerySet[Participant]) -> None:
+    """A battle that is not fought after all must not have been a shortcut."""
+    for participant in participants.filter(was_due_at__gt=timezone.now()):
+        assert participant.hurried is not None
+        assert participant.was_due_at is not None
+        undo_landing(participant.hurried, participant.was_due_at)
+
+
 def _line_up(
     battle: Engagement,
     lineups: Mapping[Side, Lineup],
@@ -179,40 +233,12 @@ def _line_up(
     must_confirm_again: bool = False,
 ) -> None:
     topic = battle.topic
-    if all(lineup.royal for lineup in lineups.values()):
-        raise Refusal("both_royal", "Only one side can fight for the King.", field="royal")
-    Force.objects.filter(claim=topic.claim).update(claim=None)
-    Character.objects.filter(claim=topic.claim).update(claim=None)
-    topic.participants.all().delete()
-    topic.parties.update(captain=None)
+    take_sides(topic, lineups)
+    battle.forces.set(force for side in SIDES for force in topic.forces_on(side))
     for side, lineup in lineups.items():
-        topic.parties.filter(side=side).update(royal=lineup.royal)
         battle.commands.filter(side=side).exclude(character__in=lineup.commanders).delete()
-        for force in lineup.forces:
-            enlist(topic, force, side)
-    battle.forces.set(force for lineup in lineups.values() for force in lineup.forces)
     for side, lineup in lineups.items():
         for character in lineup.commanders:
-            name_commander(battle, character, side)
-    # Named captains go first, so that a default never takes someone whom the other side named.
-    for side in sorted(SIDES, key=lambda side: lineups[side].captain is None):
-        _appoint(topic, side, lineups[side].captain or _default_captain(topic, side))
+            name_commander(battle, character, side, field=f"{side}_commanders")
+    appoint_captains(topic, lineups)
     redraw(battle, actor, even_if_same=must_confirm_again)
-
-
-def _default_captain(topic: Topic, side: Side) -> Member | None:
-    taken = topic.party(enemy_of(side)).captain
-    largest_first = sorted(topic.forces_on(side), key=lambda force: (-force.ships, -force.men))
-    holders = (holder for force in largest_first for holder in force.house.holders.all())
-    return next((holder for holder in holders if holder != taken), None)
-
-
-def _appoint(topic: Topic, side: Side, captain: Member | None) -> None:
-    field = f"{side}_captain"
-    if captain and not captain.is_staff:
-        if captain not in holders_on(topic, side):
-            message = f"{captain} holds no House on that side, so cannot be its captain."
-            raise Refusal("not_a_holder", message, field=field)
-        if captain == topic.party(enemy_of(side)).captain:
-            raise Refusal("both_sides", f"{captain} cannot captain both sides.", field=field)
-    topic.parties.filter(side=side).update(captain=captain)

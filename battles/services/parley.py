@@ -8,8 +8,11 @@ from battles.dice.typed import TypedDice
 from battles.models import Engagement, Offer, Post, Topic
 from battles.rules.contests import single_combat
 from battles.rules.sides import Ending, Result, Side, enemy_of
-from battles.services.aftermath import Lot, close_topic
+from battles.selectors.sieges import Siege
+from battles.services.aftermath import Lot
+from battles.services.bargains import pay, require_payable
 from battles.services.chronicle import chronicle, log_staff, record_for_side, tell_sides, touch
+from battles.services.conclusion import close_topic
 from battles.services.engagements import (
     close_offer,
     open_engagement,
@@ -17,8 +20,11 @@ from battles.services.engagements import (
     require_not_over,
     set_phrase,
 )
-from battles.services.settlement import open_settlement
-from ledgers.models import Cause
+from battles.services.posting import open_settlement
+from battles.services.sieges import allow
+from ledgers.bundles import Bundle
+from ledgers.models import Cause, House
+from ledgers.services.deliveries import describe
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -46,8 +52,34 @@ def add_post(*, actor: Member, topic: Topic, body: str) -> Post:
 
 
 @write_lock()
-def offer_terms(*, actor: Member, topic: Topic, side: Side, outcome: str, text: str = "") -> Offer:
-    return _make_offer(actor, topic, side, "offered terms", outcome=outcome, text=text)
+def offer_terms(
+    *,
+    actor: Member,
+    topic: Topic,
+    side: Side,
+    outcome: str,
+    text: str = "",
+    gives: Bundle | None = None,
+    asks: Bundle | None = None,
+    castle_to: House | None = None,
+) -> Offer:
+    offer = _make_offer(actor, topic, side, "offered terms", outcome=outcome, text=text)
+    if outcome == Offer.Outcome.GOES_ON and not topic.is_siege:
+        raise Refusal("not_a_siege", "In a battle, accepted terms end the topic.", field="outcome")
+    sentences = []
+    for payer, bundle, field in ((side, gives, "give_goods"), (offer.to_side, asks, "ask_goods")):
+        if bundle:
+            require_payable(topic, payer, bundle, field)
+            offer.promises_data[payer] = bundle.model_dump(mode="json")
+            sentences.append(f"{topic.party(payer)} hands over {describe(bundle)}.")
+    if castle_to and topic.castle and outcome.startswith("defender"):
+        if castle_to == topic.castle.house:
+            raise Refusal("own_castle", f"{castle_to} holds the castle now.", field="castle_to")
+        offer.castle_to = castle_to
+        sentences.append(f"The castle passes to {castle_to}.")
+    offer.promises_text = " ".join(sentences)
+    offer.save()
+    return offer
 
 
 @write_lock()
@@ -63,10 +95,7 @@ def challenge(
 ) -> Offer:
     """The duel's secret is committed now, so that whoever accepts sees it before their phrase."""
     offer = _make_offer(actor, topic, side, "proposed single combat", stakes=stakes, text=text)
-    battle = topic.engagements.all()[0]
-    offer.duel = open_engagement(
-        topic, Engagement.Kind.DUEL, battle.rulings, typed_dice=battle.typed_dice
-    )
+    offer.duel = open_engagement(topic, Engagement.Kind.DUEL)
     _send_champion(offer, side, champion, phrase)
     return offer
 
@@ -75,14 +104,11 @@ def challenge(
 def accept_offer(*, actor: Member, offer: Offer, champion: str = "", phrase: str = "") -> None:
     topic, side = offer.topic, offer.to_side
     _require_open(actor, offer, side)
+    _require_parley(topic)
     close_offer(offer, Offer.State.ACCEPTED)
     record_for_side(topic, actor, side, f"accepted {offer}")
     if offer.duel is None:
-        result, lot = _WHAT_TERMS_DO[offer.outcome]
-        outcome = f"Terms are agreed: {_consequence(topic, result, lot)}"
-        source = f"offer:{offer.pk}"
-        journal = Journal(Cause.BATTLE, actor=actor, about=topic, reason=outcome, source=source)
-        close_topic(topic, journal, Ending(result=result, how="terms"), lot, outcome)
+        _carry_out(offer, actor)
         return
     offer.duel.stage = Engagement.Stage.FIGHTING
     _send_champion(offer, side, champion, phrase)
@@ -140,8 +166,26 @@ def _require_open(actor: Member, offer: Offer, side: Side) -> None:
 def _require_parley(topic: Topic) -> None:
     require_not_over(topic)
     require_no_duel(topic)
-    if topic.engagements.all()[0].has_rolled:
+    if topic.is_siege:
+        allow(Siege(topic).why_not_now())
+    elif topic.engagements.all()[0].has_rolled:
         raise Refusal.stale("The dice are rolling, so the time for terms is past.")
+
+
+def _carry_out(offer: Offer, actor: Member) -> None:
+    topic, summary = offer.topic, f"Terms are agreed. {offer.terms}. {offer.promises_text}".strip()
+    cause = Cause.SIEGE if topic.is_siege else Cause.BATTLE
+    journal = Journal(cause, actor=actor, about=topic, reason=summary, source=f"offer:{offer.pk}")
+    pay(journal, offer)
+    if offer.outcome == Offer.Outcome.GOES_ON:
+        chronicle(topic, None, summary)
+        tell_sides(topic, summary, but=actor)
+        return
+    if offer.castle_to:
+        Topic.objects.filter(pk=topic.pk).update(prize_to=offer.castle_to)
+    result, lot = _WHAT_TERMS_DO[offer.outcome]
+    outcome = f"Terms are agreed. {offer.terms}."
+    close_topic(topic, journal, Ending(result=result, how="terms"), lot, outcome)
 
 
 def _send_champion(offer: Offer, side: Side, champion: str, phrase: str) -> None:
@@ -161,10 +205,6 @@ def _fight_duel(duel: Engagement, dice: Dice, actor: Member) -> None:
         chronicle(topic, None, outcome)
         return
     lot: Lot = "retreat" if offer.stakes == Offer.Stakes.RETREAT else "surrender"
-    outcome = f"{outcome}: {_consequence(topic, contest.winner, lot)}"
+    outcome = f"{outcome}: {topic.party(enemy_of(contest.winner))} {lot}s."
     ending = Ending(result=contest.winner, how="contest")
     close_topic(topic, open_settlement(duel, actor, outcome), ending, lot, outcome)
-
-
-def _consequence(topic: Topic, result: Result, lot: Lot) -> str:
-    return "nobody fights." if result == "draw" else f"{topic.party(enemy_of(result))} {lot}s."

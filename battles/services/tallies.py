@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from battles.access import require_captain, require_on_side, require_player
+from battles.access import require_captain, require_on_side, require_player_of
 from battles.models import Command, Dispute, Engagement, Modifier, Topic
-from battles.rules.sides import SIDES, Side
+from battles.models.tallies import Roster, TallyVersion
+from battles.rules.sides import Side
 from battles.rules.state import start
 from battles.rules.tally import Tally
-from battles.rules.variants import VARIANTS
+from battles.rules.variants import leaders
 from battles.selectors.drawing import draw_tally
 from battles.selectors.waiting import awaited_consents, unconfirmed_sides
 from battles.services.chronicle import (
@@ -81,7 +82,7 @@ def answer_dispute(*, actor: Member, dispute: Dispute, reason: str) -> None:
 @write_lock()
 def answer_for_commander(*, actor: Member, command: Command, consents: bool) -> None:
     """A character who will not face the God's Coin leaves the tally."""
-    require_player(actor, command)
+    require_player_of(actor, command.character)
     battle, topic = command.engagement, command.engagement.topic
     require_before_first_die(battle)
     summary = f"{command} will face the God's Coin" if consents else f"{command} will not command"
@@ -134,19 +135,26 @@ def redraw(battle: Engagement, actor: Member | None, *, even_if_same: bool = Fal
         return
     battle.state_data = start(tally).model_dump(mode="json")
     battle.save()
-    sheet = battle.tallies.create(
-        version=last.version + 1 if last else 1,
-        tally_data=tally.model_dump(mode="json"),
-        roster_data=roster.model_dump(mode="json"),
-        **signed_by(actor),
-    )
-    _name_parties(battle.topic, tally)
+    sheet = add_version(battle, tally, roster, actor)
+    if not battle.topic.is_siege:
+        _name_parties(battle.topic, sheet)
     if last:
         last.disputes.update(is_open=False)
         news = f"The tally changed. Both sides must confirm version {sheet.version}"
         chronicle(battle.topic, actor, news)
         tell_sides(battle.topic, f"{news}.", but=actor)
     review(battle, actor)
+
+
+def add_version(
+    engagement: Engagement, tally: Tally, roster: Roster, actor: Member | None
+) -> TallyVersion:
+    return engagement.tallies.create(
+        version=engagement.tallies.count() + 1,
+        tally_data=tally.model_dump(mode="json"),
+        roster_data=roster.model_dump(mode="json"),
+        **signed_by(actor),
+    )
 
 
 def redraw_waiting_tallies(actor: Member | None, **signal: Any) -> None:
@@ -171,7 +179,7 @@ def review(battle: Engagement, actor: Member | None) -> None:
         tell_sides(battle.topic, "the tally is confirmed, and the dice can roll.", but=actor)
 
 
-def _name_parties(topic: Topic, tally: Tally) -> None:
-    for side in SIDES:
-        leader = VARIANTS[tally.kind].leading_house(tally.host(side))
-        topic.parties.filter(side=side).update(name=leader.house)
+def _name_parties(topic: Topic, sheet: TallyVersion) -> None:
+    for side, name in leaders(sheet.tally).items():
+        line = next(it for it in sheet.roster.sides[side].forces if it.house == name)
+        topic.parties.filter(side=side).update(name=name, house=line.house_id)

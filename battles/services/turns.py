@@ -13,6 +13,7 @@ from battles.selectors.waiting import standing_orders
 from battles.services.chronicle import log_if_standing_in, log_staff, record_for_side, touch
 from battles.services.engagements import lapse_offers, require_no_duel, require_turn
 from battles.services.settlement import end_battle
+from battles.services.starvation import end_if_starved
 from ledgers.models import Claim
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -73,7 +74,12 @@ def leave_field(
 ) -> None:
     _require_between_turns(actor, battle, side, turn)
     require_no_duel(battle.topic)
-    record_for_side(battle.topic, actor, side, "surrendered" if how == "surrender" else "retreated")
+    did = "surrendered" if how == "surrender" else "retreated"
+    if battle.kind == Engagement.Kind.ARCHERY:
+        if how == "surrender":
+            raise Refusal("no_surrender", "Archers do not surrender. They break off.")
+        did = "broke off"
+    record_for_side(battle.topic, actor, side, did)
     end_battle(battle, Ending(result=enemy_of(side), how=how), actor)
 
 
@@ -118,3 +124,5 @@ def _play(battle: Engagement, actor: Member, dice: Dice) -> None:
     touch(battle.topic)
     if state.ending:
         end_battle(battle, state.ending, actor)
+    elif battle.topic.is_siege:
+        end_if_starved(battle)

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from battles.models import Topic
@@ -26,7 +27,7 @@ def test_each_force_that_may_not_fight_is_told_why(cast):
     fleet = adjustments.add_force(
         house=cast.stark, kind="fleet", place=cast.ford, size=3, **cast.by_staff
     )
-    reasons = {it.force: it.why_not for it in candidates(cast.ford)}
+    reasons = {it.force: it.why_not for it in candidates(cast.ford, "field")}
     assert (reasons[here], reasons[due]) == ("", "")
     assert "not accepted yet" in reasons[pending]
     assert reasons[passing] == "is on its way to Riverrun"
@@ -109,3 +110,27 @@ def test_a_topic_opened_by_mistake_is_called_off(cast):
     lineups.call_off(topic=topic, **cast.by_staff)
     assert topic.is_over
     assert [force.claim for force in topic.forces_on("attacker")] == [None]
+
+
+@pytest.mark.parametrize("how", ["called off", "left out"])
+def test_a_force_brought_in_early_goes_back_on_the_road_if_it_does_not_fight(cast, how):
+    movement = marching(cast, cast.stark)
+    due, lions = movement.arrives_at, [cast.army(cast.lannister, 10)]
+    battle = cast.open(lions, [movement.force])
+    if how == "called off":
+        lineups.call_off(topic=battle.topic, **cast.by_staff)
+    else:
+        sides = {"attacker": Lineup(lions), "defender": Lineup([cast.army(cast.tully, 10)])}
+        lineups.change_lineup(
+            battle=battle, version=1, lineups=sides, typed_dice=False, **cast.by_staff
+        )
+    movement = fresh(movement)
+    assert (movement.state, movement.arrives_at, movement.force.place) == ("accepted", due, None)
+
+
+def test_a_replaced_holders_characters_pass_to_the_new_holder(cast):
+    robb = cast.character("Robb", cast.stark)
+    holders.set_holders(
+        house=cast.stark, holders=[cast.reader], pass_characters=True, **cast.by_staff
+    )
+    assert fresh(robb).player == cast.reader

@@ -79,7 +79,7 @@ def test_a_downed_dragon_is_wounded_until_staff_say(cast):
     )
     ash = cast.dragon("Ash", lions)
     battle = cast.confirm(cast.open([lions], [wolves], typed_dice=True))
-    cast.win_turn(battle, scorpion_defender=HIGH)
+    cast.win_turn(battle, scorpion_defender=HIGH + HIGH)  # a spare shot is ignored
     leave(cast, battle, "retreat")
     assert (fresh(ash).state, fresh(ash).awaits_fate, wolves.men) == ("wounded", True, 7_600)
     adjustments.edit_dragon(dragon=ash, state="wounded", **cast.by_staff)
@@ -117,6 +117,8 @@ def test_outlaws_with_nowhere_to_go_wait_for_staff_to_choose(cast):
     )
     leave(cast, cast.open([cast.army(cast.lannister, 10)], [band]), "retreat")
     accept = {"actor": cast.staff, "movement": band.movements.get(), "arrives_at": timezone.now()}
+    with refused("retreating"):
+        movements.reject_movement(movement=band.movements.get(), **cast.by_staff)
     with refused("no_destination"):
         movements.accept_movement(**accept)
     movements.accept_movement(destination=cast.tully.seat.place, **accept)

@@ -23,7 +23,7 @@ def test_from_a_movement_to_a_settled_ledger(visit):
     staff.locator("li", has_text="7,000 men").get_by_label("attacks").check()
     staff.locator("li", has_text="6,000 men").get_by_label("defends").check()
     staff.get_by_label("Kevan Lannister attacks").check()
-    press(staff, "Draw up the tally")
+    press(staff, "Open the topic")
     for page in (stark, lannister, visitor):
         page.goto(staff.url)
     sees(stark, "unit, 700")

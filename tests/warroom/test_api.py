@@ -72,7 +72,15 @@ def test_permission_is_checked_before_the_body(cast):
 
 @pytest.mark.parametrize(
     "body",
-    [[1], {"plaice": 1}, {"place": {}}, {"attackers": 3}, {"place": 10**30}, {"title": "\ud800"}],
+    [
+        [1],
+        {"plaice": 1},
+        {"place": {}},
+        {"attackers": 3},
+        {"place": 10**30},
+        {"attackers": [10**30]},
+        {"title": "\ud800"},
+    ],
 )
 def test_errors_have_one_shape(cast, body):
     response = Api(cast.staff).post("topics/", body)
@@ -87,6 +95,7 @@ def test_errors_have_one_shape(cast, body):
         ("nothing/", 404),
         ("topics/9/turns/", 404),
         ("journal/?after=x", 400),
+        (f"movements/?destination={10**20}", 400),
         ("journal/?cursor=cD14", 404),
     ],
 )

@@ -70,6 +70,7 @@ def staff_desk(request: HttpRequest) -> HttpResponse:
         "requests": HouseRequest.objects.select_related("member", "house"),
         "characters": Character.objects.filter(state=Character.State.PROPOSED).order_by("id"),
         "dragons": Dragon.objects.filter(awaits_fate=True),
+        "faulty_castles": Castle.objects.exclude(fault=""),
         "own_steps": [step for step in steps if step.who is None],
         "others_steps": [step for step in steps if step.who is not None],
         "has": {

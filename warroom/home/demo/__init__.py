@@ -3,7 +3,7 @@
 from ledgers.models import Region
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
-from warroom.home.demo import field_battles
+from warroom.home.demo import field_battles, sea_and_siege
 from warroom.home.demo.realm import Realm
 from warroom.world.lock import write_lock
 
@@ -15,4 +15,6 @@ def ensure_demo() -> None:
     if Member.objects.exists() or Region.objects.exists():
         message = "This database holds a real site. Give the demo an empty WARROOM_DATA_DIR."
         raise Refusal("not_empty", message)
-    field_battles.play(Realm())
+    realm = Realm()
+    field_battles.play(realm)
+    sea_and_siege.play(realm)

@@ -10,7 +10,7 @@ from battles.selectors.waiting import awaited_consents, open_battle
 from battles.services import tallies
 from ledgers.models import Castle, Character, Dragon, Force, House, Place
 from ledgers.parts import Part
-from ledgers.services import adjustments, castles, characters, holders, movements, realm
+from ledgers.services import adjustments, castles, characters, economy, holders, movements, realm
 from warroom.accounts.models import Member
 from warroom.world.services import name_world
 
@@ -98,9 +98,17 @@ class Realm:
                 **by_staff,
             )
             goods = {"food": men // 4, "gold": men // 5, "scorpions": level, "engines": 2}
-            castles.add_castle(
-                house=house, place=place, siege_level=level, men=men, goods=goods, **by_staff
+            castle = castles.add_castle(
+                house=house,
+                place=place,
+                siege_level=level,
+                men=men,
+                smallfolk=2_000,
+                goods=goods,
+                **by_staff,
             )
+            yields = {"food": men // 100 + 40, "gold": 50}
+            economy.set_yields(castle=castle, goods=yields, **by_staff)
             if ships:
                 adjustments.add_force(
                     house=house, kind="fleet", place=place, size=ships, **by_staff

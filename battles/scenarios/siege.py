@@ -1,0 +1,64 @@
+"""Scenario files for a breach and for starving a castle out."""
+
+from itertools import islice
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from battles.posts.plain import contest_lines
+from battles.rules.records import Bonus
+from battles.rules.siege import IMPREGNABLE, NO_ASSAULT, Wall, breach
+from battles.rules.tally import MAX_MEN, Count
+from battles.scenarios.base import Played, Scenario
+from ledgers.hunger import Larder, starve
+from warroom.errors import Refusal
+
+MAX_DAYS = 100_000
+
+
+class BreachScenario(Scenario):
+    kind: Literal["breach"]
+    siege_level: int = Field(strict=True, ge=1, le=IMPREGNABLE)
+    engines: tuple[Annotated[int, Field(strict=True, ge=0, le=1_000)], ...] = Field(
+        (), max_length=1_000
+    )
+
+    @model_validator(mode="after")
+    def _can_be_assaulted(self) -> Self:
+        if self.siege_level == IMPREGNABLE:
+            raise ValueError(f"siege_level: {NO_ASSAULT}")
+        return self
+
+    def wall(self) -> Wall:
+        engines = tuple(Bonus(name="Engine", amount=bonus, source="") for bonus in self.engines)
+        return Wall(siege_level=self.siege_level, engines=engines)
+
+    def play(self, secret: str) -> Played:
+        rolls = breach(self.wall(), self.rulings, self.dice_source(secret))
+        verdict = "The wall is breached." if rolls.winner == "attacker" else "The wall holds."
+        return Played(
+            {"kind": self.kind, "scores": rolls.scores, "result": rolls.winner, "dice": rolls.dice},
+            [*contest_lines(rolls), verdict],
+        )
+
+
+class StarveOutScenario(Scenario):
+    kind: Literal["starve_out"]
+    garrison: int = Field(strict=True, ge=1, le=MAX_MEN)
+    food: Count
+    smallfolk: Count = 0
+
+    def play(self, secret: str) -> Played:
+        larder = Larder(garrison=self.garrison, smallfolk=self.smallfolk, food=self.food)
+        days = list(islice(starve(larder, self.rulings), MAX_DAYS))
+        if days[-1].garrison:
+            raise Refusal("past_limit", f"food: it lasts past the limit of {MAX_DAYS:,} days.")
+        rows = [
+            {"day": number, "food": it.food, "garrison": it.garrison, "smallfolk": it.smallfolk}
+            for number, it in enumerate(days, 1)
+        ]
+        lines = ["Day {day}: food {food:,}, garrison {garrison:,}".format(**row) for row in rows]
+        return Played(
+            {"kind": self.kind, "days": rows, "falls_on_day": len(days)},
+            [*lines, f"The castle falls on day {len(days)}."],
+        )

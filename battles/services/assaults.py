@@ -1,0 +1,182 @@
+"""The fights of a siege: assaults, raids, archers, sallies and relief."""
+
+from collections.abc import Mapping, Sequence
+
+from battles.access import require_captain
+from battles.dice.source import Dice
+from battles.dice.typed import TypedDice
+from battles.models import Engagement, Topic
+from battles.rules import siege as rules
+from battles.rules.records import Bonus
+from battles.rules.sides import SIDES, Side
+from battles.selectors.drawing import draw_tally
+from battles.selectors.eligibility import why_cannot_command
+from battles.selectors.sieges import Siege
+from battles.services.captains import appoint
+from battles.services.chronicle import (
+    chronicle,
+    log_if_standing_in,
+    log_staff,
+    record_for_side,
+    record_staff,
+    tell_sides,
+)
+from battles.services.conclusion import resume_siege
+from battles.services.engagements import open_engagement, set_phrase
+from battles.services.lineups import enlist, name_commander
+from battles.services.posting import open_settlement, post_losses
+from battles.services.sieges import allow, siege_of
+from battles.services.tallies import add_version, redraw
+from ledgers.models import Blockade, Character, Claim, Force, Good
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
+from warroom.errors import Refusal
+from warroom.words import amount_of, counted, listed
+from warroom.world.lock import reread, write_lock
+
+
+@write_lock()
+def assault(*, actor: Member, topic: Topic, phrase: str = "") -> Engagement:
+    require_captain(actor, topic, "attacker")
+    siege = siege_of(topic)
+    allow(siege.why_not_assault())
+    Topic.objects.filter(pk=topic.pk).update(last_assault_day=topic.days)
+    log_if_standing_in(topic, actor, "attacker", "assaulted the wall")
+    return _strike(actor, siege, Engagement.Kind.BREACH, "attacker", phrase)
+
+
+@write_lock()
+def loose_dragons(*, actor: Member, topic: Topic, side: Side, phrase: str = "") -> Engagement:
+    require_captain(actor, topic, side)
+    siege = siege_of(topic)
+    allow(siege.why_not_raid(side))
+    topic.parties.filter(side=side).update(last_raid_day=topic.days)
+    log_if_standing_in(topic, actor, side, "loosed its dragons")
+    return _strike(actor, siege, Engagement.Kind.RAID, side, phrase)
+
+
+@write_lock()
+def type_blow(*, actor: Member, blow: Engagement, dice: Mapping[str, Sequence[int]]) -> None:
+    require_staff(actor)
+    reread(blow)
+    if blow.kind not in Engagement.BLOWS or blow.stage != Engagement.Stage.FIGHTING:
+        raise Refusal.stale("This is not an assault or a raid that is waiting for its dice.")
+    log_staff(blow.topic, actor, f"Typed in the dice of {blow.name.lower()}")
+    typed = TypedDice(dice)
+    _land_blow(blow, typed, actor)
+    typed.refuse_spares()
+
+
+@write_lock()
+def call_archers(*, actor: Member, topic: Topic) -> Engagement:
+    require_captain(actor, topic, "defender")
+    siege = siege_of(topic)
+    allow(siege.why_not_archers())
+    record_for_side(topic, actor, "defender", "called out its archers")
+    return _open_battle(actor, siege, Engagement.Kind.ARCHERY, "", [siege.castle.garrison])
+
+
+@write_lock()
+def sally(*, actor: Member, topic: Topic) -> Engagement:
+    require_captain(actor, topic, "defender")
+    siege = siege_of(topic)
+    allow(siege.why_not_strike())
+    record_for_side(topic, actor, "defender", "sallied out")
+    garrison = [siege.castle.garrison]
+    return _open_battle(actor, siege, Engagement.Kind.FIELD, Engagement.Occasion.SALLY, garrison)
+
+
+@write_lock()
+def relieve(
+    *,
+    actor: Member,
+    topic: Topic,
+    forces: Sequence[Force],
+    with_sally: bool = False,
+    captain: Member | None = None,
+) -> Engagement:
+    require_staff(actor)
+    siege = siege_of(topic)
+    allow(siege.why_not_strike())
+    if not forces:
+        raise Refusal("empty_side", "Choose the forces that come to the relief.", field="forces")
+    for force in forces:
+        enlist(topic, force, "defender", field="forces")
+    if captain:
+        appoint(topic, "defender", captain)
+    record_staff(topic, actor, f"{listed(forces)} came to the castle's relief")
+    defenders = [*forces, *[siege.castle.garrison] * with_sally]
+    return _open_battle(actor, siege, Engagement.Kind.FIELD, Engagement.Occasion.RELIEF, defenders)
+
+
+def _strike(actor: Member, siege: Siege, kind: str, side: Side, phrase: str) -> Engagement:
+    topic = siege.topic
+    blow = open_engagement(topic, kind, [*siege.besiegers, siege.castle.garrison])
+    blow.called_by, blow.stage = side, Engagement.Stage.FIGHTING
+    if kind == Engagement.Kind.BREACH:
+        blow.wall_data = _wall(siege).model_dump(mode="json")
+    set_phrase(blow, side, phrase or topic.party(side).phrase)
+    add_version(blow, *draw_tally(blow), actor)
+    if blow.typed_dice:
+        Claim.objects.filter(pk=topic.claim_id or 0).update(is_fighting=True)
+        Blockade.objects.filter(castle=siege.castle).update(garrison_is_fighting=True)
+        chronicle(topic, actor, f"{blow.name} by {topic.party(side)} waits for its dice")
+    else:
+        _land_blow(blow, blow.dice, actor)
+    return blow
+
+
+def _wall(siege: Siege) -> rules.Wall:
+    engines = []
+    for good in Good.objects.filter(use=Good.Use.ENGINE):
+        if count := sum(force.amounts.get(good.slug, 0) for force in siege.besiegers):
+            source = f"{amount_of(count, good.name.lower())} at +{good.bonus}"
+            engines.append(Bonus(name=good.name, amount=count * good.bonus, source=source))
+    return rules.Wall(siege_level=siege.castle.siege_level, engines=tuple(engines))
+
+
+def _land_blow(blow: Engagement, dice: Dice, actor: Member) -> None:
+    topic, tally = blow.topic, blow.sheet.tally
+    party = topic.party(blow.caller)
+    if blow.kind == Engagement.Kind.BREACH:
+        state, record = rules.assault(tally, blow.wall, dice)
+    else:
+        state, record = rules.raid(tally, blow.caller, dice)
+    is_breach = record.contest is not None and record.contest.winner == "attacker"
+    if record.contest:
+        outcome = f"{party} breaches the wall." if is_breach else f"The wall holds against {party}."
+    else:
+        burned = counted(sum(it.loss.men for it in record.dragonfire), "man", "men")
+        outcome = f"{party}'s dragons burn {burned}."
+    blow.blow_data = record.model_dump(mode="json")
+    journal = open_settlement(blow, actor, outcome)
+    post_losses(journal, blow, state)
+    chronicle(topic, actor, f"Day {topic.days + 1}: {outcome}", blow)
+    tell_sides(topic, outcome, but=actor)
+    resume_siege(topic, journal)
+    reread(topic)
+    if is_breach and not topic.is_over:
+        siege = Siege(topic)
+        garrison = [siege.castle.garrison]
+        _open_battle(actor, siege, Engagement.Kind.FIELD, Engagement.Occasion.STORM, garrison)
+
+
+def _open_battle(
+    actor: Member, siege: Siege, kind: str, occasion: str, defenders: list[Force]
+) -> Engagement:
+    """Characters with the forces are named commanders, except among the archers."""
+    topic, castle = siege.topic, siege.castle
+    battle = open_engagement(topic, kind, [*siege.besiegers, *defenders], occasion=occasion)
+    for side, forces in zip(SIDES, (siege.besiegers, defenders), strict=True):
+        for character in Character.objects.filter(force__in=forces) if occasion else ():
+            if not why_cannot_command(character, topic, side):
+                name_commander(battle, character, side)
+    if occasion == Engagement.Occasion.STORM and battle.rulings.siege_level_inside:
+        battle.modifiers.create(
+            side="defender", name="Siege Level", amount=castle.siege_level, reason="A house rule"
+        )
+    Blockade.objects.filter(castle=castle).update(garrison_is_fighting=castle.garrison in defenders)
+    Topic.objects.filter(pk=topic.pk).update(state=Topic.State.TALLY)
+    redraw(battle, actor)
+    tell_sides(topic, f"{battle.name.lower()} has its tally ready to check.", but=actor)
+    return battle

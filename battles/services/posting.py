@@ -1,0 +1,49 @@
+"""Posting what an engagement cost to the ledgers."""
+
+from django.utils import timezone
+
+from battles.models import Engagement
+from battles.rules.dragons import flying
+from battles.rules.sides import SIDES, Side
+from battles.rules.state import State
+from battles.selectors.losses import losses_by_force
+from ledgers.models import Cause, Dragon, Force, Resource
+from ledgers.services.journal import Journal
+from warroom.accounts.models import Member
+from warroom.notices.services import notify_staff
+
+
+def open_settlement(engagement: Engagement, actor: Member | None, outcome: str) -> Journal:
+    """The journal refuses a second posting from the same source, whatever else goes wrong."""
+    source = f"engagement:{engagement.pk}"
+    journal = Journal(Cause.BATTLE, actor=actor, about=engagement, reason=outcome, source=source)
+    engagement.stage, engagement.settled_at = Engagement.Stage.SETTLED, timezone.now()
+    engagement.outcome = outcome
+    engagement.save()
+    return journal
+
+
+def post_losses(journal: Journal, engagement: Engagement, state: State) -> None:
+    sheet = engagement.sheet
+    died = "drowned" if sheet.tally.kind == "naval" else "fell in battle"
+    for side in SIDES:
+        losses = losses_by_force(sheet, state, side)
+        for pk, force in Force.objects.in_bulk(losses.men).items():
+            journal.change(force, Resource.SHIPS, -losses.ships.get(pk, 0), detail="sunk")
+            journal.change(force, Resource.MEN, -losses.men[pk], detail=died)
+        _post_downed_dragons(journal, engagement, state, side)
+
+
+def _post_downed_dragons(
+    journal: Journal, engagement: Engagement, state: State, side: Side
+) -> None:
+    sheet, url = engagement.sheet, engagement.get_absolute_url()
+    still_flying = flying(sheet.tally, state, side)
+    for position, dragon_id in enumerate(sheet.roster.sides[side].dragon_ids):
+        if position in still_flying:
+            continue
+        dragon = Dragon.objects.get(pk=dragon_id)
+        dragon.state, dragon.awaits_fate = Dragon.State.WOUNDED, True
+        dragon.save()
+        journal.note(dragon.house, f"{dragon} is shot down", Resource.DRAGONS, dragon.force)
+        notify_staff(f"{dragon} is shot down. Is it wounded or dead?", url)

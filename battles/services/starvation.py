@@ -1,0 +1,46 @@
+"""What a siege makes of its castle's days."""
+
+from datetime import datetime
+from typing import Any
+
+from battles.models import Engagement, Topic
+from battles.rules.sides import Ending
+from battles.selectors.losses import losses_by_force
+from battles.selectors.waiting import open_battle
+from battles.services.chronicle import chronicle, touch
+from battles.services.conclusion import close_topic
+from battles.services.settlement import end_battle
+from ledgers.models import Blockade, Cause
+from ledgers.services.journal import Journal
+from warroom.words import counted
+
+
+def on_day_ended(blockade: Blockade, dead: int, at: datetime, **signal: Any) -> None:
+    castle = blockade.castle
+    topic = Topic.objects.exclude(state=Topic.State.FINISHED).get(castle=castle)
+    Topic.objects.filter(pk=topic.pk).update(days=blockade.days)
+    touch(topic)
+    if dead:
+        toll = counted(dead, "man", "men")
+        chronicle(topic, None, f"Day {blockade.days}: hunger kills {toll} of the garrison", at=at)
+    if battle := open_battle(topic):
+        end_if_starved(battle)
+    elif not castle.garrison.stocks.filter(resource="men", amount__gt=0).exists():
+        journal = Journal(Cause.SIEGE, actor=None, about=topic, at=at)
+        outcome = f"The garrison is starved out on day {blockade.days}."
+        close_topic(topic, journal, Ending(result="attacker", how="hunger"), "destroyed", outcome)
+
+
+def end_if_starved(battle: Engagement) -> None:
+    """Between turns, the castle falls once hunger is owed all of its men who still stand.
+
+    That ends a relief army's battle too: it has come too late.
+    """
+    blockade = Blockade.objects.filter(castle=battle.topic.castle_id or 0).first()
+    if blockade is None or not blockade.cuts_supply or battle.state.ending or battle.opening_roll:
+        return
+    garrison = blockade.castle.garrison
+    fallen = losses_by_force(battle.sheet, battle.state, "defender").men.get(garrison.pk, 0)
+    is_starved = blockade.owed_dead if blockade.garrison_is_fighting else not garrison.men
+    if is_starved and blockade.owed_dead >= garrison.men - fallen:
+        end_battle(battle, Ending(result="attacker", how="hunger"), None)
