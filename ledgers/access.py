@@ -15,7 +15,8 @@ def may_act_for(viewer: Viewer, house: House) -> bool:
 
 
 def may_command(viewer: Viewer, force: Force) -> bool:
-    return may_act_for(viewer, force.house)
+    is_borrower = viewer.member is not None and force.lent_to_id == viewer.member.pk
+    return is_borrower or may_act_for(viewer, force.house)
 
 
 def require_holder(actor: Member, house: House) -> None:

@@ -33,8 +33,11 @@ class Part:
         return any(vars(self).values())
 
     def __str__(self) -> str:
+        return listed(self.pieces()) or "nothing"
+
+    def pieces(self) -> list[object]:
         names = dict(Good.objects.values_list("slug", "name")) if self.goods else {}
-        pieces = [
+        return [
             *[counted(self.ships, "ship")] * bool(self.ships),
             *[counted(self.men, "man", "men")] * bool(self.men),
             *(
@@ -45,4 +48,3 @@ class Part:
             *(f"the dragon {dragon}" for dragon in self.dragons),
             *self.characters,
         ]
-        return listed(pieces) or "nothing"

@@ -1,28 +1,30 @@
 from django.urls import path
 
-from ledgers import views
-from ledgers.actions import adjustments, clock, economy, forces, movements, people, realm, shipping
+from ledgers import actions
 from ledgers.api import views as api_views
+from ledgers.views import captives, forces, houses, journal, movements, realm
 from warroom.web.endpoints import action_endpoints
 from warroom.web.pages import action_pages
 
-_ACTIONS = (realm, people, adjustments, forces, shipping, movements, economy, clock)
-
 pages = [
-    *action_pages(*_ACTIONS),
-    path("houses/", views.houses, name="houses"),
-    path("houses/<slug:slug>/", views.house, name="house"),
-    path("forces/<int:pk>/", views.force, name="force"),
-    path("castles/<int:pk>/", views.castle, name="castle"),
-    path("realm/", views.realm, name="realm"),
-    path("places/<int:pk>/", views.place, name="place"),
-    path("goods/", views.goods, name="goods"),
-    path("clock/", views.clock, name="clock"),
-    path("characters/", views.characters, name="characters"),
-    path("movements/", views.movements, name="movements"),
-    path("movements/<int:pk>/", views.movement, name="movement"),
-    path("journal/", views.journal, name="journal"),
-    path("journal/<int:pk>/", views.posting, name="posting"),
+    *action_pages(actions),
+    path("houses/", houses.houses, name="houses"),
+    path("houses/<slug:slug>/", houses.house, name="house"),
+    path("forces/<int:pk>/", forces.force, name="force"),
+    path("castles/<int:pk>/", forces.castle, name="castle"),
+    path("realm/", realm.realm, name="realm"),
+    path("places/<int:pk>/", realm.place, name="place"),
+    path("goods/", realm.goods, name="goods"),
+    path("clock/", realm.clock, name="clock"),
+    path("characters/", realm.characters, name="characters"),
+    path("movements/", movements.movements, name="movements"),
+    path("movements/<int:pk>/", movements.movement, name="movement"),
+    path("forces/<int:pk>/route/", movements.route, name="route"),
+    path("captives/", captives.captives, name="captives"),
+    path("deals/<int:pk>/", captives.deal, name="deal"),
+    path("petitions/<int:pk>/", captives.petition, name="petition"),
+    path("journal/", journal.journal, name="journal"),
+    path("journal/<int:pk>/", journal.posting, name="posting"),
 ]
 
 api = [
@@ -35,7 +37,10 @@ api = [
     path("goods/", api_views.Goods.as_view(), name="goods"),
     path("price-list/", api_views.Prices.as_view(), name="prices"),
     path("castles/<int:pk>/days/", api_views.CastleDays.as_view(), name="castle-days"),
+    path("deals/", api_views.Deals.as_view(), name="deals"),
+    path("petitions/", api_views.Petitions.as_view(), name="petitions"),
+    path("roads/", api_views.Roads.as_view(), name="roads"),
     path("places/", api_views.Places.as_view(), name="places"),
     path("characters/", api_views.Characters.as_view(), name="characters"),
-    *action_endpoints(*_ACTIONS),
+    *action_endpoints(actions),
 ]

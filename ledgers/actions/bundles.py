@@ -1,7 +1,6 @@
 """The fields that make up what each of two Houses hands over."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -9,7 +8,8 @@ from django.db.models import Q
 
 from ledgers.actions.fields import offer_captives, offer_goods
 from ledgers.bundles import Bundle
-from ledgers.models import Castle, Character, Force, House
+from ledgers.models import Castle, Character, House
+from ledgers.services.deliveries import Purse
 from warroom.web.fields import Amounts, PickMany, offer
 
 
@@ -23,16 +23,17 @@ class BundleFields(forms.Form):
     ask_characters = PickMany(Character.objects.all(), label="Captive characters and hostages")
     ask_castles = PickMany(Castle.objects.all(), label="Castles")
 
-    def offer_bundle(self, prefix: str, house: House, sources: Sequence[Force]) -> None:
+    def offer_bundle(self, prefix: str, purse: Purse) -> None:
+        house = purse.house
         goods: Counter[str] = Counter()
         captives: Counter[House] = Counter()
-        for force in sources:
-            goods.update(force.amounts)
+        for force in purse.gaolers:
+            goods.update(force.amounts if force in purse.forces else {})
             captives.update(force.captives)
         offer_goods(self.fields[f"{prefix}_goods"], goods)
         offer_captives(self.fields[f"{prefix}_captives"], captives)
-        held = Q(force__in=sources, state=Character.State.CAPTIVE)
-        kin = Q(house=house, state=Character.State.FREE) & (Q(force__in=sources) | Q(force=None))
+        held = Q(force__house=house, state=Character.State.CAPTIVE)
+        kin = Q(house=house, state=Character.State.FREE)
         offer(
             self.fields[f"{prefix}_characters"],
             Character.objects.filter(held | kin, claim=None),

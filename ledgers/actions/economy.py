@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.urls import reverse
 
-from ledgers.access import require_command, require_holder
+from ledgers.access import require_holder
 from ledgers.actions.fields import offer_goods, pick_house
 from ledgers.models import Castle, Force, Good, Price
 from ledgers.selectors.castles import daily_balance
@@ -95,7 +95,7 @@ class SendGoods(Action[Force]):
     note = Line(required=False, max_length=300, help_text="It goes in both journals.")
 
     def permit(self) -> None:
-        require_command(self.actor, self.subject)
+        require_holder(self.actor, self.subject.house)
 
     def prepare(self) -> None:
         offer_goods(self.fields["goods"], self.subject.amounts)

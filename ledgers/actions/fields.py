@@ -5,11 +5,12 @@ from typing import Any
 
 from django import forms
 
+from ledgers.access import require_holder
 from ledgers.models import Character, Dragon, Force, Good, House
 from ledgers.parts import Part
+from ledgers.services.deliveries import captives_by_house
 from ledgers.services.forces import may_join
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
 from warroom.web.actions import Action
 from warroom.web.fields import Amounts, Number, Pick, PickMany, offer
 
@@ -35,16 +36,16 @@ def offer_captives(field: forms.Field, held: Mapping[House, int]) -> None:
     field.widget.rows = tuple((house.slug, house.name, count) for house, count in held.items())
 
 
-def captives_by_house(by_slug: Mapping[str, int], field: str = "captives") -> dict[House, int]:
-    houses = House.objects.in_bulk(by_slug, field_name="slug")
-    for slug in by_slug.keys() - houses.keys():
-        raise Refusal("no_such_house", f"There is no House “{slug[:40]}”.", field=field)
-    return {houses[slug]: count for slug, count in by_slug.items()}
-
-
 def force_label(force: Force) -> str:
     size = f"{force.ships:,} ships" if force.is_fleet else f"{force.men:,} men"
     return f"{force} ({size})"
+
+
+class HolderAction(Action[House]):
+    model = House
+
+    def permit(self) -> None:
+        require_holder(self.actor, self.subject)
 
 
 class PartForm(Action[Force]):

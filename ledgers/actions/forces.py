@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ledgers.access import require_command
-from ledgers.actions.fields import PartForm, force_label
+from ledgers.access import require_command, require_holder
+from ledgers.actions.fields import PartForm, force_label, pick_member
 from ledgers.models import Force
 from ledgers.selectors.forces import free_forces_beside
 from ledgers.services import regrouping
@@ -74,3 +74,20 @@ class RenameForce(Action[Force]):
     def perform(self, data: dict[str, Any]) -> Done:
         regrouping.rename_force(actor=self.actor, force=self.subject, **data)
         return Done.at(self.subject, "Renamed.")
+
+
+class Lend(Action[Force]):
+    """The borrower can move it, split it and captain it. It stays your House's, and yours too."""
+
+    route = "forces/<int:pk>/lend/"
+    model = Force
+    heading = "Lend {subject}"
+
+    member = pick_member(label="To", required=False, empty_label="Nobody: take it back")
+
+    def permit(self) -> None:
+        require_holder(self.actor, self.subject.house)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        regrouping.lend(actor=self.actor, force=self.subject, **data)
+        return Done.at(self.subject, "It is lent." if data["member"] else "It is taken back.")

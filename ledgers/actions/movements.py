@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.urls import reverse
 
 from ledgers.access import require_command
 from ledgers.actions.fields import PartForm
@@ -32,6 +33,11 @@ class RequestMovement(PartForm):
         super().prepare()
         places = places_open_to(self.subject)
         offer(self.fields["destination"], places, lambda place: f"{place} ({place.region})")
+        self.fields["destination"].widget.attrs |= {
+            "hx-get": reverse("route", args=[self.subject.pk]),
+            "hx-target": "#route",
+            "hx-trigger": "load, change",
+        }
 
     def perform(self, data: dict[str, Any]) -> Done:
         is_whole = data["men"] is None and data["ships"] is None
@@ -46,35 +52,51 @@ class RequestMovement(PartForm):
         return Done.at(movement, "The movement is waiting for staff.")
 
 
-class AcceptMovement(StaffAction[Movement]):
+def days_field(**options: Any) -> forms.DecimalField:
+    widget = forms.TextInput(attrs={"class": "number", "inputmode": "decimal"})
+    return forms.DecimalField(
+        min_value=0, max_value=365, decimal_places=2, widget=widget, **options
+    )
+
+
+class ArrivalFields(forms.Form):
+    days = days_field(label="Days on the way", help_text="0 arrives at once.", required=False)
+    arrives_at = Moment(label="Or the time of arrival", required=False)
+
+    def prepare_arrival(self) -> None:
+        self.fields["arrives_at"].help_text = f"In the realm's time, {World.load().time_zone}."
+        self.fields["days"].widget.is_expected = self.fields["arrives_at"].widget.is_expected = True
+
+    def settle_arrival(self, data: dict[str, Any]) -> None:
+        """A time of arrival wins over the days, which the page may have filled in."""
+        days = data.pop("days")
+        if days is None and data["arrives_at"] is None:
+            raise Refusal("when", "Give the days on the way, or the time of arrival.", field="days")
+        data["arrives_at"] = data["arrives_at"] or movements.after_days(days)
+
+
+class AcceptMovement(StaffAction[Movement], ArrivalFields):
     route = "movements/<int:pk>/accept/"
     model = Movement
     heading = "Accept {subject}"
     button = "Accept"
+    field_order = ["destination"]
 
     destination = Pick(Place.objects.all(), label="Retreat to", required=False)
-    days = forms.DecimalField(
-        label="Days on the way",
-        help_text="0 arrives at once.",
-        min_value=0,
-        max_value=365,
-        required=False,
-        widget=forms.TextInput(attrs={"class": "number", "inputmode": "decimal"}),
-    )
-    arrives_at = Moment(label="Or the time of arrival", required=False)
 
     def prepare(self) -> None:
-        self.fields["arrives_at"].help_text = f"In the realm's time, {World.load().time_zone}."
-        self.fields["days"].widget.is_expected = self.fields["arrives_at"].widget.is_expected = True
-        places = [] if self.subject.destination else places_open_to(self.subject.force)
-        offer(self.fields["destination"], places)
+        self.prepare_arrival()
+        movement = self.subject
+        offer(
+            self.fields["destination"],
+            [] if movement.destination else places_open_to(movement.force),
+        )
+        if movement.route_days is not None:
+            self.initial["days"] = f"{movement.route_days.normalize():f}"
+            self.fields["days"].help_text = f"The quickest route takes {movement.route}."
 
     def perform(self, data: dict[str, Any]) -> Done:
-        days = data.pop("days")
-        if (days is None) == (data["arrives_at"] is None):
-            message = "Give either the days on the way or the time of arrival."
-            raise Refusal("when", message, field="days")
-        data["arrives_at"] = data["arrives_at"] or movements.after_days(days)
+        self.settle_arrival(data)
         movements.accept_movement(actor=self.actor, movement=self.subject, **data)
         return Done.at(self.subject, f"Accepted {self.subject}.")
 

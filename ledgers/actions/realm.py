@@ -4,8 +4,9 @@ from typing import Any
 
 from django import forms
 
-from ledgers.models import Castle, Good, House, Place, Region
-from ledgers.services import realm
+from ledgers.actions.fields import pick_house
+from ledgers.models import Castle, Character, Good, House, Place, Region
+from ledgers.services import realm, succession
 from warroom.web.actions import Done, StaffAction, Subject
 from warroom.web.fields import Colour, Name, Number, Pick, Reason, offer
 
@@ -47,6 +48,12 @@ class PlaceForm(StaffAction[Subject]):
     region = Pick(Region.objects.all(), help_text="If it is not listed, add it under Realm first.")
     terrain = forms.ChoiceField(
         choices=Place.Terrain.choices, initial=Place.Terrain.INLAND, widget=forms.RadioSelect
+    )
+    across = Number(
+        label="On the map: from 0, west, to 100, east", min_value=0, max_value=100, required=False
+    )
+    down = Number(
+        label="And from 0, north, to 100, south", min_value=0, max_value=100, required=False
     )
 
 
@@ -114,6 +121,49 @@ class EditHouse(HouseForm[House]):
 
     def perform(self, data: dict[str, Any]) -> Done:
         return Done.at(realm.save_house(actor=self.actor, house=self.subject, **data), "Saved.")
+
+
+class NameHeir(StaffAction[House]):
+    """When the head of the House dies, the heir succeeds and staff are told."""
+
+    route = "houses/<slug:slug>/heir/"
+    model = House
+    heading = "The head and heir of {subject}"
+
+    head = Pick(Character.objects.all(), required=False)
+    heir = Pick(Character.objects.all(), required=False)
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.start_from(self.subject)
+        living = [character for character in self.subject.characters.all() if character.is_living]
+        offer(self.fields["head"], living)
+        offer(self.fields["heir"], living)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        succession.name_heir(actor=self.actor, house=self.subject, **data)
+        return Done.at(self.subject, "Saved.")
+
+
+class Extinguish(StaffAction[House]):
+    """This cannot be undone. Its page and its journal stay. Hand out single castles first."""
+
+    route = "houses/<slug:slug>/extinguish/"
+    model = House
+    heading = "Extinguish {subject}"
+    button = "Extinguish it"
+
+    castles_to = pick_house(label="Its castles and their stores pass to", required=False)
+    forces_to = pick_house(
+        label="Its men, ships, dragons and characters pass to",
+        required=False,
+        empty_label="Nobody: they scatter",
+    )
+    reason = Reason()
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        succession.extinguish(actor=self.actor, house=self.subject, **data)
+        return Done.at(self.subject, f"{self.subject} is no more.")
 
 
 class GoodForm(StaffAction[Subject]):

@@ -1,11 +1,13 @@
 from typing import Any
 
+from django import forms
+
 from ledgers.access import require_command, require_passenger_or_captain
 from ledgers.models import Force, House
 from ledgers.selectors.forces import fleets_beside
 from ledgers.services import shipping
-from warroom.web.actions import Action, Done
-from warroom.web.fields import Pick, PickMany, offer
+from warroom.web.actions import Action, Done, StaffAction
+from warroom.web.fields import Pick, PickMany, Reason, offer
 from warroom.world.models import World
 
 
@@ -69,4 +71,22 @@ class OfferPassage(Action[Force]):
 
     def perform(self, data: dict[str, Any]) -> Done:
         shipping.offer_passage(actor=self.actor, fleet=self.subject, **data)
+        return Done.at(self.subject, "Saved.")
+
+
+class HoldLanding(StaffAction[Force]):
+    """Nobody lands from it until it has fought a sea battle, or you lift this."""
+
+    route = "forces/<int:pk>/hold-landing/"
+    model = Force
+    heading = "Landings from {subject}"
+
+    landing_waits = forms.BooleanField(label="They must wait for a sea battle", required=False)
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.start_from(self.subject)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        shipping.hold_landing(actor=self.actor, fleet=self.subject, **data)
         return Done.at(self.subject, "Saved.")

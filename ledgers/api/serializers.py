@@ -2,7 +2,19 @@ from typing import Any
 
 from rest_framework import serializers
 
-from ledgers.models import CastleDay, Character, Entry, Good, House, Movement, Place, Price
+from ledgers.models import (
+    CastleDay,
+    Character,
+    Deal,
+    Entry,
+    Good,
+    House,
+    Movement,
+    Petition,
+    Place,
+    Price,
+    Road,
+)
 from ledgers.selectors.ledgers import Ledger, ledgers_of
 from warroom.web.schema import PlainData
 from warroom.world.models import World
@@ -47,7 +59,7 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
         model = Entry
         fields = [
             *("seq", "at", "house", "force", "holding", "resource", "captives_of", "change"),
-            *("balance", "detail", "posting", "cause", "cause_url", "reason", "actor"),
+            *("balance", "detail", "toll", "posting", "cause", "cause_url", "reason", "actor"),
         ]
 
 
@@ -64,7 +76,7 @@ class MovementSerializer(serializers.ModelSerializer[Movement]):
         fields = [
             *("id", "state", "house", "force", "force_name", "men", "ships", "manifest"),
             *("origin", "destination", "is_retreat", "arrives_at", "asked_by", "asked_at"),
-            *("note", "thread_url", "decided_by", "reason"),
+            *("note", "thread_url", "decided_by", "reason", "route", "recall_asked_at"),
         ]
 
 
@@ -74,7 +86,7 @@ class PlaceSerializer(serializers.ModelSerializer[Place]):
 
     class Meta:
         model = Place
-        fields = ["id", "name", "region", "region_id", "terrain"]
+        fields = ["id", "name", "region", "region_id", "terrain", "across", "down"]
 
 
 class CharacterSerializer(serializers.ModelSerializer[Character]):
@@ -88,7 +100,7 @@ class CharacterSerializer(serializers.ModelSerializer[Character]):
 
 
 class ClockSerializer(serializers.ModelSerializer[World]):
-    day_length = serializers.FloatField(source="day_length.total_seconds", help_text="Seconds.")
+    day_length = serializers.SerializerMethodField(help_text="In seconds.")
     is_held = serializers.BooleanField()
     is_late = serializers.BooleanField()
 
@@ -98,6 +110,9 @@ class ClockSerializer(serializers.ModelSerializer[World]):
             *("day", "next_day_at", "day_length", "time_zone", "weekdays_off", "dates_off"),
             *("paused_at", "is_held", "last_ran_at", "is_late"),
         ]
+
+    def get_day_length(self, world: World) -> int:
+        return int(world.day_length.total_seconds())
 
 
 class GoodSerializer(serializers.ModelSerializer[Good]):
@@ -118,3 +133,28 @@ class CastleDaySerializer(serializers.ModelSerializer[CastleDay]):
     class Meta:
         model = CastleDay
         fields = ["day", "due_at", "garrison", "food", "gold", "is_hungry"]
+
+
+class DealSerializer(serializers.ModelSerializer[Deal]):
+    proposer = slug_of("proposer")
+    partner = slug_of("partner")
+    gives = serializers.JSONField(source="gives_data")
+    asks = serializers.JSONField(source="asks_data")
+
+    class Meta:
+        model = Deal
+        fields = ["id", "state", "proposer", "partner", "gives", "asks", "summary", "text", "at"]
+
+
+class PetitionSerializer(serializers.ModelSerializer[Petition]):
+    house = slug_of("house")
+
+    class Meta:
+        model = Petition
+        fields = ["id", "kind", "state", "house", "force", "men", "summary", "reason", "at"]
+
+
+class RoadSerializer(serializers.ModelSerializer[Road]):
+    class Meta:
+        model = Road
+        fields = ["id", "start", "end", "by_sea", "days"]

@@ -11,15 +11,18 @@ from ledgers.models import (
     CastleDay,
     Cause,
     Character,
+    Deal,
     Entry,
     Good,
     House,
     Movement,
+    Petition,
     Place,
     Price,
+    Road,
 )
 from ledgers.models.named import name_key
-from ledgers.selectors.forces import listed_movements
+from ledgers.selectors.forces import listed_characters, listed_movements
 from ledgers.selectors.houses import matching
 from ledgers.selectors.journal import listed_entries
 from warroom.web.api import WholeNumberFilter
@@ -98,7 +101,7 @@ class CharacterFilter(filters.FilterSet):
 
 
 class Characters(ListAPIView[Character]):
-    queryset = Character.objects.select_related("house", "player", "place", "force__place")
+    queryset = listed_characters()
     serializer_class = serializers.CharacterSerializer
     filterset_class = CharacterFilter
 
@@ -126,3 +129,20 @@ class CastleDays(ListAPIView[CastleDay]):
 
     def filter_queryset(self, queryset: QuerySet[CastleDay]) -> QuerySet[CastleDay]:  # type: ignore[override]
         return queryset.filter(castle=get_object_or_404(Castle, pk=self.kwargs["pk"]))
+
+
+class Deals(ListAPIView[Deal]):
+    queryset = Deal.objects.select_related("proposer", "partner")
+    serializer_class = serializers.DealSerializer
+    filterset_fields = ["state"]
+
+
+class Petitions(ListAPIView[Petition]):
+    queryset = Petition.objects.select_related("house")
+    serializer_class = serializers.PetitionSerializer
+    filterset_fields = ["kind", "state"]
+
+
+class Roads(ListAPIView[Road]):
+    queryset = Road.objects.all()
+    serializer_class = serializers.RoadSerializer

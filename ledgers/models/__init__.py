@@ -1,9 +1,10 @@
 from ledgers.models.characters import Character
 from ledgers.models.economy import Blockade, CastleDay, Day, Price
 from ledgers.models.forces import Castle, Claim, Dragon, Force
-from ledgers.models.journal import Cause, Entry, Good, Posting, Resource, Stock
+from ledgers.models.journal import Cause, Entry, Good, Posting, Resource, Stock, Toll
 from ledgers.models.movements import Movement
-from ledgers.models.realm import House, HouseRequest, Place, Region
+from ledgers.models.realm import House, HouseRequest, Place, Region, Road
+from ledgers.models.requests import Deal, Petition
 
 __all__ = [
     "Blockade",
@@ -13,6 +14,7 @@ __all__ = [
     "Character",
     "Claim",
     "Day",
+    "Deal",
     "Dragon",
     "Entry",
     "Force",
@@ -20,10 +22,13 @@ __all__ = [
     "House",
     "HouseRequest",
     "Movement",
+    "Petition",
     "Place",
     "Posting",
     "Price",
     "Region",
     "Resource",
+    "Road",
     "Stock",
+    "Toll",
 ]

@@ -53,3 +53,7 @@ class Character(Named):
     @property
     def is_captive(self) -> bool:
         return self.state == self.State.CAPTIVE
+
+    @property
+    def is_living(self) -> bool:
+        return self.is_free or self.is_captive

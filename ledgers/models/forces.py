@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from ledgers.models.named import Named, between
 from ledgers.models.realm import House, Place
+from warroom.accounts.models import Member
 
 if TYPE_CHECKING:
     from ledgers.models.economy import Blockade
@@ -24,14 +25,17 @@ class Claim(models.Model):
     def __str__(self) -> str:
         return self.label
 
+    def get_absolute_url(self) -> str:
+        return self.url
+
 
 class ForceQuerySet(models.QuerySet["Force"]):
     def active(self) -> Self:
-        return self.filter(is_disbanded=False)
+        return self.filter(is_disbanded=False).exclude(kind=Force.Kind.POOL)
 
     def detailed(self) -> Self:
         """With all that a page says of a force, in a fixed number of queries."""
-        return self.select_related("house", "place", "claim", "aboard").prefetch_related(
+        return self.select_related("house", "place", "claim", "aboard", "lent_to").prefetch_related(
             "stocks__of_house", "dragons", "characters", "passengers__stocks"
         )
 
@@ -46,6 +50,7 @@ class Force(models.Model):
         ARMY = "army"
         FLEET = "fleet"
         GARRISON = "garrison"
+        POOL = "pool"  # holds the House's levy, and is nowhere
 
     house = models.ForeignKey(House, models.PROTECT, related_name="forces")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -57,6 +62,8 @@ class Force(models.Model):
     # An army aboard a fleet has that fleet's place.
     aboard = models.ForeignKey("self", models.PROTECT, null=True, related_name="passengers")
     passage_for = models.ManyToManyField(House, related_name="+")  # who else may board a fleet
+    landing_waits = models.BooleanField(default=False)  # for a sea battle
+    lent_to = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="borrowed_forces")
     is_disbanded = models.BooleanField(default=False)
 
     objects = ForceQuerySet.as_manager()
@@ -69,6 +76,9 @@ class Force(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("force", args=[self.pk])
+
+    def commanded_by(self) -> list[Member]:
+        return [*filter(None, [self.lent_to]), *self.house.holders.all()]
 
     @property
     def amounts(self) -> dict[str, int]:

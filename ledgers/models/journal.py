@@ -14,6 +14,7 @@ class Resource(models.TextChoices):
 
     MEN = "men"
     SHIPS = "ships"
+    LEVY = "levy", "Men unraised"
     SMALLFOLK = "smallfolk"
     CAPTIVES = "captives"
     DRAGONS = "dragons"
@@ -32,6 +33,18 @@ class Cause(models.TextChoices):
     DAILY = "daily", "A day's food and yields"
     TRADE = "trade", "Goods sent"
     PURCHASE = "purchase", "Purchase"
+    RANSOM = "ransom", "Ransom or exchange"
+    RELEASE = "release", "Release"
+    EXECUTION = "execution", "Execution"
+    MUSTER = "muster", "Muster"
+    DISBAND = "disband", "Disbanding"
+
+
+class Toll(models.TextChoices):
+    """Marks the entries that count towards what a war has cost."""
+
+    DEAD = "dead"  # or sunk, or shot down
+    CAPTURED = "captured"
 
 
 class Good(Named):
@@ -111,6 +124,7 @@ class Entry(models.Model):
     change = models.BigIntegerField()
     balance = models.PositiveBigIntegerField(null=True)
     detail = models.TextField(blank=True)
+    toll = models.CharField(max_length=10, choices=Toll, blank=True)
     # The posting's cause says so too. Here an index can skip the many daily entries.
     is_daily = models.BooleanField(default=False)
 

@@ -31,6 +31,10 @@ class Movement(Signed):
     thread_url = models.URLField(max_length=500, blank=True)
     decided_by = models.CharField(max_length=150, blank=True)
     reason = models.CharField(max_length=300, blank=True)
+    # The quickest way, if roads or sea lanes join the two places.
+    route = models.TextField(blank=True)
+    route_days = models.DecimalField(max_digits=9, decimal_places=2, null=True)
+    recall_asked_at = models.DateTimeField(null=True)
     set_out_at = models.DateTimeField(null=True)
     arrives_at = models.DateTimeField(null=True)
 

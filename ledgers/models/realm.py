@@ -24,9 +24,28 @@ class Place(Named):
 
     region = models.ForeignKey(Region, models.PROTECT, related_name="places")
     terrain = models.CharField(max_length=10, choices=Terrain, default=Terrain.INLAND)
+    # Where the map draws it, from 0 to 100. With none, the map finds it a spot.
+    across = models.PositiveSmallIntegerField(null=True)
+    down = models.PositiveSmallIntegerField(null=True)
 
     def get_absolute_url(self) -> str:
         return reverse("place", args=[self.pk])
+
+
+class Road(models.Model):
+    """A road or a sea lane. It runs both ways, and starts at the place with the lower id."""
+
+    start = models.ForeignKey(Place, models.CASCADE, related_name="+")
+    end = models.ForeignKey(Place, models.CASCADE, related_name="+")
+    by_sea = models.BooleanField()
+    days = models.DecimalField(max_digits=5, decimal_places=2)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["start", "end", "by_sea"], name="one_way")]
+
+    def __str__(self) -> str:
+        return f"the {'sea lane' if self.by_sea else 'road'} between {self.start} and {self.end}"
 
 
 class House(Named):
@@ -40,12 +59,22 @@ class House(Named):
     field_colour = models.CharField(max_length=7, default="#7a2e22")
     charge_colour = models.CharField(max_length=7, default="#e2c368")
     holders = models.ManyToManyField(Member, related_name="houses")
+    former_names = models.JSONField(default=list)
+    head = models.ForeignKey("ledgers.Character", models.SET_NULL, null=True, related_name="+")
+    heir = models.ForeignKey("ledgers.Character", models.SET_NULL, null=True, related_name="+")
+    levy_cap = models.PositiveBigIntegerField(null=True)
+    is_extinct = models.BooleanField(default=False)
 
     class Meta(Named.Meta):
         constraints = [between("strength", 1, 5), between("sea", 1, 5)]
 
     def get_absolute_url(self) -> str:
         return reverse("house", args=[self.slug])
+
+    @property
+    def levy_pool(self) -> int:
+        pool = self.forces.filter(kind="pool").first()
+        return pool.amounts.get("levy", 0) if pool else 0
 
 
 class HouseRequest(models.Model):

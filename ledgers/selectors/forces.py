@@ -1,6 +1,7 @@
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from ledgers.models import Force, Movement, Place
+from ledgers.models import Character, Force, Movement, Place
+from ledgers.models.forces import ForceQuerySet
 
 
 def free_forces_beside(force: Force) -> QuerySet[Force]:
@@ -21,3 +22,13 @@ def listed_movements() -> QuerySet[Movement]:
 def fleets_beside(army: Force) -> QuerySet[Force]:
     fleets = Force.objects.active().filter(kind=Force.Kind.FLEET, place=army.place, claim=None)
     return fleets.detailed()
+
+
+def listed_characters() -> QuerySet[Character]:
+    return Character.objects.select_related("house", "player", "place", "force__place")
+
+
+def gaolers() -> ForceQuerySet:
+    """The forces that hold any captive."""
+    men = Q(stocks__of_house__isnull=False, stocks__amount__gt=0)
+    return Force.objects.filter(men | Q(characters__state=Character.State.CAPTIVE)).distinct()

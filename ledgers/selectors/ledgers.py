@@ -57,6 +57,9 @@ class Ledger(TypedDict):
     forces: list[ForceLine]
     inventory: dict[str, int]
     captives: dict[str, int]
+    levy_cap: int | None
+    levy_pool: int
+    extinct: bool
 
 
 def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
@@ -77,6 +80,7 @@ def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
         elif of_house:
             ledger["captives"][of_house] = ledger["captives"].get(of_house, 0) + amount
         ledger["men"] += amount * (resource == Resource.MEN)
+        ledger["levy_pool"] += amount * (resource == Resource.LEVY)
         ledger["ships"] += amount * (resource == Resource.SHIPS)
 
     def inventory(force_id: int) -> dict[str, int]:
@@ -153,4 +157,7 @@ def _blank_ledger(house: House, goods: list[str]) -> Ledger:
         forces=[],
         inventory=dict.fromkeys(goods, 0),
         captives={},
+        levy_cap=house.levy_cap,
+        levy_pool=0,
+        extinct=house.is_extinct,
     )

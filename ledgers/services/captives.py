@@ -1,6 +1,6 @@
 """Taking and freeing captives. These are steps of other services, which hold the lock."""
 
-from ledgers.models import Character, Force, House, Place, Resource
+from ledgers.models import Character, Force, House, Place, Resource, Toll
 from ledgers.services.forces import new_force
 from ledgers.services.journal import Journal
 from warroom.notices.services import notify
@@ -10,7 +10,9 @@ from warroom.world.lock import reread
 def capture_men(journal: Journal, force: Force, captor: Force) -> None:
     reread(force)
     men = force.men
-    journal.change(force, Resource.MEN, -men, detail=f"taken captive by {captor.house}")
+    journal.change(
+        force, Resource.MEN, -men, detail=f"taken captive by {captor.house}", toll=Toll.CAPTURED
+    )
     journal.change(
         captor, Resource.CAPTIVES, men, of_house=force.house, detail=f"captured from {force}"
     )
@@ -42,7 +44,7 @@ def pass_captives(journal: Journal, beaten: Force, victor: Force) -> None:
 
 def free_men(journal: Journal, captor: Force, house: House, men: int) -> None:
     journal.change(captor, Resource.CAPTIVES, -men, of_house=house, detail="freed")
-    home = _open_seat(house) or new_force(house, Force.Kind.ARMY, nearest_land(captor, house))
+    home = _open_seat(house) or new_force(house, Force.Kind.ARMY, _outside(captor, house))
     journal.change(home, Resource.MEN, men, detail=f"freed from {captor.house}")
 
 
@@ -51,7 +53,7 @@ def free_character(journal: Journal, character: Character) -> None:
     assert captor is not None
     character.state = Character.State.FREE
     character.force = _open_seat(character.house) if character.house else None
-    character.place = None if character.force else nearest_land(captor, character.house)
+    character.place = None if character.force else _outside(captor, character.house)
     character.save()
     _announce(journal, character, captor, f"{character} is freed from {captor.house}")
 
@@ -60,6 +62,11 @@ def _open_seat(house: House) -> Force | None:
     """The garrison of its seat, unless an enemy stands in the way."""
     reread(house)
     return house.seat.garrison if house.seat and not house.seat.garrison.claim else None
+
+
+def _outside(captor: Force, house: House | None) -> Place:
+    """Before the gates of a seat that is shut; with no seat, where they were held."""
+    return house.seat.place if house and house.seat else nearest_land(captor, house)
 
 
 def nearest_land(force: Force, house: House | None) -> Place:

@@ -2,7 +2,7 @@
 
 from django.urls import reverse
 
-from ledgers.models import Character, Force, House, Place, Resource
+from ledgers.models import Character, Force, House, Place, Resource, Toll
 from ledgers.services.adjustments import open_adjustment
 from ledgers.services.forces import disband_if_empty, require_active, require_free
 from ledgers.services.journal import Journal
@@ -90,7 +90,11 @@ def edit_character(*, actor: Member, character: Character, reason: str, **fields
 
 def kill(journal: Journal, character: Character, how: str) -> None:
     reread(character)
-    _note(journal, character, f"{character} {how}")
+    if not character.is_living:
+        return
+    if character.house:
+        journal.note(character.house, f"{character} {how}", Resource.CHARACTERS, toll=Toll.DEAD)
+        _pass_the_headship(journal, character.house, character)
     url = character.get_absolute_url()
     if character.title:
         title = character.get_title_display()
@@ -99,6 +103,20 @@ def kill(journal: Journal, character: Character, how: str) -> None:
     character.state, character.title = Character.State.DEAD, ""
     character.force = character.place = character.claim = None
     character.save()
+
+
+def _pass_the_headship(journal: Journal, house: House, dead: Character) -> None:
+    if dead not in (house.head, house.heir):
+        return
+    if dead == house.head:
+        house.head = house.heir
+        news = f"{house.heir} succeeds {dead}" if house.heir else f"{dead} leaves no heir"
+    else:
+        news = f"{dead} was the heir"
+    house.heir = None
+    house.save()
+    journal.note(house, news, Resource.CHARACTERS)
+    notify_staff(f"{house}: {news}. Name a new heir.", house.get_absolute_url())
 
 
 def _start_at_home(character: Character) -> None:

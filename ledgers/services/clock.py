@@ -9,8 +9,9 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from ledgers.models import Castle, Day, Movement
+from ledgers.models import Castle, Day, House, Movement
 from ledgers.services.days import end_day
+from ledgers.services.levies import recover
 from ledgers.services.movements import land
 from warroom.notices.services import notify_staff
 from warroom.world.lock import write_lock
@@ -47,6 +48,8 @@ def end_world_day(due_at: datetime) -> None:
         _bring_up_to(castle, day, world)
     for pk in Castle.objects.filter(last_day__lt=day.number, blockade__isnull=False).values("pk"):
         _bring_up_to(_castles().get(**pk), day, world)
+    for house in House.objects.exclude(levy_cap=None).select_related("seat__garrison"):
+        recover(house, day, world.rulings)
 
 
 def _next_due(world: World) -> Movement | datetime | None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ledgers.hunger import Larder, eat
-from ledgers.models import Blockade, Castle, Cause, Day, Resource
+from ledgers.models import Blockade, Castle, Cause, Day, Resource, Toll
 from ledgers.selectors.castles import larder_of
 from ledgers.services.journal import Journal
 from ledgers.signals import blockade_day_ended
@@ -66,13 +66,15 @@ def _end_siege_day(blockade: Blockade, day: Day, before: Larder, after: Larder) 
     blockade.hungry_from = after.hungry_from
     if after.hungry_from:
         source = f"castle:{castle.pk}:hunger:{day.number}"
-        journal = Journal(Cause.HUNGER, actor=None, about=castle, source=source, at=day.due_at)
+        journal = Journal(
+            Cause.HUNGER, actor=None, about=castle.garrison.claim, source=source, at=day.due_at
+        )
         detail = f"starved on day {blockade.days} of the siege"
         folk = after.smallfolk - before.smallfolk
         journal.change(castle.garrison, Resource.SMALLFOLK, folk, detail=detail)
         if blockade.garrison_is_fighting:
             blockade.owed_dead += dead
         else:
-            journal.change(castle.garrison, Resource.MEN, -dead, detail=detail)
+            journal.change(castle.garrison, Resource.MEN, -dead, detail=detail, toll=Toll.DEAD)
     blockade.save()
     blockade_day_ended.send(Blockade, blockade=blockade, dead=dead, at=day.due_at)

@@ -1,6 +1,8 @@
 """Carrying out a promise between two Houses. These are steps of services that hold the lock."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 from django.db import transaction
 
@@ -15,64 +17,104 @@ from warroom.errors import Refusal
 from warroom.words import listed
 
 
-def within_reach(house: House) -> list[Force]:
-    """The forces that a House can pay from or be paid into, its seat first."""
-    forces = house.forces.active().select_related("claim", "castle__blockade", "aboard__claim")
-    open_forces = [it for it in forces if not it.is_besieged and not it.is_fighting]
-    seat = house.seat.garrison_id if house.seat else None
-    return sorted(open_forces, key=lambda it: (it.pk != seat, not it.is_garrison, bool(it.claim)))
+@dataclass(frozen=True)
+class Purse:
+    """Where a House pays goods from, and is paid into, best first."""
+
+    house: House
+    forces: Sequence[Force]
+
+    @classmethod
+    def of(cls, house: House) -> Self:
+        """Its seat comes first. A besieged castle and a force in battle are out of reach."""
+        forces = house.forces.active().select_related("claim", "castle__blockade")
+        within_reach = [it for it in forces if not it.is_besieged and not it.is_fighting]
+        seat = house.seat.garrison_id if house.seat else None
+        within_reach.sort(key=lambda it: (it.pk != seat, not it.is_garrison, bool(it.claim)))
+        return cls(house, within_reach)
+
+    @property
+    def gaolers(self) -> list[Force]:
+        """Captives can change hands at any time, so every force counts."""
+        return list(dict.fromkeys([*self.forces, *self.house.forces.active()]))
+
+    def first_of(self, forces: Sequence[Force]) -> Force:
+        if not forces:
+            message = f"{self.house} has nowhere to take them: nothing enters a siege or a battle."
+            raise Refusal("besieged", message, field="house")
+        return forces[0]
 
 
-def deliver(
-    journal: Journal, bundle: Bundle, giver: House, sources: Sequence[Force], target: Force
-) -> None:
-    """Takes from `sources` in their order. Captives who reach their own House go free."""
+def deliver(journal: Journal, bundle: Bundle, giver: Purse, receiver: Purse) -> None:
+    """Captives who reach their own House go free."""
     require_goods(bundle.goods)
     for slug, amount in bundle.goods.items():
         what = Part(goods={slug: amount})
-        for force, share in _gather(giver, sources, amount, what, _stock_of(slug)):
-            journal.move(force, target, slug, share)
-    for house, men in captives_in(bundle).items():
-        what = Part(captives={house: men})
-        for force, share in _gather(giver, sources, men, what, _captives_of(house)):
-            if house == target.house:
-                free_men(journal, force, house, share)
-            else:
-                journal.move(force, target, Resource.CAPTIVES, share, of_house=house)
+        for force, share in _gather(giver.house, giver.forces, amount, what, _stock_of(slug)):
+            journal.move(force, receiver.first_of(receiver.forces), slug, share)
+    for force, house, men in captive_men_in(bundle, giver):
+        if house == receiver.house:
+            free_men(journal, force, house, men)
+        else:
+            gaoler = receiver.first_of(receiver.gaolers)
+            journal.move(force, gaoler, Resource.CAPTIVES, men, of_house=house)
     for character in Character.objects.filter(pk__in=bundle.characters):
-        _deliver_character(journal, character, giver, sources, target)
+        _deliver_character(journal, character, giver.house, receiver)
     for castle in Castle.objects.filter(pk__in=bundle.castles):
-        if castle.house != giver:
-            raise Refusal("not_held", f"{giver} does not hold {castle}, so cannot hand it over.")
+        if castle.house != giver.house:
+            message = f"{giver.house} does not hold {castle}, so cannot hand it over."
+            raise Refusal("not_held", message)
         require_free(castle.garrison)
-        pass_castle(journal, castle, target.house)
-    for force in sources:
-        if not force.claim:
-            disband_if_empty(force)
+        pass_castle(journal, castle, receiver.house)
 
 
-def require_deliverable(
-    bundle: Bundle, giver: House, sources: Sequence[Force], target: Force
-) -> None:
+def disband_the_emptied(*houses: House) -> None:
+    for force in Force.objects.active().filter(house__in=houses, claim=None):
+        disband_if_empty(force)
+
+
+def require_deliverable(bundle: Bundle, giver: Purse, receiver: Purse, field: str = "") -> None:
     """Tries the delivery and undoes it, so that an offer is held to the very same rules."""
-    with transaction.atomic():
-        deliver(Journal(Cause.TRADE, actor=None), bundle, giver, sources, target)
-        transaction.set_rollback(True)
+    try:
+        with transaction.atomic():
+            deliver(Journal(Cause.TRADE, actor=None), bundle, giver, receiver)
+            transaction.set_rollback(True)
+    except Refusal as refusal:
+        raise Refusal(refusal.code, refusal.message, field=field) from None
 
 
-def captives_in(bundle: Bundle) -> dict[House, int]:
-    houses = House.objects.in_bulk(bundle.captives, field_name="slug")
-    for slug in bundle.captives.keys() - houses.keys():
-        raise Refusal("no_such_house", f"There is no House “{slug[:40]}”.")
-    return {houses[slug]: men for slug, men in bundle.captives.items()}
+def captive_men_in(bundle: Bundle, captor: Purse) -> Iterator[tuple[Force, House, int]]:
+    """Which force holds how many of the bundle's captives, of which House."""
+    for house, men in captives_by_house(bundle.captives).items():
+        what = Part(captives={house: men})
+        for force, share in _gather(captor.house, captor.gaolers, men, what, _captives_of(house)):
+            yield force, house, share
+
+
+def require_captive_of(captor: House, character: Character) -> None:
+    if not (character.is_captive and character.force and character.force.house == captor):
+        state = (
+            "another's captive" if character.is_captive else character.get_state_display().lower()
+        )
+        message = (
+            f"{character} is {state}. Only a captive whom {captor} still holds is its to give."
+        )
+        raise Refusal("not_held", message)
+
+
+def captives_by_house(by_slug: dict[str, int]) -> dict[House, int]:
+    houses = House.objects.in_bulk(by_slug, field_name="slug")
+    for slug in by_slug.keys() - houses.keys():
+        raise Refusal("no_such_house", f"There is no House “{slug[:40]}”.", field="captives")
+    return {houses[slug]: men for slug, men in by_slug.items()}
 
 
 def describe(bundle: Bundle) -> str:
-    stores = Part(goods=bundle.goods, captives=captives_in(bundle))
+    stores = Part(goods=bundle.goods, captives=captives_by_house(bundle.captives))
     characters = Character.objects.filter(pk__in=bundle.characters)
     return listed(
         [
-            *[stores] * bool(stores),
+            *stores.pieces(),
             *(it if it.is_captive else f"{it} as a hostage" for it in characters),
             *(f"the castle {it}" for it in Castle.objects.filter(pk__in=bundle.castles)),
         ]
@@ -100,17 +142,13 @@ def _gather(
 
 
 def _deliver_character(
-    journal: Journal, character: Character, giver: House, sources: Sequence[Force], target: Force
+    journal: Journal, character: Character, giver: House, receiver: Purse
 ) -> None:
-    is_its_captive = character.is_captive and character.force in sources
-    is_its_own = character.is_free and character.house == giver
-    if not is_its_captive and not (is_its_own and character.force in (None, *sources)):
-        message = (
-            f"{character} is not {giver}'s to hand over: only its captives and its own kin are."
-        )
-        raise Refusal("not_held", message)
-    require_free(character)
-    if is_its_captive and character.house == target.house:
+    if character.is_free and character.house == giver:
+        require_free(character)
+    else:
+        require_captive_of(giver, character)
+    if character.house == receiver.house:
         free_character(journal, character)
     else:
-        capture_character(journal, character, target)
+        capture_character(journal, character, receiver.first_of(receiver.gaolers))

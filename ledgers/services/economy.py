@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from django.urls import reverse
 
-from ledgers.access import require_command, require_holder
+from ledgers.access import require_holder
 from ledgers.models import Castle, Cause, Force, House, Price, Resource
 from ledgers.parts import Part
 from ledgers.services.adjustments import open_adjustment
-from ledgers.services.deliveries import within_reach
+from ledgers.services.deliveries import Purse
 from ledgers.services.forces import (
     disband_if_empty,
     hand_over,
@@ -90,12 +90,10 @@ def send_goods(
 ) -> Force:
     """They arrive at once, at the House's seat if that can take them. Returns where they went."""
     reread(force, house)
-    require_command(actor, force)
+    require_holder(actor, force.house)
     _require_open_to_trade(force, goods)
-    target = next((it for it in within_reach(house) if it != force), None)
-    if target is None:
-        message = f"{house} has nowhere to take them: nothing enters a besieged castle or a battle."
-        raise Refusal("besieged", message, field="house")
+    purse = Purse.of(house)
+    target = purse.first_of([it for it in purse.forces if it != force])
     part = Part(goods=goods)
     hand_over(Journal(Cause.TRADE, actor=actor, reason=note), force, target, part)
     if not force.claim:

@@ -11,6 +11,8 @@ from warroom.world.models import World
 
 
 def new_force(house: House, kind: str, place: Place | None, name: str = "") -> Force:
+    if house.is_extinct:
+        raise Refusal("extinct", f"{house} is extinct, and can hold nothing.")
     number = house.forces.filter(kind=kind).count() + 1
     name = name or f"{_ordinal(number)} {house.name.removeprefix('The ')} {kind}"
     return Force.objects.create(house=house, kind=kind, place=place, name=name)
@@ -20,8 +22,9 @@ def split_off(source: Force, name: str = "") -> Force:
     """A new, empty force beside `source`."""
     kind = Force.Kind.FLEET if source.is_fleet else Force.Kind.ARMY
     force = new_force(source.house, kind, source.place, name)
-    force.came_from = source.came_from
-    force.save(update_fields=["came_from"])
+    force.came_from, force.lent_to = source.came_from, source.lent_to
+    force.landing_waits = source.landing_waits
+    force.save()
     return force
 
 
@@ -60,7 +63,7 @@ def disband_if_empty(force: Force) -> None:
 
 
 def require_active(force: Force, *, field: str = "") -> None:
-    if force.is_disbanded:
+    if force.is_disbanded or force.kind == Force.Kind.POOL:
         raise Refusal("disbanded", f"{force} no longer exists.", field=field, status=409)
 
 

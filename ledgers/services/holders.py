@@ -18,6 +18,8 @@ from warroom.world.services import record_staff_action
 
 @write_lock()
 def ask_for_house(*, actor: Member, house: House, note: str = "") -> HouseRequest:
+    if house.is_extinct:
+        raise Refusal("extinct", f"{house} is extinct.")
     if holds(actor, house):
         raise Refusal("already_holder", f"You already hold {house}.")
     request, is_new = house.requests.update_or_create(member=actor, defaults={"note": note})

@@ -36,7 +36,7 @@ class Journal:
             **signed_by(actor),
             cause=cause,
             reason=reason,
-            label=str(about or ""),
+            label=str(about or "")[:200],
             url=about.get_absolute_url() if about else "",
             source=source,
             at=at or timezone.now(),
@@ -50,6 +50,7 @@ class Journal:
         *,
         of_house: House | None = None,
         detail: str = "",
+        toll: str = "",
     ) -> None:
         if not amount:
             return
@@ -65,6 +66,7 @@ class Journal:
             change=amount,
             balance=stock.amount,
             detail=detail,
+            toll=toll,
         )
 
     def move(
@@ -82,10 +84,17 @@ class Journal:
         self.change(target, resource, amount, of_house=of_house, detail=received)
 
     def note(
-        self, house: House, detail: str, resource: str = Resource.RECORD, force: Force | None = None
+        self,
+        house: House,
+        detail: str,
+        resource: str = Resource.RECORD,
+        force: Force | None = None,
+        toll: str = "",
     ) -> None:
         """An entry for something that has no balance, such as a death or a new rating."""
-        self._append(house=house, force=force, resource=resource, change=0, detail=detail)
+        self._append(
+            house=house, force=force, resource=resource, change=0, detail=detail, toll=toll
+        )
 
     def _append(self, **fields: object) -> None:
         force = fields["force"]

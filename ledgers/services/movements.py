@@ -9,6 +9,7 @@ from django.utils import timezone
 from ledgers.access import require_command
 from ledgers.models import Cause, Character, Claim, Force, Movement, Place
 from ledgers.parts import Part
+from ledgers.selectors.routes import routes_of
 from ledgers.services.forces import (
     disband_if_empty,
     hand_over,
@@ -54,6 +55,8 @@ def request_movement(
     mover = force if part is None else split_off(force)
     movement = _open(actor, mover, part or Part.all_of(force), destination)
     movement.thread_url, movement.note = thread_url, note
+    if route := routes_of(mover).get(destination):
+        movement.route, movement.route_days = str(route), route.days
     if part:
         movement.split_from = force
         hand_over(Journal(Cause.MOVEMENT, actor=actor, about=movement), force, mover, part)
@@ -72,9 +75,7 @@ def accept_movement(
     """`destination` is for a retreat that has none yet."""
     require_staff(actor)
     _require_pending(movement)
-    if arrives_at < timezone.now() - timedelta(minutes=2):
-        message = "That time is past. For an arrival at once, give 0 days."
-        raise Refusal("in_the_past", message, field="arrives_at")
+    require_not_past(arrives_at)
     movement.destination = movement.destination or destination
     if movement.destination is None:
         raise Refusal("no_destination", "Choose where it retreats to.", field="destination")
@@ -116,13 +117,15 @@ def land(movement: Movement) -> None:
     movement.state = Movement.State.ARRIVED
     movement.arrives_at = min(movement.arrives_at or timezone.now(), timezone.now())
     movement.save()
-    force.place, force.came_from = movement.destination, movement.origin
+    force.place = movement.destination
+    if movement.origin != movement.destination:
+        force.came_from = movement.origin
     force.save(update_fields=["place", "came_from"])
     force.passengers.update(place=force.place)
     _release(force)
     news = f"{force} has arrived at {movement.destination}"
     Journal(Cause.MOVEMENT, actor=None, about=movement).note(force.house, news, force=force)
-    notify(force.house.holders.all(), f"{news}.", movement.get_absolute_url())
+    notify(force.commanded_by(), f"{news}.", movement.get_absolute_url())
 
 
 def undo_landing(movement: Movement, arrives_at: datetime) -> None:
@@ -131,6 +134,12 @@ def undo_landing(movement: Movement, arrives_at: datetime) -> None:
     _set_out(movement, arrives_at)
     news = f"{force} is on its way to {movement.destination} after all"
     Journal(Cause.MOVEMENT, actor=None, about=movement).note(force.house, news, force=force)
+
+
+def require_not_past(arrives_at: datetime) -> None:
+    if arrives_at < timezone.now() - timedelta(minutes=2):
+        message = "That time is past. For an arrival at once, give 0 days."
+        raise Refusal("in_the_past", message, field="arrives_at")
 
 
 def after_days(days: Decimal | int) -> datetime:
@@ -208,6 +217,6 @@ def _require_pending(movement: Movement) -> None:
 
 def _tell(actor: Member, movement: Movement, verdict: str, reason: str = "") -> None:
     url, what = movement.get_absolute_url(), f"{movement} of {movement.force}"
-    holders = movement.force.house.holders.all()
+    holders = movement.force.commanded_by()
     notify(holders, f"Staff {verdict} {what}. {reason}".strip(), url, but=actor)
     record_staff_action(actor, f"{verdict.title()} {what}", reason=reason, url=url)

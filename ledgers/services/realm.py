@@ -1,6 +1,8 @@
 """Staff's upkeep of regions, places, Houses and goods. With no row given, each makes a new one."""
 
-from ledgers.models import Cause, Force, Good, House, Movement, Place, Region, Resource
+from decimal import Decimal
+
+from ledgers.models import Cause, Force, Good, House, Movement, Place, Region, Resource, Road
 from ledgers.services.forces import require_terrain
 from ledgers.services.journal import Journal
 from ledgers.services.records import free_slug, record_edit, save_changes
@@ -47,7 +49,9 @@ def save_house(
     require_staff(actor)
     reread(house)
     house = house or House(slug=free_slug(House, str(fields["name"])))
-    changes = save_changes(house, fields)
+    old_name, changes = house.name, save_changes(house, fields)
+    if old_name not in ("", house.name):
+        _remember_name(house, old_name)
     if house.seat and house.seat.house != house:
         message = f"{house} does not hold {house.seat}, so it cannot be its seat."
         raise Refusal("not_its_castle", message, field="seat")
@@ -67,3 +71,38 @@ def save_good(
     if changes := save_changes(good, fields):
         record_edit(actor, f"Good {good}: {changes}", good, reason)
     return good
+
+
+@write_lock()
+def join_places(*, actor: Member, place: Place, to: Place, by_sea: bool, days: Decimal) -> Road:
+    require_staff(actor)
+    barred = Place.Terrain.INLAND if by_sea else Place.Terrain.SEA
+    if place == to:
+        raise Refusal("already_there", "Choose another place.", field="to")
+    if barred in (place.terrain, to.terrain):
+        message = "A sea lane cannot reach inland, and a road cannot cross the open sea."
+        raise Refusal("wrong_terrain", message, field="by_sea")
+    start, end = sorted((place, to), key=lambda it: it.pk)
+    road, _ = Road.objects.update_or_create(
+        start=start, end=end, by_sea=by_sea, defaults={"days": days}
+    )
+    record_edit(actor, f"Set {road} at {days} days", place)
+    return road
+
+
+@write_lock()
+def remove_road(*, actor: Member, road: Road) -> None:
+    require_staff(actor)
+    record_edit(actor, f"Removed {road}", road.start)
+    road.delete()
+
+
+def _remember_name(house: House, old_name: str) -> None:
+    """Forces that were only numbered take the new name."""
+    house.former_names = [name for name in (*house.former_names, old_name) if name != house.name]
+    house.save()
+    old, new = (name.removeprefix("The ") for name in (old_name, house.name))
+    for force in house.forces.active():
+        if force.name.partition(" ")[2] == f"{old} {force.kind}":
+            force.name = f"{force.name.partition(' ')[0]} {new} {force.kind}"
+            force.save(update_fields=["name"])

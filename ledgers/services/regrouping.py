@@ -1,6 +1,6 @@
 """What a holder can do with forces that stand at one place, with no need of staff."""
 
-from ledgers.access import require_command
+from ledgers.access import require_command, require_holder
 from ledgers.models import Cause, Force
 from ledgers.parts import Part
 from ledgers.services.forces import (
@@ -13,8 +13,10 @@ from ledgers.services.forces import (
 )
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
+from ledgers.signals import holders_changed
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
+from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 
 
@@ -65,6 +67,23 @@ def rename_force(*, actor: Member, force: Force, name: str) -> None:
     force.save(update_fields=["name"])
     Journal(Cause.TRANSFER, actor=actor, about=force).note(force.house, summary, force=force)
     record_if_standing_in(actor, force.house, summary, force)
+
+
+@write_lock()
+def lend(*, actor: Member, force: Force, member: Member | None) -> None:
+    """The borrower can move it, split it and captain it. With no `member`, it is taken back."""
+    reread(force)
+    require_holder(actor, force.house)
+    require_active(force)
+    if force.is_garrison:
+        raise Refusal("garrison_stays", "A garrison cannot be lent. Split an army from it.")
+    news = f"{force} is lent to {member}" if member else f"{force} is taken back"
+    notify([member, force.lent_to], f"{news}.", force.get_absolute_url(), but=actor)
+    force.lent_to = member
+    force.save(update_fields=["lent_to"])
+    Journal(Cause.TRANSFER, actor=actor, about=force).note(force.house, news, force=force)
+    record_if_standing_in(actor, force.house, news, force)
+    holders_changed.send(Force, actor=actor, house=force.house)
 
 
 def _require_together(actor: Member, source: Force, target: Force) -> None:

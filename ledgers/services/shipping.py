@@ -6,8 +6,9 @@ from ledgers.access import require_command, require_passenger_or_captain
 from ledgers.models import Cause, Force, House, Place
 from ledgers.services.forces import require_active, require_berths, require_free
 from ledgers.services.journal import Journal
-from ledgers.services.records import record_if_standing_in
+from ledgers.services.records import record_edit, record_if_standing_in
 from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
 from warroom.notices.services import notify
 from warroom.words import listed
@@ -47,6 +48,8 @@ def go_ashore(*, actor: Member, army: Force) -> None:
     require_free(fleet)
     if fleet.place is None or fleet.place.terrain == Place.Terrain.SEA:
         raise Refusal("wrong_terrain", f"{fleet} is on the open sea. Men land only on a coast.")
+    if fleet.landing_waits:
+        raise Refusal("landing_waits", "Staff have made this landing wait for a sea battle.")
     army.aboard, army.came_from = None, fleet.came_from or army.came_from
     army.save(update_fields=["aboard", "came_from"])
     _announce(actor, army, fleet, f"{army} lands at {fleet.place}")
@@ -64,6 +67,19 @@ def offer_passage(*, actor: Member, fleet: Force, houses: Iterable[House]) -> No
     fleet.passage_for.set(houses)
     summary = f"offered passage on {fleet} to {listed(houses) or 'nobody'}"
     record_if_standing_in(actor, fleet.house, summary, fleet)
+
+
+@write_lock()
+def hold_landing(*, actor: Member, fleet: Force, landing_waits: bool, reason: str) -> None:
+    """The end of the fleet's next sea battle lifts this too."""
+    require_staff(actor)
+    if not fleet.is_fleet:
+        raise Refusal("wrong_force", "Only a fleet makes a landing.")
+    Force.objects.filter(pk=fleet.pk).update(landing_waits=landing_waits)
+    news = f"Landings from {fleet} {'wait for a sea battle' if landing_waits else 'may go ahead'}"
+    Journal(Cause.MOVEMENT, actor=actor, reason=reason).note(fleet.house, news, force=fleet)
+    notify(fleet.commanded_by(), f"{news}. {reason}", fleet.get_absolute_url(), but=actor)
+    record_edit(actor, news, fleet, reason)
 
 
 def _announce(actor: Member, army: Force, fleet: Force, news: str) -> None:

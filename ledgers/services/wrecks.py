@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ledgers.models import Force, Resource
+from ledgers.models import Force, Resource, Toll
 from ledgers.parts import Part
 from ledgers.services.captives import nearest_land
 from ledgers.services.forces import disband_if_empty, is_overloaded, merge_into, new_force
@@ -32,7 +32,9 @@ def _sink(journal: Journal, fleet: Force) -> None:
         for slug, amount in cargo.goods.items():
             journal.change(force, slug, -amount, detail="lost with the ships")
         for house, men in cargo.captives.items():
-            journal.change(force, Resource.CAPTIVES, -men, of_house=house, detail="drowned")
+            journal.change(
+                force, Resource.CAPTIVES, -men, of_house=house, detail="drowned", toll=Toll.DEAD
+            )
         if cargo.dragons or cargo.characters:
             merge_into(journal, force, new_force(force.house, Force.Kind.ARMY, shore))
         disband_if_empty(force)

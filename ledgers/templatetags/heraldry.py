@@ -27,14 +27,17 @@ _DEVICES = (
 
 
 @register.simple_tag
-def shield(house: House) -> SafeString:
+def shield(house: House, x: int | None = None, y: int | None = None) -> SafeString:
+    """With `x` and `y`, it is for placing inside the map."""
+    placing = 'class="shield"' if x is None else 'x="{}" y="{}" width="10" height="12"'
     return format_html(
-        '<svg class="shield" viewBox="0 0 24 29" aria-hidden="true"><path d="{0}" fill="{1}"/>'
+        '<svg {4} viewBox="0 0 24 29" aria-hidden="true"><path d="{0}" fill="{1}"/>'
         '<path d="{2}" fill="{3}"/><path d="{0}" class="rim"/></svg>',
         _OUTLINE,
         house.field_colour,
         _DEVICES[house.pk % len(_DEVICES)],
         house.charge_colour,
+        format_html(placing, x, y),
     )
 
 

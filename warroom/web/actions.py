@@ -6,7 +6,9 @@ input alike and cannot drift apart. An action's docstring is shown to users in b
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from inspect import cleandoc
+from pkgutil import iter_modules
 from types import ModuleType
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
@@ -113,10 +115,11 @@ class StaffAction(Action[Subject]):
         super().__init__(actor, url_keywords, initial)
 
 
-def actions_in(*modules: ModuleType) -> Iterator[type[Action[Any]]]:
-    """The actions that these modules define with a route of their own."""
-    for module in modules:
-        for item in vars(module).values():
-            is_action = isinstance(item, type) and issubclass(item, Action)
-            if is_action and item.__module__ == module.__name__ and "route" in vars(item):
-                yield item
+def actions_in(module: ModuleType) -> Iterator[type[Action[Any]]]:
+    """The actions with a route of their own, in a module or anywhere in a package."""
+    for part in iter_modules(getattr(module, "__path__", [])):
+        yield from actions_in(import_module(f"{module.__name__}.{part.name}"))
+    for item in vars(module).values():
+        is_action = isinstance(item, type) and issubclass(item, Action)
+        if is_action and item.__module__ == module.__name__ and "route" in vars(item):
+            yield item

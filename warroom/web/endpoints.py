@@ -36,10 +36,10 @@ class DoneSerializer(serializers.Serializer[Done]):
     id = serializers.IntegerField(allow_null=True, help_text="Of what was made or changed.")
 
 
-def action_endpoints(*modules: ModuleType) -> list[URLPattern]:
+def action_endpoints(module: ModuleType) -> list[URLPattern]:
     return [
         path(action.route, _view(action).as_view(), name=action.url_name())
-        for action in actions_in(*modules)
+        for action in actions_in(module)
     ]
 
 

@@ -20,10 +20,10 @@ from warroom.web.receipts import Once, digest_of
 from warroom.world.lock import write_lock
 
 
-def action_pages(*modules: ModuleType) -> list[URLPattern]:
+def action_pages(module: ModuleType) -> list[URLPattern]:
     return [
         path(action.route, login_required(partial(_page, action=action)), name=action.url_name())
-        for action in actions_in(*modules)
+        for action in actions_in(module)
     ]
 
 

@@ -20,6 +20,7 @@ class World(models.Model):
 
     name = models.CharField(max_length=60, default="Warroom")
     house_rules = models.JSONField(default=dict)  # only those that differ from the defaults
+    shows_odds = models.BooleanField(default=True)
 
     # The clock's settings.
     time_zone = models.CharField(max_length=64, default="UTC")

@@ -16,6 +16,7 @@ DRAGONS = "Dragons and scorpions"
 THE_END = "The end of a battle"
 AT_SEA = "At sea"
 SIEGES = "Sieges"
+CAMPAIGN = "A campaign"
 
 # Why a lower value would let a fight go on for ever, by setting: (least value, reason).
 _NEEDED_TO_END = {
@@ -112,6 +113,8 @@ class Rulings(Value):
     failed_assault_percent: int = _number(0, SIEGES, "Cost of a failed assault, in %", 0, 100)
     siege_level_inside: bool = _choice(False, SIEGES, "The Siege Level counts inside the walls")
     archer_percent: int = _number(20, SIEGES, "Archers, in % of the men", 1, 100)
+
+    levy_recovery_percent: int = _number(1, CAMPAIGN, "A day's levy, in % of the cap", 0, 100)
 
     @field_validator(*_NEEDED_TO_END, mode="before")
     @classmethod

@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(default='Warroom', max_length=60)),
                 ('house_rules', models.JSONField(default=dict)),
+                ('shows_odds', models.BooleanField(default=True)),
                 ('time_zone', models.CharField(default='UTC', max_length=64)),
                 ('day_length', models.DurationField(default=datetime.timedelta(days=1))),
                 ('anchor', models.DateTimeField(default=warroom.world.models.next_midnight)),

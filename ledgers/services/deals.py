@@ -1,0 +1,111 @@
+"""Ransoms, exchanges and releases."""
+
+from ledgers.access import require_holder
+from ledgers.bundles import Bundle
+from ledgers.models import Cause, Character, Deal, House
+from ledgers.services.captives import free_character, free_men
+from ledgers.services.deliveries import (
+    Purse,
+    captive_men_in,
+    deliver,
+    describe,
+    disband_the_emptied,
+    require_captive_of,
+    require_deliverable,
+)
+from ledgers.services.journal import Journal
+from ledgers.services.records import record_if_standing_in
+from ledgers.signals import ledgers_edited
+from warroom.accounts.models import Member
+from warroom.errors import Refusal
+from warroom.notices.services import notify
+from warroom.world.lock import reread, write_lock
+from warroom.world.models import signed_by
+
+
+@write_lock()
+def propose_deal(
+    *, actor: Member, house: House, partner: House, gives: Bundle, asks: Bundle, text: str = ""
+) -> Deal:
+    require_holder(actor, house)
+    reread(house, partner)
+    if partner == house or partner.is_extinct:
+        raise Refusal("same_house", "Choose another living House.", field="partner")
+    if not gives and not asks:
+        raise Refusal("nothing_chosen", "Say what either House hands over.")
+    deal = Deal(
+        proposer=house,
+        partner=partner,
+        gives_data=gives.model_dump(mode="json"),
+        asks_data=asks.model_dump(mode="json"),
+        text=text,
+        **signed_by(actor),
+    )
+    _require_deliverable(deal)
+    deal.summary = " ".join(
+        f"{giver} hands over {describe(bundle)}." for giver, bundle, _ in deal.promises if bundle
+    )
+    deal.save()
+    news = f"{house} proposes a deal. {deal.summary}"
+    notify(partner.holders.all(), news, deal.get_absolute_url(), but=actor)
+    record_if_standing_in(actor, house, f"proposed a deal to {partner}", deal)
+    return deal
+
+
+@write_lock()
+def accept_deal(*, actor: Member, deal: Deal) -> None:
+    _close(actor, deal, deal.partner, Deal.State.ACCEPTED)
+    _require_deliverable(deal)
+    frees_anyone = any(bundle.captives or bundle.characters for _, bundle, _ in deal.promises)
+    cause = Cause.RANSOM if frees_anyone else Cause.TRADE
+    journal = Journal(cause, actor=actor, about=deal, reason=deal.summary, source=f"deal:{deal.pk}")
+    for giver, bundle, receiver in deal.promises:
+        reread(giver, receiver)
+        deliver(journal, bundle, Purse.of(giver), Purse.of(receiver))
+    disband_the_emptied(deal.proposer, deal.partner)
+    ledgers_edited.send(Deal, actor=actor)
+
+
+@write_lock()
+def refuse_deal(*, actor: Member, deal: Deal) -> None:
+    _close(actor, deal, deal.partner, Deal.State.REFUSED)
+
+
+@write_lock()
+def withdraw_deal(*, actor: Member, deal: Deal) -> None:
+    _close(actor, deal, deal.proposer, Deal.State.WITHDRAWN)
+
+
+@write_lock()
+def release(*, actor: Member, house: House, captives: Bundle) -> None:
+    require_holder(actor, house)
+    if not captives:
+        raise Refusal("nothing_chosen", "Choose who goes free.")
+    summary = f"released {describe(captives)}"
+    journal = Journal(Cause.RELEASE, actor=actor, reason=f"{house} {summary}")
+    for force, own_house, men in captive_men_in(captives, Purse.of(house)):
+        free_men(journal, force, own_house, men)
+        notify(own_house.holders.all(), f"{house} {summary}.", own_house.get_absolute_url())
+    for character in Character.objects.filter(pk__in=captives.characters):
+        require_captive_of(house, character)
+        free_character(journal, character)
+    disband_the_emptied(house)
+    record_if_standing_in(actor, house, summary, house)
+
+
+def _require_deliverable(deal: Deal) -> None:
+    """Both must hold what they promised before anything moves, so neither pays with the other's."""
+    for giver, bundle, receiver in deal.promises:
+        require_deliverable(bundle, Purse.of(giver), Purse.of(receiver))
+
+
+def _close(actor: Member, deal: Deal, house: House, state: Deal.State) -> None:
+    require_holder(actor, house)
+    reread(deal)
+    if deal.state != Deal.State.OPEN:
+        raise Refusal.stale(f"This deal is no longer open: it was {deal.state}.")
+    deal.state = state
+    deal.save()
+    holders = [*deal.proposer.holders.all(), *deal.partner.holders.all()]
+    notify(holders, f"{deal} is {state}.", deal.get_absolute_url(), but=actor)
+    record_if_standing_in(actor, house, f"{deal} is {state}", deal)

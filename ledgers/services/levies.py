@@ -1,0 +1,82 @@
+"""The levy pool: men not yet raised."""
+
+from django.db.models import Q, Sum
+
+from ledgers.models import Cause, Day, Force, House, Resource, Stock
+from ledgers.services.adjustments import open_adjustment
+from ledgers.services.forces import disband_if_empty, new_force, require_free, require_not_fighting
+from ledgers.services.journal import Journal
+from ledgers.services.records import record_edit
+from warroom.accounts.models import Member
+from warroom.errors import Refusal
+from warroom.world.lock import reread, write_lock
+from warroom.world.rulings import Rulings
+
+
+@write_lock()
+def set_levy(*, actor: Member, house: House, cap: int | None, pool: int, reason: str) -> None:
+    journal = open_adjustment(actor, reason)
+    if pool > (cap or 0):
+        raise Refusal("past_cap", "The pool cannot be larger than the cap.", field="pool")
+    reread(house)
+    house.levy_cap = cap
+    house.save()
+    summary = f"{house}'s levy cap is {cap:,}" if cap is not None else f"{house} has no levy cap"
+    journal.note(house, summary)
+    journal.change(_pool_of(house), Resource.LEVY, pool - house.levy_pool)
+    record_edit(actor, f"{summary}, with {pool:,} in the pool", house, reason)
+
+
+def muster(journal: Journal, garrison: Force, men: int) -> None:
+    reread(garrison)
+    house = garrison.house
+    if not hasattr(garrison, "castle"):
+        raise Refusal("no_castle", f"Men muster at a castle that {house} holds.", field="castle")
+    if garrison.is_besieged:
+        message = f"{garrison.castle} is besieged, and nobody musters in a besieged castle."
+        raise Refusal("besieged", message, field="castle")
+    require_not_fighting(garrison)
+    _require_cap(house)
+    if men > house.levy_pool:
+        message = f"{house}'s pool has {house.levy_pool:,} men, and a muster cannot pass the pool."
+        raise Refusal("past_pool", message, field="men")
+    journal.change(_pool_of(house), Resource.LEVY, -men, detail=f"mustered at {garrison.castle}")
+    journal.change(garrison, Resource.MEN, men, detail="mustered")
+
+
+def disband(journal: Journal, force: Force, men: int) -> None:
+    reread(force)
+    require_free(force)
+    _require_cap(force.house)
+    journal.change(force, Resource.MEN, -men, detail="disbanded")
+    journal.change(_pool_of(force.house), Resource.LEVY, men, detail=f"sent home from {force}")
+    disband_if_empty(force)
+
+
+def recover(house: House, day: Day, rulings: Rulings) -> None:
+    """A day's refill, which never takes the pool and the living men past the cap."""
+    if house.levy_cap is None or (house.seat and house.seat.garrison.is_besieged):
+        return
+    own = Q(force__house=house, resource__in=[Resource.MEN, Resource.LEVY])
+    counted = Stock.objects.filter(own | Q(of_house=house)).aggregate(men=Sum("amount"))["men"]
+    regained = -(-house.levy_cap * rulings.levy_recovery_percent // 100)
+    if (men := min(regained, house.levy_cap - (counted or 0))) > 0:
+        source = f"house:{house.pk}:day:{day.number}"
+        journal = Journal(Cause.DAILY, actor=None, about=house, source=source, at=day.due_at)
+        journal.change(
+            _pool_of(house), Resource.LEVY, men, detail=f"came of age on day {day.number}"
+        )
+
+
+def empty_pool(journal: Journal, house: House) -> None:
+    journal.change(_pool_of(house), Resource.LEVY, -house.levy_pool)
+
+
+def _pool_of(house: House) -> Force:
+    pool = house.forces.filter(kind=Force.Kind.POOL).first()
+    return pool or new_force(house, Force.Kind.POOL, None, "The levy pool")
+
+
+def _require_cap(house: House) -> None:
+    if house.levy_cap is None:
+        raise Refusal("no_levy", f"{house} has no levy cap, so only staff can change its men.")

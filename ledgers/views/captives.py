@@ -1,0 +1,45 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from ledgers.access import may_act_for
+from ledgers.models import (
+    Deal,
+    Petition,
+)
+from ledgers.selectors.forces import (
+    gaolers,
+)
+from ledgers.selectors.journal import listed_entries
+from warroom.accounts.viewer import Viewer
+from warroom.web.paging import page_of
+
+
+def captives(request: HttpRequest) -> HttpResponse:
+    viewer = Viewer.of(request)
+    context = {
+        "gaolers": gaolers().detailed().order_by("house__key", "id"),
+        "own_houses": list(viewer.member.houses.all()) if viewer.member else [],
+        "page": page_of(Deal.objects.select_related("proposer", "partner"), request),
+    }
+    return render(request, "ledgers/captives.html", context)
+
+
+def deal(request: HttpRequest, pk: int) -> HttpResponse:
+    deal, viewer = get_object_or_404(Deal, pk=pk), Viewer.of(request)
+    context = {
+        "deal": deal,
+        "may_answer": may_act_for(viewer, deal.partner),
+        "may_withdraw": may_act_for(viewer, deal.proposer),
+        "entries": listed_entries().filter(posting__url=deal.get_absolute_url()),
+    }
+    return render(request, "ledgers/deal.html", context)
+
+
+def petition(request: HttpRequest, pk: int) -> HttpResponse:
+    petition = get_object_or_404(Petition, pk=pk)
+    context = {
+        "petition": petition,
+        "may_act": may_act_for(Viewer.of(request), petition.house),
+        "entries": listed_entries().filter(posting__url=petition.get_absolute_url()),
+    }
+    return render(request, "ledgers/petition.html", context)

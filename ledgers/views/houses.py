@@ -1,0 +1,57 @@
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from ledgers.access import holds, may_act_for
+from ledgers.models import (
+    Deal,
+    House,
+    Petition,
+)
+from ledgers.selectors.forces import (
+    gaolers,
+    listed_characters,
+)
+from ledgers.selectors.houses import COLUMNS, house_table
+from ledgers.selectors.ledgers import ledgers_of
+from ledgers.views.journal import entries_asked_for
+from warroom.accounts.viewer import Viewer
+from warroom.web.paging import page_of
+
+
+def houses(request: HttpRequest) -> HttpResponse:
+    search, sort = request.GET.get("q", ""), request.GET.get("sort", "name")
+    sort = sort if sort.removeprefix("-") in COLUMNS else "name"
+    page = Paginator(house_table(search, sort), 100).get_page(request.GET.get("page"))
+    headings = [_heading(name, title, sort) for name, (title, _) in COLUMNS.items()]
+    context = {"page": page, "search": search, "sort": sort, "headings": headings}
+    return render(request, "ledgers/houses.html", context)
+
+
+def _heading(name: str, title: str, sort: str) -> dict[str, object]:
+    is_figure = name not in ("name", "region")
+    order = {name: "ascending", f"-{name}": "descending"}.get(sort)
+    descend_next = order == "ascending" if order else is_figure
+    link = f"-{name}" if descend_next else name
+    return {"title": title, "order": order, "link": link, "is_figure": is_figure}
+
+
+def house(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = Viewer.of(request)
+    house = get_object_or_404(House.objects.select_related("region", "seat"), slug=slug)
+    context = {
+        "house": house,
+        "ledger": ledgers_of([house])[0],
+        "forces": house.forces.active().detailed().select_related("castle"),
+        "dragons": house.dragons.select_related("force"),
+        "characters": listed_characters().filter(house=house),
+        "page": page_of(entries_asked_for(request).filter(house=house), request, 25),
+        "may_act": may_act_for(viewer, house),
+        "petitions": house.petitions.filter(state=Petition.State.PENDING),
+        "deals": Deal.objects.filter(Q(proposer=house) | Q(partner=house), state=Deal.State.OPEN),
+        "holds_captives": gaolers().filter(house=house).exists(),
+        "is_holder": holds(viewer.member, house),
+        "has_asked": viewer.member and house.requests.filter(member=viewer.member).exists(),
+    }
+    return render(request, "ledgers/house.html", context)

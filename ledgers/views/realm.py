@@ -1,0 +1,55 @@
+import calendar
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from ledgers.models import (
+    Castle,
+    Good,
+    Movement,
+    Place,
+    Price,
+    Region,
+    Road,
+)
+from ledgers.selectors.atlas import atlas
+from ledgers.selectors.forces import (
+    listed_characters,
+    listed_movements,
+)
+from warroom.world.models import World
+
+
+def realm(request: HttpRequest) -> HttpResponse:
+    regions = Region.objects.prefetch_related("places__castle__garrison__house")
+    return render(request, "ledgers/realm.html", {"regions": regions, "atlas": atlas()})
+
+
+def place(request: HttpRequest, pk: int) -> HttpResponse:
+    place = get_object_or_404(Place.objects.select_related("region"), pk=pk)
+    context = {
+        "place": place,
+        "roads": Road.objects.filter(Q(start=place) | Q(end=place)).select_related("start", "end"),
+        "forces": place.forces.active().detailed().select_related("castle"),
+        "movements": listed_movements().filter(destination=place, state__in=Movement.UNDER_WAY),
+        "characters": listed_characters().filter(Q(place=place) | Q(force__place=place)),
+    }
+    return render(request, "ledgers/place.html", context)
+
+
+def goods(request: HttpRequest) -> HttpResponse:
+    prices = Price.objects.in_bulk(field_name="resource")
+    return render(request, "ledgers/goods.html", {"goods": Good.objects.all(), "prices": prices})
+
+
+def clock(request: HttpRequest) -> HttpResponse:
+    context = {
+        "faulty": Castle.objects.exclude(fault=""),
+        "weekdays_off": [calendar.day_name[day] for day in World.load().weekdays_off],
+    }
+    return render(request, "ledgers/clock.html", context)
+
+
+def characters(request: HttpRequest) -> HttpResponse:
+    return render(request, "ledgers/characters.html", {"characters": listed_characters()})
