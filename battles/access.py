@@ -1,6 +1,6 @@
 """Who may see and do what in a topic."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from battles.models import Command, Topic
 from battles.rules.sides import SIDES, Side
@@ -11,15 +11,20 @@ from warroom.errors import Refusal
 
 
 def holders_on(topic: Topic, side: Side) -> QuerySet[Member]:
-    houses = topic.participants.filter(side=side, has_left=False).values("force__house")
-    return Member.objects.filter(houses__in=houses).distinct()
+    """Those who hold a House on the side, or have borrowed one of its forces."""
+    forces = topic.participants.filter(side=side, has_left=False).values("force")
+    return Member.objects.filter(
+        Q(houses__forces__in=forces) | Q(borrowed_forces__in=forces)
+    ).distinct()
 
 
 def sides_held(member: Member | None, topic: Topic) -> list[Side]:
     """The sides that the member has a stake in, as a holder or as captain."""
     if member is None:
         return []
-    present = topic.participants.filter(has_left=False, force__house__holders=member)
+    present = topic.participants.filter(
+        Q(force__house__holders=member) | Q(force__lent_to=member), has_left=False
+    )
     held = {*present.values_list("side", flat=True)}
     held |= {party.side for party in topic.parties.all() if party.captain_id == member.pk}
     return [side for side in SIDES if side in held]

@@ -7,11 +7,12 @@ from django.urls import resolve
 from django.views.decorators.cache import never_cache
 
 from battles import access
-from battles.models import Engagement, Topic
+from battles.models import Engagement, Topic, War
 from battles.selectors.boards import Board
 from battles.selectors.sieges import Siege
 from battles.selectors.topics import listed_topics, parley_of
 from battles.selectors.waiting import next_steps, rolls_awaited
+from battles.selectors.wars import timeline_of, toll_of
 from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
 from warroom.web.paging import id_from, page_of
@@ -21,8 +22,20 @@ def topics(request: HttpRequest) -> HttpResponse:
     state = request.GET.get("state", "")
     state = state if state in Topic.State.values else ""
     found = listed_topics().filter(state=state) if state else listed_topics()
-    context = {"page": page_of(found, request), "state": state, "states": Topic.State.choices}
+    context = {
+        "page": page_of(found, request),
+        "state": state,
+        "states": Topic.State.choices,
+        "wars": War.objects.order_by("-id"),
+    }
     return render(request, "battles/topics.html", context)
+
+
+def war(request: HttpRequest, pk: int) -> HttpResponse:
+    war = get_object_or_404(War, pk=pk)
+    camps = [(war.first_camp, war.first_houses.all()), (war.second_camp, war.second_houses.all())]
+    context = {"war": war, "camps": camps, "timeline": timeline_of(war), "toll": toll_of(war)}
+    return render(request, "battles/war.html", context)
 
 
 @never_cache
@@ -85,7 +98,7 @@ def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any
         "board": board,
         # While this stays the same, a poll adds the new turns and leaves the old ones alone.
         "phase": f"{engagement.stage}-{board.sheet.version}-{engagement.next_turn > 1}",
-        "may_offer": board.is_editable,
+        "may_offer": board.is_editable and not engagement.has_rolled,
     }
 
 

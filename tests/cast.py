@@ -198,3 +198,7 @@ class Cast:
     def end_days(self, count=1):
         for _ in range(count):
             timekeeping.advance_day(day=World.load().day, **self.by_staff)
+
+    def march_to(self, force, place):
+        movement = movements.request_movement(actor=self.staff, force=force, destination=place)
+        movements.accept_movement(actor=self.staff, movement=movement, arrives_at=timezone.now())

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from battles.actions.base import ENGAGEMENT, BattleAction, TopicAction
-from battles.models import Topic
+from battles.models import Topic, War
 from battles.models.topics import SIDE_CHOICES
 from battles.rules.sides import SIDES, Side
 from battles.selectors.eligibility import Candidate, candidates, characters_near, why_cannot_command
@@ -28,11 +28,13 @@ def _captain(side: Side, unnamed: str) -> Pick[Member]:
 
 def _with_houses(member: Member) -> str:
     houses = ", ".join(house.name for house in member.houses.all())
-    return f"{member} ({houses or 'staff'})"
+    return f"{member} ({houses or ('staff' if member.is_staff else 'borrower')})"
 
 
 def _offer_captains(form: forms.Form, forces: list[Force]) -> None:
-    eligible = Member.objects.filter(Q(houses__forces__in=forces) | Q(is_staff=True)).distinct()
+    eligible = Member.objects.filter(
+        Q(houses__forces__in=forces) | Q(borrowed_forces__in=forces) | Q(is_staff=True)
+    ).distinct()
     for side in SIDES:
         offer(form.fields[f"{side}_captain"], eligible.prefetch_related("houses"), _with_houses)
 
@@ -104,6 +106,13 @@ class OpenTopic(LineupForm[None]):
     place = Pick(Place.objects.all())
     title = Line(required=False, max_length=120, help_text="Or name it by the place.")
     thread_url = Link(label="Forum thread")
+    war = Pick(War.objects.all(), required=False)
+    follows = Pick(Topic.objects.all(), label="Fought against the survivors of", required=False)
+
+    def prepare(self) -> None:
+        offer(self.fields["war"], War.objects.all())
+        earlier = Topic.objects.filter(place=self.where()[0], state=Topic.State.FINISHED)
+        offer(self.fields["follows"], earlier.order_by("-id")[:10])
 
     def where(self) -> tuple[Place | None, Topic | None]:
         return Place.objects.filter(pk=id_from(str(self["place"].value())) or 0).first(), None
@@ -137,7 +146,7 @@ class ChangeLineup(LineupForm[Any], BattleAction):
         super().prepare()
         self.initial["typed_dice"] = self.subject.typed_dice
         for party in self.topic.parties.all():
-            commands = self.subject.commands.filter(side=party.side)
+            commands = self.subject.commands.filter(side=party.side, has_left=False)
             self.initial |= {
                 f"{party.side}s": self.topic.forces_on(party.on),
                 f"{party.side}_commanders": [command.character for command in commands],

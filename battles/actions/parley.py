@@ -70,7 +70,7 @@ class OfferTerms(CaptainAction[Topic], BundleFields):
         if side not in SIDES:
             return []
         for prefix, payer in (("give", side), ("ask", enemy_of(side))):
-            self.offer_bundle(prefix, *purse_of(self.topic, payer))
+            self.offer_bundle(prefix, purse_of(self.topic, payer))
         return [self.topic.party(side), self.topic.party(enemy_of(side))]
 
     def perform(self, data: dict[str, Any]) -> Done:

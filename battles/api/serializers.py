@@ -1,11 +1,13 @@
+from dataclasses import asdict
 from typing import Any, TypedDict
 
 from rest_framework import serializers
 
-from battles.models import Command, Engagement, Offer, Party, Topic, Turn
+from battles.models import Command, Engagement, Offer, Party, Topic, Turn, War
 from battles.rules.sides import Side
 from battles.selectors.sieges import Prospect, Siege
 from battles.selectors.waiting import unconfirmed_sides
+from battles.selectors.wars import toll_of
 from warroom.accounts.viewer import Viewer
 
 
@@ -33,7 +35,7 @@ class TopicSerializer(serializers.ModelSerializer[Topic]):
         model = Topic
         fields = [
             *("id", "kind", "state", "title", "url", "thread_url", "place", "place_id", "sides"),
-            *("result", "outcome", "opened_at", "finished_at", "castle", "days"),
+            *("result", "outcome", "opened_at", "finished_at", "castle", "days", "war", "follows"),
         ]
 
 
@@ -42,7 +44,7 @@ class CommandSerializer(serializers.ModelSerializer[Command]):
 
     class Meta:
         model = Command
-        fields = ["id", "side", "character", "name", "consented_by"]
+        fields = ["id", "side", "character", "name", "consented_by", "has_left"]
 
 
 class EngagementSerializer(serializers.ModelSerializer[Engagement]):
@@ -137,3 +139,35 @@ class TurnSerializer(serializers.ModelSerializer[Turn]):
             *("topic", "engagement", "number", "at", "first", "scores", "winner", "standing"),
             *("dice", "record"),
         ]
+
+
+class WarSerializer(serializers.ModelSerializer[War]):
+    first_houses: Any = serializers.SlugRelatedField("slug", many=True, read_only=True)
+    second_houses: Any = serializers.SlugRelatedField("slug", many=True, read_only=True)
+
+    class Meta:
+        model = War
+        fields = [
+            "id",
+            "name",
+            "story",
+            "first_camp",
+            "first_houses",
+            "second_camp",
+            "second_houses",
+            "topics",
+        ]
+
+
+class WarDetailSerializer(WarSerializer):
+    losses = serializers.SerializerMethodField(help_text="By House: dead, captured and ships.")
+    fallen = serializers.SerializerMethodField()
+
+    class Meta(WarSerializer.Meta):
+        fields = [*WarSerializer.Meta.fields, "losses", "fallen"]
+
+    def get_losses(self, war: War) -> dict[str, dict[str, int]]:
+        return {house.slug: asdict(toll) for house, toll in toll_of(war).by_house.items()}
+
+    def get_fallen(self, war: War) -> list[str]:
+        return [entry.detail for entry in toll_of(war).fallen]

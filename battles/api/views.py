@@ -6,7 +6,7 @@ from rest_framework.permissions import IsAuthenticatedOrReadOnly
 
 from battles.actions.lineups import OpenTopic
 from battles.api import serializers
-from battles.models import Topic, Turn
+from battles.models import Topic, Turn, War
 from battles.selectors.topics import listed_topics
 from warroom.web.api import WholeNumberFilter
 from warroom.web.endpoints import poster
@@ -16,6 +16,7 @@ class TopicFilter(filters.FilterSet):
     kind = filters.ChoiceFilter(choices=Topic.Kind.choices)
     state = filters.ChoiceFilter(choices=Topic.State.choices)
     house = filters.CharFilter("participants__force__house__slug", distinct=True)
+    war = WholeNumberFilter("war_id")
     place = WholeNumberFilter("place_id")
 
 
@@ -46,3 +47,13 @@ class Turns(ListAPIView[Turn]):
     def filter_queryset(self, queryset: QuerySet[Turn]) -> QuerySet[Turn]:  # type: ignore[override]
         topic = get_object_or_404(Topic, pk=self.kwargs["pk"])
         return super().filter_queryset(queryset.filter(engagement__topic=topic))
+
+
+class Wars(ListAPIView[War]):
+    queryset = War.objects.prefetch_related("first_houses", "second_houses", "topics")
+    serializer_class = serializers.WarSerializer
+
+
+class OneWar(RetrieveAPIView[War]):
+    queryset = War.objects.all()
+    serializer_class = serializers.WarDetailSerializer

@@ -2,6 +2,7 @@ from battles.models.engagements import Command, Engagement, Modifier, Order, Tur
 from battles.models.parley import Offer, Post
 from battles.models.tallies import Confirmation, Dispute, TallyVersion
 from battles.models.topics import Event, Participant, Party, Topic
+from battles.models.wars import War
 
 __all__ = [
     "Command",
@@ -18,4 +19,5 @@ __all__ = [
     "TallyVersion",
     "Topic",
     "Turn",
+    "War",
 ]

@@ -144,6 +144,15 @@ class Engagement(models.Model):
         return self.next_turn > 1 or bool(self.opening_roll_data or self.blow_data)
 
     @property
+    def tally_is_fixed(self) -> bool:
+        """From its first die until the battle changes shape."""
+        return bool(self.opening_roll_data) or self.next_turn > self.sheet.first_turn
+
+    @property
+    def phases_fought(self) -> list["TallyVersion"]:
+        return list(self.tallies.filter(turns__isnull=False).distinct())
+
+    @property
     def is_open(self) -> bool:
         return self.stage in self.OPEN
 
@@ -177,6 +186,7 @@ class Command(Detail):
 
     engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="commands")
     character = models.ForeignKey(Character, models.PROTECT, related_name="commands")
+    has_left = models.BooleanField(default=False)
     consented_by = models.CharField(max_length=150, blank=True)
 
     class Meta:
@@ -215,6 +225,7 @@ class Order(Sided, Signed):
 
 class Turn(Signed):
     engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="turns")
+    sheet = models.ForeignKey("battles.TallyVersion", models.CASCADE, related_name="turns")
     number = models.PositiveIntegerField()
     record_data = models.JSONField()
 

@@ -4,8 +4,9 @@ from django.db import models
 
 from battles.models.engagements import Engagement
 from battles.models.topics import Sided, Topic
-from battles.rules.sides import Side
+from battles.rules.sides import SIDES, Side
 from battles.rules.tally import Tally
+from battles.rules.variants import leaders
 from warroom.values import Value
 from warroom.world.models import Signed
 
@@ -37,6 +38,10 @@ class TallyVersion(Signed):
 
     engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="tallies")
     version = models.PositiveIntegerField()
+    # A battle that changes shape has several phases, each fought under the last version drawn.
+    first_turn = models.PositiveIntegerField(default=1)
+    change = models.TextField(blank=True)  # what began the phase
+    end_state_data = models.JSONField(null=True)  # set as the phase's losses are posted
     tally_data = models.JSONField()
     roster_data = models.JSONField()
 
@@ -51,6 +56,14 @@ class TallyVersion(Signed):
     @cached_property
     def roster(self) -> Roster:
         return Roster.model_validate(self.roster_data)
+
+    @cached_property
+    def names(self) -> dict[Side, str]:
+        return leaders(self.tally)
+
+    @cached_property
+    def allied_sides(self) -> list[Side]:
+        return [side for side in SIDES if len(self.tally.host(side).forces) > 1]
 
 
 class Confirmation(Sided, Signed):

@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from battles.dice.derived import commitment_to
+from battles.models.wars import War
 from battles.rules.sides import SIDES, Side
 from ledgers.models import Castle, Claim, Force, House, Movement, Place
 from warroom.accounts.models import Member
@@ -45,6 +46,9 @@ class Topic(Signed):
     thread_url = models.URLField(max_length=500, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.TALLY, db_index=True)
     claim = models.OneToOneField(Claim, models.SET_NULL, null=True, related_name="+")
+    war = models.ForeignKey(War, models.SET_NULL, null=True, related_name="topics")
+    # The battle whose survivors this one is fought against.
+    follows = models.ForeignKey("self", models.PROTECT, null=True, related_name="sequels")
     settings = models.JSONField()  # the house rules as it opened
     typed_dice = models.BooleanField(default=False)
     # The next engagement's secret. An assault is rolled as soon as it is called, so its commitment

@@ -18,6 +18,7 @@ _LOSER_DID = {
     "standing_order": "retreats on a standing order",
     "terms": "accepts terms",
     "contest": "loses the roll",
+    "deserted": "has nobody left on the field",
     "hunger": "gives way to hunger",
 }
 

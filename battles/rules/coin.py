@@ -10,14 +10,18 @@ from battles.rules.tally import Tally
 from warroom.world.rulings import Rulings
 
 
-def who_flips(tally: Tally, result: Result) -> list[tuple[Side, str]]:
-    """The commanders who face the coin after a battle in which a turn was fought, in order."""
-    setting = tally.rulings.gods_coin
+def who_flips(fought_under: Sequence[Tally], result: Result) -> list[tuple[Side, str]]:
+    """Each commander who fought a turn under any of these tallies, once, for their last side."""
+    fought: list[tuple[Side, str]] = []
+    for tally in fought_under:
+        listed = [(side, it.name) for side in SIDES for it in tally.host(side).commanders]
+        names = {name for _, name in listed}
+        fought = [it for it in fought if it[1] not in names] + listed
+    setting = fought_under[0].rulings.gods_coin if fought_under else "off"
     return [
-        (side, commander.name)
-        for side in SIDES
+        (side, name)
+        for side, name in sorted(fought, key=lambda it: SIDES.index(it[0]))
         if setting == "everyone" or (setting == "losers" and result == enemy_of(side))
-        for commander in tally.host(side).commanders
     ]
 
 

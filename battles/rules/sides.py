@@ -6,7 +6,9 @@ from warroom.values import Value
 
 Side = Literal["attacker", "defender"]
 Result = Literal["attacker", "defender", "draw"]
-How = Literal["destroyed", "surrender", "retreat", "standing_order", "terms", "contest", "hunger"]
+How = Literal[
+    "destroyed", "surrender", "retreat", "standing_order", "terms", "contest", "hunger", "deserted"
+]
 
 SIDES: tuple[Side, Side] = ("attacker", "defender")
 

@@ -39,7 +39,7 @@ def start(tally: Tally, *, turns_played: int = 0) -> State:
         hosts[side] = HostState(
             troops=variant.line_up(host, tally.rulings),
             men={force.house: force.men for force in host.forces},
-            hits=(0,) * len(host.dragons),
+            hits=tuple(dragon.hits for dragon in host.dragons),
         )
         if not hosts[side].standing:
             raise Refusal(

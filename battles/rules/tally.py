@@ -48,6 +48,7 @@ class Commander(Value):
 class Dragon(Value):
     name: Name
     size: DragonSize
+    hits: int = Field(0, strict=True, ge=0, le=20)  # taken earlier in the same battle
 
 
 class Modifier(Value):

@@ -108,7 +108,7 @@ class BattleScenario(Scenario, Generic[ForceKind]):
         while not state.ending and not dice.exhausted:
             state, record = play_turn(tally, state, dice, self.standing_orders())
             turns.append(record)
-        flippers = who_flips(tally, state.ending.result) if state.ending else []
+        flippers = who_flips([tally], state.ending.result) if state.ending else []
         fates = flip_gods_coin(flippers, tally.rulings, dice)
         return Played(
             _summary(tally, state, turns, fates), battle_lines(tally, state, turns, fates)

@@ -1,10 +1,11 @@
 """A battle as one viewer sees it, ready for a page."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
 from battles import access
-from battles.models import Command, Confirmation, Dispute, Engagement, Party, Turn
+from battles.models import Command, Confirmation, Dispute, Engagement, Party, TallyVersion, Turn
 from battles.models.tallies import RosterLine
 from battles.rules.bonuses import bonuses_for
 from battles.rules.dragons import flying
@@ -13,7 +14,7 @@ from battles.rules.records import Bonus
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import start
 from battles.rules.tally import Dragon, Host
-from battles.rules.variants import VARIANTS, leaders
+from battles.rules.variants import VARIANTS
 from battles.selectors.waiting import awaited_consents, standing_orders
 from ledgers.models import Dragon as LedgerDragon
 from ledgers.models import Entry, House
@@ -119,15 +120,31 @@ class Board:
 
     @cached_property
     def names(self) -> dict[Side, str]:
-        return leaders(self.tally)
+        return self.sheet.names
 
     @cached_property
     def turns(self) -> list[Turn]:
-        return list(self.battle.turns.all())
+        turns = list(self.battle.turns.all())
+        for turn in turns:
+            turn.sheet = self._sheets[turn.sheet_id]
+        return turns
+
+    @cached_property
+    def _sheets(self) -> dict[int, TallyVersion]:
+        return self.battle.tallies.in_bulk()
+
+    @cached_property
+    def changes(self) -> dict[int, str]:
+        """How the battle changed shape, by the turn that followed."""
+        found: defaultdict[int, list[str]] = defaultdict(list)
+        for sheet in self._sheets.values():
+            if sheet.change:
+                found[sheet.first_turn].append(sheet.change)
+        return {turn: "; ".join(changes) for turn, changes in found.items()}
 
     @property
     def is_editable(self) -> bool:
-        return self.battle.is_open and not self.battle.has_rolled
+        return self.battle.is_open and not self.battle.tally_is_fixed and not self.state.ending
 
     @property
     def is_between_turns(self) -> bool:
@@ -140,10 +157,6 @@ class Board:
             return False
         idle = self.viewer.member.characters.filter(state="free", claim=None)
         return idle.filter(force__in=self.battle.forces.all()).exists()
-
-    @cached_property
-    def allied_sides(self) -> list[Side]:
-        return [side for side in SIDES if len(self.tally.host(side).forces) > 1]
 
     @cached_property
     def house_rules(self) -> list[Setting]:
@@ -159,18 +172,23 @@ class Board:
 
     @cached_property
     def chart(self) -> Chart:
+        """A change of shape is a step in the lines, under a numbered mark."""
+        points: list[tuple[int, dict[Side, int]]] = []
+        for turn in self.turns:
+            if turn.number == turn.sheet.first_turn:
+                points.append((turn.number - 1, start(turn.sheet.tally).standing))
+            points.append((turn.number, turn.record_data["standing"]))
+        if self.sheet.first_turn == self.battle.next_turn:
+            points.append((self.sheet.first_turn - 1, self.opening.standing))
         series = [
-            Series(
-                name=self.names[side],
-                style=side,
-                points=[
-                    (0, self.opening.standing[side]),
-                    *((turn.number, turn.record_data["standing"][side]) for turn in self.turns),
-                ],
-            )
-            for side in SIDES
+            Series(self.names[side], side, [(x, y[side]) for x, y in points]) for side in SIDES
         ]
-        return line_chart(f"{self.variant.troops.title()} standing", "Turn", series)
+        marks = [
+            (turn - 1, f"After turn {turn - 1}: {change}")
+            for turn, change in self.changes.items()
+            if turn > 1
+        ]
+        return line_chart(f"{self.variant.troops.title()} standing", "Turn", series, marks)
 
     @cached_property
     def downed_dragons(self) -> list[LedgerDragon]:

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from battles.models import Engagement
 from battles.models.tallies import Roster, RosterLine, SideRoster
 from battles.rules.sides import SIDES, Side
+from battles.rules.state import State
 from battles.rules.tally import Tally
 from ledgers.models import Dragon, Force, Good, House, Region
 from warroom.errors import Refusal
@@ -44,13 +45,18 @@ def _draw_side(
         by_house[(force.aboard or force).house].append(force)
     armed = [] if engagement.kind == Engagement.Kind.ARCHERY else forces
     dragons = Dragon.objects.filter(force__in=armed, state=Dragon.State.FIT)
-    commanders = [it.character for it in engagement.commands.filter(side=side)]
+    commands = engagement.commands.filter(side=side, has_left=False, character__state="free")
+    commanders = [command.character for command in commands]
+    hits = _hits_taken(engagement)
     scorpions = list(Good.objects.filter(use=Good.Use.SCORPION).values_list("slug", flat=True))
 
     host: dict[str, object] = {
         "forces": [_contingent(house, own, region) for house, own in by_house.items()],
         "commanders": [{"name": it.name, "title": it.title or None} for it in commanders],
-        "dragons": [{"name": dragon.name, "size": dragon.size} for dragon in dragons],
+        "dragons": [
+            {"name": dragon.name, "size": dragon.size, "hits": hits.get(dragon.pk, 0)}
+            for dragon in dragons
+        ],
         "scorpions": sum(force.amounts.get(slug, 0) for force in armed for slug in scorpions),
         "royal": engagement.topic.party(side).royal,
         "modifiers": list(
@@ -63,6 +69,15 @@ def _draw_side(
         commander_ids=tuple(character.pk for character in commanders),
     )
     return host, roster
+
+
+def _hits_taken(engagement: Engagement) -> dict[int, int]:
+    """By dragon, in the battle's earlier phases."""
+    hits: dict[int, int] = {}
+    for sheet in engagement.tallies.filter(end_state_data__isnull=False):
+        for side, host in State.model_validate(sheet.end_state_data).hosts.items():
+            hits.update(zip(sheet.roster.sides[side].dragon_ids, host.hits, strict=True))
+    return hits
 
 
 def _contingent(house: House, forces: list[Force], region: Region) -> dict[str, object]:

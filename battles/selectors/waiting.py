@@ -22,7 +22,7 @@ def unconfirmed_sides(engagement: Engagement) -> list[Side]:
 def awaited_consents(engagement: Engagement) -> list[Command]:
     if engagement.rulings.gods_coin == "off":
         return []
-    awaited = engagement.commands.filter(consented_by="")
+    awaited = engagement.commands.filter(consented_by="", has_left=False)
     return list(awaited.select_related("character__player"))
 
 

@@ -23,6 +23,7 @@ LOT_OF_THE_BEATEN: dict[How, Lot] = {
     "retreat": "retreat",
     "standing_order": "retreat",
     "hunger": "retreat",  # for a relief army; the garrison is dead
+    "deserted": "stay",
 }
 
 
@@ -35,16 +36,26 @@ def strongest_force(topic: Topic, side: Side) -> Force:
     )
 
 
-def dismiss(topic: Topic, journal: Journal, side: Side, forces: Sequence[Force], lot: Lot) -> None:
+def dismiss(
+    topic: Topic,
+    journal: Journal,
+    side: Side,
+    forces: Sequence[Force],
+    lot: Lot,
+    *,
+    whole_side: bool = True,
+) -> None:
     """Sets these forces of one side free of the topic, each to its lot."""
     if lot in ("surrender", "destroyed"):
         take_prisoners(topic, journal, side, forces, surrendered=lot == "surrender")
     commanders = _commanders(topic, side)
-    if lot == "retreat" and forces:
+    if lot == "retreat" and forces and whole_side:
         # A commander who came alone leaves with the army.
         Character.objects.filter(pk__in=commanders, force=None).update(force=forces[0], place=None)
     Character.objects.filter(force__in=forces, claim=topic.claim).update(claim=None)
-    Force.objects.filter(pk__in=[force.pk for force in forces]).update(claim=None)
+    Force.objects.filter(pk__in=[force.pk for force in forces]).update(
+        claim=None, landing_waits=False
+    )
     salvage(journal, forces)
     for force in forces:
         disband_if_empty(force)

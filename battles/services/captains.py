@@ -25,7 +25,7 @@ def appoint(topic: Topic, side: Side, captain: Member | None) -> None:
 def default_captain(topic: Topic, side: Side) -> Member | None:
     taken = topic.party(enemy_of(side)).captain
     largest_first = sorted(topic.forces_on(side), key=lambda force: (-force.ships, -force.men))
-    holders = (holder for force in largest_first for holder in force.house.holders.all())
+    holders = (holder for force in largest_first for holder in force.commanded_by())
     return next((holder for holder in holders if holder != taken), None)
 
 

@@ -15,7 +15,7 @@ from battles.services.aftermath import (
 from battles.services.captains import replace_if_departed
 from battles.services.chronicle import chronicle, tell_sides
 from battles.services.engagements import lapse_offers
-from ledgers.models import Blockade, Castle, Character, Claim, Resource
+from ledgers.models import Blockade, Castle, Character, Claim, Resource, Toll
 from ledgers.services.captives import capture_character
 from ledgers.services.castles import pass_castle
 from ledgers.services.journal import Journal
@@ -85,7 +85,9 @@ def resume_siege(topic: Topic, journal: Journal) -> None:
 def _take_owed_dead(castle: Castle, journal: Journal) -> None:
     reread(castle)
     dead = min(castle.blockade.owed_dead, castle.garrison.men)
-    journal.change(castle.garrison, Resource.MEN, -dead, detail="starved during the fight")
+    journal.change(
+        castle.garrison, Resource.MEN, -dead, detail="starved during the fight", toll=Toll.DEAD
+    )
     Blockade.objects.filter(castle=castle).update(owed_dead=0, garrison_is_fighting=False)
 
 

@@ -68,7 +68,7 @@ def require_open_battle(battle: Engagement) -> None:
 def require_before_first_die(battle: Engagement, version: int | None = None) -> None:
     """`version` is the tally that the member saw."""
     require_open_battle(battle)
-    if battle.has_rolled:
+    if battle.tally_is_fixed:
         raise Refusal.stale("The first die has been rolled, so the tally is fixed.")
     if version is not None and version != battle.sheet.version:
         raise Refusal.stale("The tally has changed since you saw it. Check it again.")
@@ -82,6 +82,13 @@ def require_turn(battle: Engagement, turn: int) -> None:
             f"That was for turn {turn}, but the battle is at turn {battle.next_turn}. "
             "Nothing was done twice."
         )
+
+
+def require_between_turns(battle: Engagement, turn: int) -> None:
+    require_turn(battle, turn)
+    if battle.opening_roll:
+        message = f"The first die of turn {turn} is rolled. This must wait until the turn ends."
+        raise Refusal("mid_turn", message, status=409)
 
 
 def require_no_duel(topic: Topic) -> None:

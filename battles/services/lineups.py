@@ -44,9 +44,12 @@ def open_topic(
     place: Place,
     lineups: Mapping[Side, Lineup],
     kind: str = Topic.Kind.FIELD,
-    **details: str | bool,
+    **details: object,
 ) -> Topic:
-    """A field or naval battle. `details` are its `title`, `thread_url` and `typed_dice`."""
+    """A field or naval battle.
+
+    `details` are its `title`, `thread_url`, `typed_dice`, `war` and `follows`.
+    """
     require_staff(actor)
     topic = create_topic(actor, kind, place, None, details)
     _line_up(open_engagement(topic, kind), lineups, actor)
@@ -68,8 +71,8 @@ def change_lineup(
 ) -> None:
     require_staff(actor)
     require_before_first_die(battle, version)
-    if battle.topic.is_siege:
-        raise Refusal("not_a_battle", "In a siege, the line-up is whoever is in the siege.")
+    if battle.topic.is_siege or battle.has_rolled:
+        raise Refusal("not_a_battle", "Now forces can only join, withdraw or turn their cloaks.")
     dice_change = typed_dice != battle.typed_dice
     battle.typed_dice = typed_dice
     battle.save()
@@ -153,6 +156,10 @@ def create_topic(
         **{**details, "title": details.get("title") or f"The {name}"},
         **signed_by(actor),
     )
+    if topic.follows and not topic.follows.is_over:
+        message = "A battle has two sides. A third army joins one, or waits for the survivor."
+        raise Refusal("not_over", message, field="follows")
+    topic.war = topic.war or (topic.follows.war if topic.follows else None)
     topic.claim = Claim.objects.create(label=topic.title, url=topic.get_absolute_url())
     topic.save()
     for side in SIDES:
@@ -206,12 +213,14 @@ def name_commander(battle: Engagement, character: Character, side: Side, field: 
     topic = battle.topic
     reread(character)
     fault = why_cannot_command(character, topic, side)
-    if battle.commands.filter(character=character, side=enemy_of(side)).exists():
+    if battle.commands.filter(character=character, side=enemy_of(side), has_left=False).exists():
         fault = fault or "cannot command both sides"
     if fault:
         raise Refusal("may_not_command", f"{character} {fault}.", field=field)
     Character.objects.filter(pk=character.pk).update(claim=topic.claim)
-    command, is_new = battle.commands.get_or_create(character=character, side=side)
+    command, is_new = battle.commands.update_or_create(
+        character=character, defaults={"side": side, "has_left": False}
+    )
     if is_new and command in awaited_consents(battle):
         news = f"{topic}: {character} is named a commander, and needs your consent."
         notify([character.player], news, battle.get_absolute_url())

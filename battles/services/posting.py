@@ -7,7 +7,7 @@ from battles.rules.dragons import flying
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
 from battles.selectors.losses import losses_by_force
-from ledgers.models import Cause, Dragon, Force, Resource
+from ledgers.models import Cause, Dragon, Force, Resource, Toll
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.notices.services import notify_staff
@@ -23,14 +23,25 @@ def open_settlement(engagement: Engagement, actor: Member | None, outcome: str) 
     return journal
 
 
+def post_phase(journal: Journal, battle: Engagement) -> None:
+    """The losses since the battle began or last changed shape, unless they are posted already."""
+    sheet = battle.sheet
+    if sheet.end_state_data is None and battle.next_turn > sheet.first_turn:
+        post_losses(journal, battle, battle.state)
+
+
 def post_losses(journal: Journal, engagement: Engagement, state: State) -> None:
     sheet = engagement.sheet
+    sheet.end_state_data = state.model_dump(mode="json")
+    sheet.save()
     died = "drowned" if sheet.tally.kind == "naval" else "fell in battle"
     for side in SIDES:
         losses = losses_by_force(sheet, state, side)
         for pk, force in Force.objects.in_bulk(losses.men).items():
-            journal.change(force, Resource.SHIPS, -losses.ships.get(pk, 0), detail="sunk")
-            journal.change(force, Resource.MEN, -losses.men[pk], detail=died)
+            journal.change(
+                force, Resource.SHIPS, -losses.ships.get(pk, 0), detail="sunk", toll=Toll.DEAD
+            )
+            journal.change(force, Resource.MEN, -losses.men[pk], detail=died, toll=Toll.DEAD)
         _post_downed_dragons(journal, engagement, state, side)
 
 
@@ -45,5 +56,7 @@ def _post_downed_dragons(
         dragon = Dragon.objects.get(pk=dragon_id)
         dragon.state, dragon.awaits_fate = Dragon.State.WOUNDED, True
         dragon.save()
-        journal.note(dragon.house, f"{dragon} is shot down", Resource.DRAGONS, dragon.force)
+        journal.note(
+            dragon.house, f"{dragon} is shot down", Resource.DRAGONS, dragon.force, Toll.DEAD
+        )
         notify_staff(f"{dragon} is shot down. Is it wounded or dead?", url)

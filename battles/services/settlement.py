@@ -7,13 +7,11 @@ from battles.dice.typed import TypedDice
 from battles.models import Engagement
 from battles.rules.coin import flip_gods_coin, who_flips
 from battles.rules.sides import SIDES, Ending, Side, enemy_of
-from battles.rules.variants import leaders
 from battles.services.chronicle import log_staff, touch
 from battles.services.conclusion import after_battle
-from battles.services.posting import open_settlement, post_losses
+from battles.services.posting import open_settlement, post_phase
 from ledgers.models import Character
 from ledgers.services.characters import kill
-from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -26,13 +24,18 @@ _ONE_SIDE = {
     "retreat": "retreats",
     "standing_order": "retreats on a standing order",
     "hunger": "gives way to hunger",
+    "deserted": "has nobody left on the field",
 }
 _ONE_SIDES_ARCHERS = _ONE_SIDE | {
     "destroyed": "has no archers left",
     "retreat": "breaks off",
     "standing_order": "breaks off on a standing order",
 }
-_BOTH_SIDES = {"destroyed": "are destroyed", "standing_order": "leave on standing orders"}
+_BOTH_SIDES = {
+    "destroyed": "are destroyed",
+    "standing_order": "leave on standing orders",
+    "deserted": "leave the field",
+}
 
 
 def end_battle(battle: Engagement, ending: Ending, actor: Member | None) -> None:
@@ -58,9 +61,8 @@ def type_coins(*, actor: Member, battle: Engagement, flips: Mapping[str, Sequenc
 
 def facing_the_coin(battle: Engagement) -> list[tuple[Side, str]]:
     state = battle.state
-    if not state.ending or not state.turns_played:
-        return []
-    return who_flips(battle.sheet.tally, state.ending.result)
+    tallies = [sheet.tally for sheet in battle.phases_fought]
+    return who_flips(tallies, state.ending.result) if state.ending else []
 
 
 def _settle(battle: Engagement, dice: Dice, actor: Member | None) -> None:
@@ -69,14 +71,16 @@ def _settle(battle: Engagement, dice: Dice, actor: Member | None) -> None:
     fates = flip_gods_coin(facing_the_coin(battle), battle.rulings, dice)
     battle.fates_data = [fate.model_dump(mode="json") for fate in fates]
     journal = open_settlement(battle, actor, _describe(battle, ending))
-    post_losses(journal, battle, battle.state)
-    for side in SIDES:
-        _post_dead_commanders(journal, battle, side)
+    post_phase(journal, battle)
+    ids = commander_ids(battle)
+    for fate in fates:
+        if fate.dies:
+            kill(journal, Character.objects.get(pk=ids[fate.name]), "dies by the God's Coin")
     after_battle(battle, journal, ending)
 
 
 def _describe(battle: Engagement, ending: Ending) -> str:
-    turns, names = battle.state.turns_played, leaders(battle.sheet.tally)
+    turns, names = battle.state.turns_played, battle.sheet.names
     when = f"after {counted(turns, 'turn')}" if turns else "with no turn fought"
     if ending.result == "draw":
         return f"A draw: both sides {_BOTH_SIDES[ending.how]} {when}."
@@ -86,10 +90,13 @@ def _describe(battle: Engagement, ending: Ending) -> str:
     )
 
 
-def _post_dead_commanders(journal: Journal, battle: Engagement, side: Side) -> None:
-    sheet = battle.sheet
-    dead = {fate.name for fate in battle.fates if fate.dies}
-    commanders = sheet.tally.host(side).commanders
-    for commander, pk in zip(commanders, sheet.roster.sides[side].commander_ids, strict=True):
-        if commander.name in dead:
-            kill(journal, Character.objects.get(pk=pk), "dies by the God's Coin")
+def commander_ids(battle: Engagement) -> dict[str, int]:
+    """By the names that the tallies froze."""
+    return {
+        commander.name: pk
+        for sheet in battle.phases_fought
+        for side in SIDES
+        for commander, pk in zip(
+            sheet.tally.host(side).commanders, sheet.roster.sides[side].commander_ids, strict=True
+        )
+    }

@@ -27,7 +27,7 @@ from warroom.world.lock import reread, write_lock
 
 @write_lock()
 def open_siege(
-    *, actor: Member, place: Place, lineups: Mapping[Side, Lineup], **details: str | bool
+    *, actor: Member, place: Place, lineups: Mapping[Side, Lineup], **details: object
 ) -> Topic:
     """The defender is the garrison. Armies of its House that are listed with it go inside."""
     require_staff(actor)

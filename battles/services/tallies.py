@@ -8,7 +8,6 @@ from battles.models.tallies import Roster, TallyVersion
 from battles.rules.sides import Side
 from battles.rules.state import start
 from battles.rules.tally import Tally
-from battles.rules.variants import leaders
 from battles.selectors.drawing import draw_tally
 from battles.selectors.waiting import awaited_consents, unconfirmed_sides
 from battles.services.chronicle import (
@@ -43,7 +42,7 @@ def confirm_tally(
         raise Refusal("disputed", f"Staff must answer {other} before this side can confirm.")
     disputes.update(is_open=False)
     sheet.confirmations.create(side=side, **signed_by(actor))
-    if phrase:
+    if phrase and not battle.has_rolled:
         set_phrase(battle, side, phrase)
     record_for_side(battle.topic, actor, side, f"confirmed version {version} of the tally")
     review(battle, actor)
@@ -97,7 +96,8 @@ def answer_for_commander(*, actor: Member, command: Command, consents: bool) -> 
         review(battle, actor)
     else:
         Character.objects.filter(pk=command.character_id).update(claim=None)
-        command.delete()
+        command.has_left = True
+        command.save()
         redraw(battle, actor)
 
 
@@ -126,16 +126,18 @@ def remove_modifier(*, actor: Member, modifier: Modifier, reason: str) -> None:
     redraw(battle, actor)
 
 
-def redraw(battle: Engagement, actor: Member | None, *, even_if_same: bool = False) -> None:
+def redraw(
+    battle: Engagement, actor: Member | None, *, even_if_same: bool = False, change: str = ""
+) -> None:
     """Reads the tally from the ledgers again. If it differs, both sides must confirm it anew."""
     reread(battle)
     tally, roster = draw_tally(battle)
     last = battle.tallies.last()
-    if last and (last.tally, last.roster) == (tally, roster) and not even_if_same:
+    if last and (last.tally, last.roster) == (tally, roster) and not (even_if_same or change):
         return
-    battle.state_data = start(tally).model_dump(mode="json")
+    battle.state_data = start(tally, turns_played=battle.next_turn - 1).model_dump(mode="json")
     battle.save()
-    sheet = add_version(battle, tally, roster, actor)
+    sheet = add_version(battle, tally, roster, actor, change)
     if not battle.topic.is_siege:
         _name_parties(battle.topic, sheet)
     if last:
@@ -147,10 +149,12 @@ def redraw(battle: Engagement, actor: Member | None, *, even_if_same: bool = Fal
 
 
 def add_version(
-    engagement: Engagement, tally: Tally, roster: Roster, actor: Member | None
+    engagement: Engagement, tally: Tally, roster: Roster, actor: Member | None, change: str = ""
 ) -> TallyVersion:
     return engagement.tallies.create(
         version=engagement.tallies.count() + 1,
+        first_turn=engagement.next_turn,
+        change=change,
         tally_data=tally.model_dump(mode="json"),
         roster_data=roster.model_dump(mode="json"),
         **signed_by(actor),
@@ -162,7 +166,7 @@ def redraw_waiting_tallies(actor: Member | None, **signal: Any) -> None:
     for battle in Engagement.objects.filter(
         stage__in=Engagement.OPEN, state_data__isnull=False, opening_roll_data__isnull=True
     ):
-        if not battle.has_rolled:
+        if not battle.tally_is_fixed and not battle.state.ending:
             redraw(battle, actor)
 
 
@@ -180,6 +184,6 @@ def review(battle: Engagement, actor: Member | None) -> None:
 
 
 def _name_parties(topic: Topic, sheet: TallyVersion) -> None:
-    for side, name in leaders(sheet.tally).items():
+    for side, name in sheet.names.items():
         line = next(it for it in sheet.roster.sides[side].forces if it.house == name)
         topic.parties.filter(side=side).update(name=name, house=line.house_id)

@@ -11,7 +11,12 @@ from battles.rules.engine import clash_roll, play_turn
 from battles.rules.sides import Ending, Side, enemy_of
 from battles.selectors.waiting import standing_orders
 from battles.services.chronicle import log_if_standing_in, log_staff, record_for_side, touch
-from battles.services.engagements import lapse_offers, require_no_duel, require_turn
+from battles.services.engagements import (
+    lapse_offers,
+    require_between_turns,
+    require_no_duel,
+    require_turn,
+)
 from battles.services.settlement import end_battle
 from battles.services.starvation import end_if_starved
 from ledgers.models import Claim
@@ -72,7 +77,8 @@ def leave_field(
     turn: int,
     how: Literal["surrender", "retreat"],
 ) -> None:
-    _require_between_turns(actor, battle, side, turn)
+    require_captain(actor, battle.topic, side)
+    require_between_turns(battle, turn)
     require_no_duel(battle.topic)
     did = "surrendered" if how == "surrender" else "retreated"
     if battle.kind == Engagement.Kind.ARCHERY:
@@ -88,17 +94,10 @@ def set_standing_order(
     *, actor: Member, battle: Engagement, side: Side, turn: int, retreat_at: int | None
 ) -> None:
     """Leaves no trace on the topic's page, which the enemy reads."""
-    _require_between_turns(actor, battle, side, turn)
+    require_captain(actor, battle.topic, side)
+    require_between_turns(battle, turn)
     battle.orders.create(side=side, from_turn=turn, retreat_at=retreat_at, **signed_by(actor))
     log_if_standing_in(battle.topic, actor, side, "gave sealed orders")
-
-
-def _require_between_turns(actor: Member, battle: Engagement, side: Side, turn: int) -> None:
-    require_captain(actor, battle.topic, side)
-    require_turn(battle, turn)
-    if battle.opening_roll:
-        message = f"The first die of turn {turn} is rolled. Orders must wait until the turn ends."
-        raise Refusal("mid_turn", message, status=409)
 
 
 def _begin_turn(battle: Engagement, turn: int, *, typed: bool) -> None:
@@ -115,9 +114,13 @@ def _begin_turn(battle: Engagement, turn: int, *, typed: bool) -> None:
 
 
 def _play(battle: Engagement, actor: Member, dice: Dice) -> None:
-    state, record = play_turn(battle.sheet.tally, battle.state, dice, standing_orders(battle))
+    sheet = battle.sheet
+    state, record = play_turn(sheet.tally, battle.state, dice, standing_orders(battle))
     battle.turns.create(
-        number=record.number, record_data=record.model_dump(mode="json"), **signed_by(actor)
+        sheet=sheet,
+        number=record.number,
+        record_data=record.model_dump(mode="json"),
+        **signed_by(actor),
     )
     battle.state_data, battle.opening_roll_data = state.model_dump(mode="json"), None
     battle.save()

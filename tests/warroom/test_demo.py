@@ -6,7 +6,7 @@ import pytest
 from battles.models import Topic
 from ledgers.models import House, Movement, Region
 from ledgers.selectors.journal import unbalanced
-from tests.cast import refused
+from tests.cast import Api, refused
 from warroom.accounts.models import Member
 from warroom.home.demo import ensure_demo
 
@@ -48,3 +48,12 @@ def test_every_kind_of_link_that_a_role_is_shown_opens(browse, username):
                 seen.add(kind)
                 waiting.append(target)
     assert len(seen) > 20
+
+
+def test_every_route_that_the_api_reads_answers(db):
+    ensure_demo()
+    api = Api()
+    for path, methods in api.read("schema/")["paths"].items():
+        if "get" in methods:
+            url = path.replace("{slug}", "stark").replace("{id}", "1")
+            assert api.client.get(url).status_code == 200, url

@@ -2,9 +2,12 @@
 
 import re
 
-from battles.services import parley, tallies
+from django.forms import BooleanField
+
+from battles.services import parley, tallies, wars
 from battles.services.lineups import Lineup
-from ledgers.services import holders
+from ledgers.bundles import Bundle
+from ledgers.services import deals, holders, levies, petitions, realm
 from tests.cast import Api
 from warroom import urls
 
@@ -26,6 +29,14 @@ def one_of_everything(cast):
     tallies.dispute_tally(actor=cast.ned, battle=battle, side="defender", version=2, note="No")
     parley.offer_terms(actor=cast.ned, topic=battle.topic, side="defender", outcome="peace")
     holders.ask_for_house(actor=cast.ned, house=cast.tully)
+    gift = {"gives": Bundle(goods={"gold": 1}), "asks": Bundle()}
+    deals.propose_deal(actor=cast.ned, house=cast.stark, partner=cast.tully, **gift)
+    levies.set_levy(house=cast.stark, cap=50_000, pool=10, **cast.by_staff)
+    petitions.ask_to_muster(actor=cast.ned, house=cast.stark, castle=cast.stark.seat, men=1)
+    realm.join_places(
+        actor=cast.staff, place=cast.ford, to=cast.stark.seat.place, by_sea=False, days=1
+    )
+    wars.save_war(actor=cast.staff, name="War", first_houses=[], second_houses=[])
 
 
 def address(action):
@@ -64,7 +75,7 @@ def test_every_form_opens_for_staff_and_survives_nonsense(cast, browse):
         path = f"/{address(action)}"
         nonsense = dict.fromkeys(action.base_fields, "\0<9e99>")
         assert staff.get(path, nonsense).status_code == 200, path
-        if nonsense and action.url_name() != "answer-for-commander":
+        if any(not isinstance(it, BooleanField) for it in action.base_fields.values()):
             assert staff.post(path, nonsense).status_code == 400, path
 
 

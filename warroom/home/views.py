@@ -9,7 +9,19 @@ from django.shortcuts import render
 from battles.models import Topic
 from battles.selectors.topics import listed_topics, open_topics
 from battles.selectors.waiting import Step, next_steps
-from ledgers.models import Castle, Character, Dragon, House, HouseRequest, Movement, Place, Region
+from ledgers.models import (
+    Castle,
+    Character,
+    Deal,
+    Dragon,
+    Force,
+    House,
+    HouseRequest,
+    Movement,
+    Petition,
+    Place,
+    Region,
+)
 from ledgers.selectors.forces import listed_movements
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer, require_staff, signed_in
@@ -46,6 +58,10 @@ def home(request: HttpRequest) -> HttpResponse:
     finished = listed_topics().filter(state=Topic.State.FINISHED)
     context = {
         "steps": _steps_for(member) if member else [],
+        "deals": Deal.objects.filter(state=Deal.State.OPEN, partner__holders=member)
+        if member
+        else [],
+        "borrowed": Force.objects.active().filter(lent_to=member) if member else [],
         "houses": member.houses.all() if member else [],
         "open_topics": open_topics().order_by("-id")[:20],
         "finished_topics": finished.order_by("-finished_at")[:5],
@@ -70,6 +86,11 @@ def staff_desk(request: HttpRequest) -> HttpResponse:
         "requests": HouseRequest.objects.select_related("member", "house"),
         "characters": Character.objects.filter(state=Character.State.PROPOSED).order_by("id"),
         "dragons": Dragon.objects.filter(awaits_fate=True),
+        "recalls": listed_movements()
+        .filter(state=Movement.State.ACCEPTED)
+        .exclude(recall_asked_at=None),
+        "petitions": Petition.objects.filter(state=Petition.State.PENDING).select_related("house"),
+        "deals": Deal.objects.filter(state=Deal.State.OPEN, partner__holders=None),
         "faulty_castles": Castle.objects.exclude(fault=""),
         "own_steps": [step for step in steps if step.who is None],
         "others_steps": [step for step in steps if step.who is not None],

@@ -12,22 +12,10 @@ from ledgers.models import Castle, Character, Dragon, Force, House, Place
 from ledgers.parts import Part
 from ledgers.services import adjustments, castles, characters, economy, holders, movements, realm
 from warroom.accounts.models import Member
+from warroom.home.demo import geography
 from warroom.world.services import name_world
 
 REASON = "The demo's opening ledger"
-
-# Homeland rating, then places: inland, coast and sea.
-REGIONS = {
-    "The North": (4, ["Winterfell", "Moat Cailin"], ["White Harbor"], []),
-    "The Vale": (5, ["The Eyrie"], ["Gulltown"], []),
-    "The Riverlands": (2, ["Riverrun", "The Twins", "The Green Fork", "Harrenhal"], [], []),
-    "The Westerlands": (3, ["The Golden Tooth"], ["Casterly Rock"], []),
-    "The Reach": (1, ["Highgarden"], ["The Arbor"], ["The Redwyne Straits"]),
-    "The Stormlands": (3, ["The Kingswood"], ["Storm's End"], []),
-    "The Crownlands": (2, [], ["Dragonstone", "King's Landing"], ["Blackwater Bay"]),
-    "Dorne": (4, ["The Prince's Pass"], ["Sunspear"], []),
-    "The Iron Islands": (2, [], ["Pyke"], ["Ironman's Bay"]),
-}
 
 # Seat, Siege Level, Strength, Sea, men, ships, and the shield's two colours.
 HOUSES = {
@@ -52,6 +40,7 @@ CHARACTERS = {
     "Jaime Lannister": ("Lannister", ""),
     "Kevan Lannister": ("Lannister", ""),
     "Brynden Tully": ("Tully", ""),
+    "Edmure Tully": ("Tully", ""),
     "Joffrey Baratheon": ("Baratheon", "king"),
     "Daenerys Targaryen": ("Targaryen", ""),
     "Garlan Tyrell": ("Tyrell", ""),
@@ -68,7 +57,7 @@ class Realm:
             for name in ("stark", "lannister", "reader")
         )
         name_world(actor=self.staff, name="The Seven Kingdoms")
-        self._add_regions()
+        geography.draw(self.staff)
         self._add_houses()
         self._add_characters()
         for name, size in (("Ash", "large"), ("Ember", "teenage"), ("Spark", "infant")):
@@ -76,13 +65,6 @@ class Realm:
             adjustments.add_dragon(
                 actor=self.staff, force=lair, name=name, size=size, reason=REASON
             )
-
-    def _add_regions(self) -> None:
-        for name, (homeland, *by_terrain) in REGIONS.items():
-            region = realm.save_region(actor=self.staff, name=name, homeland=homeland)
-            for terrain, places in zip(Place.Terrain, by_terrain, strict=True):
-                for place in places:
-                    realm.save_place(actor=self.staff, name=place, region=region, terrain=terrain)
 
     def _add_houses(self) -> None:
         by_staff: dict[str, Any] = {"actor": self.staff, "reason": REASON}
@@ -180,6 +162,7 @@ class Realm:
         """Everyone consents and confirms. Returns the battle, ready for its next turn."""
         battle = open_battle(topic)
         assert battle is not None
+        topic.refresh_from_db()
         for command in awaited_consents(battle):
             player = command.character.player or self.staff
             tallies.answer_for_commander(actor=player, command=command, consents=True)

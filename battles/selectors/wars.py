@@ -1,0 +1,57 @@
+"""A war's timeline and its cost, read from its topics and the journal."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import Q
+
+from battles.models import TallyVersion, Topic, War
+from ledgers.models import Entry, House, Resource, Toll
+from ledgers.selectors.journal import listed_entries
+
+
+@dataclass
+class HouseToll:
+    dead: int = 0
+    captured: int = 0
+    ships: int = 0
+
+
+@dataclass
+class WarToll:
+    by_house: dict[House, HouseToll] = field(default_factory=lambda: defaultdict(HouseToll))
+    fallen: list[Entry] = field(default_factory=list)  # characters, and dragons shot down
+
+
+def toll_of(war: War) -> WarToll:
+    of_its_topics = Q(pk__in=[])
+    for topic in war.topics.all():
+        of_its_topics |= Q(posting__url__startswith=topic.get_absolute_url())
+    toll = WarToll()
+    for entry in listed_entries().filter(of_its_topics).exclude(toll=""):
+        if entry.resource in (Resource.CHARACTERS, Resource.DRAGONS):
+            toll.fallen.append(entry)
+            continue
+        house = toll.by_house[entry.of_house or entry.house]
+        if entry.resource == Resource.SHIPS:
+            house.ships -= entry.change
+        elif entry.toll == Toll.CAPTURED:
+            house.captured -= entry.change
+        else:
+            house.dead -= entry.change
+    toll.by_house = dict(sorted(toll.by_house.items(), key=lambda it: -it[1].dead))
+    return toll
+
+
+def timeline_of(war: War) -> list[tuple[datetime, Topic, str]]:
+    moments = []
+    for topic in war.topics.select_related("place").prefetch_related("parties"):
+        moments.append((topic.at, topic, f"It begins, at {topic.place}."))
+        if topic.finished_at:
+            moments.append((topic.finished_at, topic, topic.outcome))
+    changes = TallyVersion.objects.filter(engagement__topic__war=war).exclude(change="")
+    for sheet in changes.select_related("engagement__topic"):
+        text = f"Before turn {sheet.first_turn}: {sheet.change}."
+        moments.append((sheet.at, sheet.engagement.topic, text))
+    return sorted(moments, key=lambda moment: moment[0])
