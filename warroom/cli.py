@@ -14,6 +14,7 @@ _USAGE = """\
 Usage: warroom COMMAND [--help]
 
   serve [--demo]     run the site and its clock
+  prepare            migrate, for a site that runs as several processes
   token USERNAME     print a new API token
   resolve FILE...    play scenario files
 

@@ -1,20 +1,41 @@
 """What the commands that need the database share."""
 
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.urls import reverse
 
+from warroom.accounts.services import issue_setup_key
 from warroom.errors import Refusal
+
+_MIGRATION_LOCK = int.from_bytes(b"warroom")
 
 
 def migrate_if_behind() -> None:
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0, interactive=False)
+    with _one_at_a_time():
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False)
+
+
+@contextmanager
+def _one_at_a_time() -> Iterator[None]:
+    """Processes that start together on one PostgreSQL would each try to make the same tables."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_MIGRATION_LOCK])
 
 
 class DatabaseCommand(BaseCommand):
@@ -34,3 +55,8 @@ class DatabaseCommand(BaseCommand):
 
     def run(self, **options: Any) -> None:
         raise NotImplementedError
+
+    def offer_first_staff(self, site_url: str) -> None:
+        if key := issue_setup_key():
+            link = site_url + reverse("first-staff", args=[key])
+            self.stdout.write(f"Make the first staff account at {link}")

@@ -7,11 +7,9 @@ from celery.beat import EmbeddedService
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.core.wsgi import get_wsgi_application
-from django.urls import reverse
 from waitress.server import create_server
 
-from warroom.accounts.services import issue_setup_key
-from warroom.celery import app
+from warroom.celery import app, run_tasks_in_process
 from warroom.home.commands import DatabaseCommand
 from warroom.home.demo import ensure_demo
 from warroom.home.tasks import sweep
@@ -32,8 +30,9 @@ class Command(DatabaseCommand):
         if settings.DEMO:
             ensure_demo()
         server = _bind(host, port)
+        run_tasks_in_process()
         sweep.apply()  # the beat waits one interval before its first tick
-        beat: Any = EmbeddedService(app, thread=True, scheduler_cls="celery.beat:Scheduler")
+        beat: Any = EmbeddedService(app, thread=True)
         beat.start()
         self._announce(host, getattr(server, "effective_port", port))
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
@@ -45,9 +44,8 @@ class Command(DatabaseCommand):
         self.stdout.write(f"Warroom is at {url}/ and keeps its data in {settings.DATA_DIR}")
         if settings.DEMO:
             self.stdout.write("This is the demo: anyone who can reach it can sign in as staff.")
-        elif key := issue_setup_key():
-            link = url + reverse("first-staff", args=[key])
-            self.stdout.write(f"Make the first staff account at {link}")
+        else:
+            self.offer_first_staff(url)
         self.stdout.flush()
 
 
