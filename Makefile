@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Checks load the settings, which would otherwise make a data folder in the user's home.
 SCRATCH := WARROOM_DATA_DIR=.venv/scratch
 
-.PHONY: run test test-browser test-installed lint format lock
+.PHONY: run test test-browser test-installed test-services lint format lock
 
 run: $(READY)
 	$(BIN)/warroom serve --demo $(ARGS)
@@ -17,6 +17,11 @@ test-browser: $(READY)
 
 test-installed: $(READY)
 	$(BIN)/pytest -q -m installed $(ARGS)
+
+# Needs PostgreSQL's and Redis's programs, but no running server.
+test-services: $(READY)
+	$(BIN)/python -m tests.services -q -n auto --maxprocesses 4 --dist worksteal \
+		-m 'not browser and not shared and not installed' $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -13,7 +13,7 @@ WARROOM = [sys.executable, str(ROOT / "manage.py")]
 
 
 def environment(folder, **more):
-    ours = ("WARROOM_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
+    ours = ("WARROOM_", "DJANGO_", "DATABASE_URL", "CELERY_", "REDIS_URL")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return inherited | {"WARROOM_DATA_DIR": str(folder), **more}
 
@@ -32,10 +32,10 @@ class Server:
 
 
 @contextmanager
-def serving(*args, folder, program=WARROOM, cwd=None, lines=2):
+def serving(*args, folder, program=WARROOM, cwd=None, lines=2, **env):
     command = [*program, "serve", "--port", "0", *args]
     with subprocess.Popen(
-        command, env=environment(folder), cwd=cwd, stdout=subprocess.PIPE, text=True
+        command, env=environment(folder, **env), cwd=cwd, stdout=subprocess.PIPE, text=True
     ) as process:
         try:
             said = "".join(process.stdout.readline() for _ in range(lines))

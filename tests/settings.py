@@ -10,7 +10,11 @@ atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 os.environ["WARROOM_DATA_DIR"] = _folder
 # Never the operator's own services, whatever the shell has set.
 os.environ["DATABASE_URL"] = os.environ.get("WARROOM_TEST_DATABASE_URL", "")
-for _name in ("REDIS_URL", "WARROOM_URL", "WARROOM_DEMO", "EMAIL_URL"):
+_redis = os.environ.get("WARROOM_TEST_REDIS_URL", "")
+# Every test clears the cache, so each of pytest's processes has its own Redis database.
+_process = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
+os.environ["REDIS_URL"] = _redis and f"{_redis}/{_process}"
+for _name in ("WARROOM_URL", "WARROOM_DEMO", "EMAIL_URL"):
     os.environ.pop(_name, None)
 
 from warroom.settings import *  # noqa: E402, F403
