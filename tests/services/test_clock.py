@@ -53,6 +53,7 @@ def test_sweeps_that_wait_for_a_worker_expire(stack):
 
 
 def test_serve_keeps_the_clock_itself_though_it_is_given_redis(stack, cast, tmp_path):
-    with serving(folder=tmp_path / "serve", **stack.env):
+    with serving(folder=tmp_path, cwd=tmp_path, **stack.env):
         see_an_army_arrive(cast)
+    assert list(tmp_path.iterdir()) == []  # the beat leaves no schedule file where it is run
     assert stack.redis.client.llen("celery") == 0

@@ -32,7 +32,7 @@ class Command(DatabaseCommand):
         server = _bind(host, port)
         run_tasks_in_process()
         sweep.apply()  # the beat waits one interval before its first tick
-        beat: Any = EmbeddedService(app, thread=True)
+        beat: Any = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
         beat.start()
         self._announce(host, getattr(server, "effective_port", port))
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
