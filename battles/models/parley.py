@@ -82,6 +82,10 @@ class Offer(Sided, Signed):
         return {side: Bundle.model_validate(data[side]) for side in SIDES if side in data}
 
     @property
+    def yields_castle(self) -> bool:
+        return self.topic.is_siege and self.outcome.startswith("defender")
+
+    @property
     def to_side(self) -> Side:
         return enemy_of(self.on)
 

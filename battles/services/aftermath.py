@@ -8,8 +8,9 @@ from django.db.models import Q
 from battles.models import Topic
 from battles.rules.sides import How, Side, enemy_of
 from ledgers.models import Character, Force, Resource
+from ledgers.parts import Part
 from ledgers.services.captives import capture_character, capture_men, pass_captives
-from ledgers.services.forces import disband_if_empty, suits
+from ledgers.services.forces import disband_if_empty, hand_over, suits
 from ledgers.services.journal import Journal
 from ledgers.services.movements import order_retreat
 from ledgers.services.wrecks import salvage
@@ -75,6 +76,8 @@ def take_prisoners(
         return
     for force in forces:
         capture_men(journal, force, captor)
+        if force.is_fleet or force.aboard:
+            hand_over(journal, force, captor, Part(goods=Part.all_of(force).goods))
         journal.move(force, captor, Resource.SHIPS, force.ships, name="taken as prizes,")
     commanding = Q(pk__in=_commanders(topic, beaten))
     for character in Character.objects.filter(Q(force__in=in_the_field) | commanding, state="free"):

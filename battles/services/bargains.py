@@ -4,7 +4,9 @@ from battles.models import Offer, Topic
 from battles.rules.sides import Side, enemy_of
 from battles.services.aftermath import strongest_force
 from ledgers.bundles import Bundle
-from ledgers.services.deliveries import Purse, deliver, require_deliverable
+from ledgers.models import Force, House
+from ledgers.services.deliveries import Purse, deliver, disband_the_emptied, require_deliverable
+from ledgers.services.forces import new_force
 from ledgers.services.journal import Journal
 
 
@@ -27,4 +29,14 @@ def pay(journal: Journal, offer: Offer) -> None:
     for side, bundle in promises.items():
         require_payable(topic, side, bundle)
     for side, bundle in promises.items():
-        deliver(journal, bundle, purse_of(topic, side), purse_of(topic, enemy_of(side)))
+        receiver = purse_of(topic, enemy_of(side))
+        if side == "attacker" and offer.yields_castle:
+            receiver = _outside_the_castle(topic, receiver.house)
+        deliver(journal, bundle, purse_of(topic, side), receiver)
+        disband_the_emptied(receiver.house)
+
+
+def _outside_the_castle(topic: Topic, house: House) -> Purse:
+    """What is paid for a castle must not pass back to the payer with its stores."""
+    elsewhere = [force for force in Purse.of(house).forces if force.claim != topic.claim]
+    return Purse(house, elsewhere or [new_force(house, Force.Kind.ARMY, topic.place)])

@@ -53,14 +53,16 @@ def after_battle(battle: Engagement, journal: Journal, ending: Ending) -> None:
     if topic.castle is None:
         close_topic(topic, journal, ending, lot, battle.outcome)
         return
-    _take_owed_dead(topic.castle, journal)
+    take_owed_dead(topic.castle, journal)
     chronicle(topic, None, f"{battle.name}: {battle.outcome}", battle)
     is_archery = battle.kind == Engagement.Kind.ARCHERY
     if "attacker" in ending.beaten and not is_archery:
         close_topic(topic, journal, ending, lot, f"The siege is broken. {battle.outcome}")
     elif battle.occasion == Engagement.Occasion.STORM:
-        lot = "destroyed" if ending.how == "hunger" else lot
-        close_topic(topic, journal, ending, lot, "The castle is taken by storm.")
+        if ending.how == "hunger":
+            close_topic(topic, journal, ending, "destroyed", "The garrison is starved out.")
+        else:
+            close_topic(topic, journal, ending, lot, "The castle is taken by storm.")
     else:
         if not is_archery:
             _send_off_beaten_defenders(battle, journal, lot)
@@ -71,7 +73,7 @@ def resume_siege(topic: Topic, journal: Journal) -> None:
     """The siege goes on, unless one side has nobody left."""
     reread(topic)
     assert topic.castle is not None
-    _take_owed_dead(topic.castle, journal)
+    take_owed_dead(topic.castle, journal)
     Character.objects.filter(claim=topic.claim).update(claim=None)
     Claim.objects.filter(pk=topic.claim_id or 0).update(is_fighting=False)
     Topic.objects.filter(pk=topic.pk).update(state=Topic.State.BESIEGED)
@@ -79,16 +81,18 @@ def resume_siege(topic: Topic, journal: Journal) -> None:
         ending = Ending(result="defender", how="destroyed")
         close_topic(topic, journal, ending, "destroyed", "The siege ends: no besieger is left.")
     elif not topic.castle.garrison.men:
-        close_topic(topic, journal, _CASTLE_TAKEN, "destroyed", "The garrison is gone.")
+        close_topic(topic, journal, _CASTLE_TAKEN, "destroyed", "Nobody is left to hold the walls.")
 
 
-def _take_owed_dead(castle: Castle, journal: Journal) -> None:
+def take_owed_dead(castle: Castle, journal: Journal) -> None:
     reread(castle)
     dead = min(castle.blockade.owed_dead, castle.garrison.men)
     journal.change(
-        castle.garrison, Resource.MEN, -dead, detail="starved during the fight", toll=Toll.DEAD
+        castle.garrison, Resource.MEN, -dead, detail="starved during the fight", toll=Toll.STARVED
     )
-    Blockade.objects.filter(castle=castle).update(owed_dead=0, garrison_is_fighting=False)
+    Blockade.objects.filter(castle=castle).update(
+        owed_dead=0, garrison_is_fighting=False, awaits_settlement=False
+    )
 
 
 def _send_off_beaten_defenders(battle: Engagement, journal: Journal, lot: Lot) -> None:

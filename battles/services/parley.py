@@ -18,6 +18,7 @@ from battles.services.engagements import (
     open_engagement,
     require_no_duel,
     require_not_over,
+    require_not_paused,
     set_phrase,
 )
 from battles.services.posting import open_settlement
@@ -72,7 +73,7 @@ def offer_terms(
             require_payable(topic, payer, bundle, field)
             offer.promises_data[payer] = bundle.model_dump(mode="json")
             sentences.append(f"{topic.party(payer)} hands over {describe(bundle)}.")
-    if castle_to and topic.castle and outcome.startswith("defender"):
+    if castle_to and topic.castle and offer.yields_castle:
         if castle_to == topic.castle.house:
             raise Refusal("own_castle", f"{castle_to} holds the castle now.", field="castle_to")
         offer.castle_to = castle_to
@@ -95,6 +96,7 @@ def challenge(
 ) -> Offer:
     """The duel's secret is committed now, so that whoever accepts sees it before their phrase."""
     offer = _make_offer(actor, topic, side, "proposed single combat", stakes=stakes, text=text)
+    require_not_paused(topic)
     offer.duel = open_engagement(topic, Engagement.Kind.DUEL)
     _send_champion(offer, side, champion, phrase)
     return offer
@@ -110,6 +112,7 @@ def accept_offer(*, actor: Member, offer: Offer, champion: str = "", phrase: str
     if offer.duel is None:
         _carry_out(offer, actor)
         return
+    require_not_paused(topic)
     offer.duel.stage = Engagement.Stage.FIGHTING
     _send_champion(offer, side, champion, phrase)
     if not offer.duel.typed_dice:

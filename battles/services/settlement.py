@@ -10,7 +10,7 @@ from battles.rules.sides import SIDES, Ending, Side, enemy_of
 from battles.services.chronicle import log_staff, touch
 from battles.services.conclusion import after_battle
 from battles.services.posting import open_settlement, post_phase
-from ledgers.models import Character
+from ledgers.models import Blockade, Character
 from ledgers.services.characters import kill
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -23,7 +23,6 @@ _ONE_SIDE = {
     "surrender": "surrenders",
     "retreat": "retreats",
     "standing_order": "retreats on a standing order",
-    "hunger": "gives way to hunger",
     "deserted": "has nobody left on the field",
 }
 _ONE_SIDES_ARCHERS = _ONE_SIDE | {
@@ -44,6 +43,7 @@ def end_battle(battle: Engagement, ending: Ending, actor: Member | None) -> None
     if battle.typed_dice and facing_the_coin(battle):
         battle.stage = Engagement.Stage.COINS
         battle.save()
+        Blockade.objects.filter(castle=battle.topic.castle_id or 0).update(awaits_settlement=True)
         touch(battle.topic)
     else:
         _settle(battle, battle.dice, actor)
@@ -82,6 +82,8 @@ def _settle(battle: Engagement, dice: Dice, actor: Member | None) -> None:
 def _describe(battle: Engagement, ending: Ending) -> str:
     turns, names = battle.state.turns_played, battle.sheet.names
     when = f"after {counted(turns, 'turn')}" if turns else "with no turn fought"
+    if ending.how == "hunger":
+        return f"{names['attacker']} wins: the garrison is starved out {when}."
     if ending.result == "draw":
         return f"A draw: both sides {_BOTH_SIDES[ending.how]} {when}."
     did = _ONE_SIDES_ARCHERS if battle.kind == Engagement.Kind.ARCHERY else _ONE_SIDE

@@ -8,9 +8,9 @@ from battles.rules.sides import Ending
 from battles.selectors.losses import losses_by_force
 from battles.selectors.waiting import open_battle
 from battles.services.chronicle import chronicle, touch
-from battles.services.conclusion import close_topic
+from battles.services.conclusion import close_topic, take_owed_dead
 from battles.services.settlement import end_battle
-from ledgers.models import Blockade, Cause
+from ledgers.models import Blockade, Castle, Cause
 from ledgers.services.journal import Journal
 from warroom.words import counted
 
@@ -22,11 +22,14 @@ def on_day_ended(blockade: Blockade, dead: int, at: datetime, **signal: Any) -> 
     touch(topic)
     if dead:
         toll = counted(dead, "man", "men")
-        chronicle(topic, None, f"Day {blockade.days}: hunger kills {toll} of the garrison", at=at)
+        owed = ", to be taken when the fight ends" if blockade.garrison_is_fighting else ""
+        news = f"Day {blockade.days}: hunger kills {toll} of the garrison{owed}"
+        chronicle(topic, None, news, at=at)
     if battle := open_battle(topic):
         end_if_starved(battle)
-    elif not castle.garrison.stocks.filter(resource="men", amount__gt=0).exists():
+    elif blockade.owed_dead >= Castle.objects.get(pk=castle.pk).garrison.men:
         journal = Journal(Cause.SIEGE, actor=None, about=topic, at=at)
+        take_owed_dead(castle, journal)
         outcome = f"The garrison is starved out on day {blockade.days}."
         close_topic(topic, journal, Ending(result="attacker", how="hunger"), "destroyed", outcome)
 
@@ -37,10 +40,11 @@ def end_if_starved(battle: Engagement) -> None:
     That ends a relief army's battle too: it has come too late.
     """
     blockade = Blockade.objects.filter(castle=battle.topic.castle_id or 0).first()
-    if blockade is None or not blockade.cuts_supply or battle.state.ending or battle.opening_roll:
+    if blockade is None or not blockade.cuts_supply or battle.state.ending:
         return
     garrison = blockade.castle.garrison
     fallen = losses_by_force(battle.sheet, battle.state, "defender").men.get(garrison.pk, 0)
     is_starved = blockade.owed_dead if blockade.garrison_is_fighting else not garrison.men
     if is_starved and blockade.owed_dead >= garrison.men - fallen:
+        battle.opening_roll_data = None  # or a captain could hold out by never rolling
         end_battle(battle, Ending(result="attacker", how="hunger"), None)

@@ -15,6 +15,7 @@ from battles.services.engagements import (
     lapse_offers,
     require_between_turns,
     require_no_duel,
+    require_not_paused,
     require_turn,
 )
 from battles.services.settlement import end_battle
@@ -109,6 +110,7 @@ def _begin_turn(battle: Engagement, turn: int, *, typed: bool) -> None:
         source = "rolled on the forum and typed in" if battle.typed_dice else "rolled by the site"
         raise Refusal("wrong_dice", f"This battle's dice are {source}.")
     require_no_duel(battle.topic)
+    require_not_paused(battle.topic)
     lapse_offers(battle.topic)
     Claim.objects.filter(pk=battle.topic.claim_id or 0).update(is_fighting=True)
 

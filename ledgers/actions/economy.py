@@ -74,6 +74,7 @@ class Buy(Action[Castle]):
         field.widget.rows = tuple(
             (price.resource, f"{names[price.resource]}, {price}", None)
             for price in Price.objects.all()
+            if price.resource != "ships" or self.subject.place.terrain != "inland"
         )
         field.help_text = f"It has {self.subject.garrison.amounts.get('gold', 0):,} gold."
 

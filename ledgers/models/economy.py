@@ -34,6 +34,7 @@ class Blockade(models.Model):
     cuts_supply = models.BooleanField()  # not at Siege Level 6
     days = models.PositiveIntegerField(default=0)
     is_paused = models.BooleanField(default=False)
+    awaits_settlement = models.BooleanField(default=False)  # a fight is decided: days wait too
     hungry_from = models.JSONField(null=True)  # see `hunger.Larder`
     # While the garrison is in a battle, hunger's dead are owed, and taken at the settlement.
     garrison_is_fighting = models.BooleanField(default=False)

@@ -44,6 +44,7 @@ class Toll(models.TextChoices):
     """Marks the entries that count towards what a war has cost."""
 
     DEAD = "dead"  # or sunk, or shot down
+    STARVED = "starved"
     CAPTURED = "captured"
 
 

@@ -15,7 +15,7 @@ from warroom.world.rulings import Rulings
 def end_day(castle: Castle, day: Day, rulings: Rulings) -> None:
     blockade = castle.siege
     Castle.objects.filter(pk=castle.pk).update(last_day=day.number, fault="")
-    if blockade and blockade.is_paused:
+    if blockade and (blockade.is_paused or blockade.awaits_settlement):
         return
     rulings, besieged = blockade.rulings if blockade else rulings, castle.garrison.is_besieged
     stores = castle.garrison.amounts
@@ -75,6 +75,6 @@ def _end_siege_day(blockade: Blockade, day: Day, before: Larder, after: Larder) 
         if blockade.garrison_is_fighting:
             blockade.owed_dead += dead
         else:
-            journal.change(castle.garrison, Resource.MEN, -dead, detail=detail, toll=Toll.DEAD)
+            journal.change(castle.garrison, Resource.MEN, -dead, detail=detail, toll=Toll.STARVED)
     blockade.save()
     blockade_day_ended.send(Blockade, blockade=blockade, dead=dead, at=day.due_at)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.urls import reverse
 
 from ledgers.access import require_holder
-from ledgers.models import Castle, Cause, Force, House, Price, Resource
+from ledgers.models import Castle, Cause, Force, House, Place, Price, Resource
 from ledgers.parts import Part
 from ledgers.services.adjustments import open_adjustment
 from ledgers.services.deliveries import Purse
@@ -15,7 +15,6 @@ from ledgers.services.forces import (
     new_force,
     require_goods,
     require_not_fighting,
-    require_terrain,
 )
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_edit, record_if_standing_in
@@ -115,7 +114,9 @@ def _require_open_to_trade(force: Force, goods: Mapping[str, int]) -> None:
 
 
 def _fleet_in_port(castle: Castle) -> Force:
+    if castle.place.terrain == Place.Terrain.INLAND:
+        raise Refusal(
+            "wrong_terrain", f"{castle} is inland, so it cannot buy ships.", field="goods"
+        )
     in_port = castle.house.forces.active().filter(kind="fleet", place=castle.place, claim=None)
-    fleet = in_port.first() or new_force(castle.house, Force.Kind.FLEET, castle.place)
-    require_terrain(fleet, castle.place, field="goods")
-    return fleet
+    return in_port.first() or new_force(castle.house, Force.Kind.FLEET, castle.place)

@@ -79,7 +79,11 @@ class Journal:
         of_house: House | None = None,
         name: str = "",
     ) -> None:
-        sent, received = f"{name} to {target}".strip(), f"{name} from {source}".strip()
+        # A castle's old and new garrisons have one name, so the Houses tell them apart.
+        giver, taker = (
+            (source.house, target.house) if source.name == target.name else (source, target)
+        )
+        sent, received = f"{name} to {taker}".strip(), f"{name} from {giver}".strip()
         self.change(source, resource, -amount, of_house=of_house, detail=sent)
         self.change(target, resource, amount, of_house=of_house, detail=received)
 

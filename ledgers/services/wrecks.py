@@ -7,6 +7,7 @@ from ledgers.parts import Part
 from ledgers.services.captives import nearest_land
 from ledgers.services.forces import disband_if_empty, is_overloaded, merge_into, new_force
 from ledgers.services.journal import Journal
+from warroom.words import listed
 from warroom.world.lock import reread
 
 
@@ -37,4 +38,6 @@ def _sink(journal: Journal, fleet: Force) -> None:
             )
         if cargo.dragons or cargo.characters:
             merge_into(journal, force, new_force(force.house, Force.Kind.ARMY, shore))
+            survivors = listed([*cargo.characters, *cargo.dragons])
+            journal.note(force.house, f"Ashore at {shore}, with no ships: {survivors}")
         disband_if_empty(force)

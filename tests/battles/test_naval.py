@@ -72,10 +72,13 @@ def test_cargo_sinks_with_the_last_ship_and_a_character_reaches_the_shore(cast):
 
 def test_a_fleet_that_surrenders_is_taken_with_everyone_aboard(cast):
     leave(
-        cast, sea_battle(cast, laden(cast, cast.stark, 2, cast.army(cast.tully, 150))), "surrender"
+        cast,
+        sea_battle(cast, laden(cast, cast.stark, 2, cast.army(cast.tully, 150, goods={"gold": 7}))),
+        "surrender",
     )
     lannister = ledger(cast.lannister)
     assert (lannister["ships"], lannister["captives"]) == (52, {"tully": 150})
+    assert lannister["inventory"]["gold"] == 507
     assert ledger(cast.stark)["forces"] == ledger(cast.tully)["forces"] == []
 
 

@@ -277,3 +277,46 @@ def test_lifting_the_siege_starts_the_generator_again(cast):
     sieges.give_up(actor=cast.tywin, topic=topic, side="attacker")
     cast.end_days()
     assert (ledger(cast.stark)["inventory"]["gold"], Claim.objects.count()) == (509, 0)
+
+
+def test_what_is_paid_for_a_castle_does_not_go_back_with_it(cast):
+    bribe = {"outcome": "defender_retreats", "gives": Bundle(goods={"gold": 300})}
+    offer = parley.offer_terms(actor=cast.tywin, topic=cast.siege(), side="attacker", **bribe)
+    parley.accept_offer(actor=cast.ned, offer=offer)
+    assert [ledger(it)["inventory"]["gold"] for it in (cast.stark, cast.lannister)] == [300, 700]
+
+
+def test_nobody_starves_while_a_decided_fight_waits_for_its_coins(cast):
+    cast.character("Robb", cast.stark)
+    battle = cast.confirm(assaults.sally(actor=cast.ned, topic=cast.siege(food=0, typed_dice=True)))
+    cast.win_turn(battle, "defender")
+    leave(cast, battle, "attacker")
+    cast.end_days(10)
+    settlement.type_coins(actor=cast.staff, battle=battle, flips={"coin_Robb": [1, 1]})
+    assert ledger(cast.stark)["men"] == 1_900
+
+
+@pytest.mark.parametrize("stall", ["half a turn", "typed dice"])
+def test_the_fall_cannot_be_stalled_by_not_rolling(cast, stall):
+    topic = cast.siege(food=0, typed_dice=stall == "typed dice")
+    if topic.typed_dice:
+        assaults.assault(actor=cast.tywin, topic=topic)
+    else:
+        battle = cast.confirm(assaults.call_archers(actor=cast.ned, topic=topic))
+        turns.roll(actor=cast.tywin, battle=battle, side="attacker", turn=1)
+    cast.end_days(10)
+    assert (owner(cast), ledger(cast.stark)["men"]) == (cast.lannister, 0)
+
+
+def test_a_pause_stops_single_combat_and_an_open_fight(cast):
+    topic = cast.siege()
+    offer = parley.challenge(actor=cast.ned, topic=topic, side="defender", stakes="surrender")
+    pause = {"topic": topic, "prize_to": None, **cast.by_staff}
+    sieges.rule_on_siege(is_paused=True, **pause)
+    with refused("paused"):
+        parley.accept_offer(actor=cast.tywin, offer=offer)
+    sieges.rule_on_siege(is_paused=False, **pause)
+    battle = cast.confirm(assaults.sally(actor=cast.ned, topic=topic))
+    sieges.rule_on_siege(is_paused=True, **pause)
+    with refused("paused"):
+        cast.play_out(battle)
