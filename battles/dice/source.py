@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-COIN, SCORPION = "coin", "scorpion"
+CLASH, SCORPION, COIN = "clash", "scorpion", "coin"
 HEADS, TAILS = 1, 2
 
 

@@ -1,8 +1,8 @@
 """One turn of a battle: `(state, dice) -> (state, record)`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
-from battles.dice.source import Dice, roll_several
+from battles.dice.source import CLASH, Dice, roll_several
 from battles.rules.bonuses import bonuses_for
 from battles.rules.contests import contest
 from battles.rules.dragons import breathe_fire, loose_scorpions
@@ -16,9 +16,13 @@ from warroom.errors import Refusal
 
 # An engagement keeps the version that it was fought under, so that it can always be replayed.
 RULES_VERSION = 1
-CLASH = "clash"
 
 StandingOrders = Mapping[Side, int | None]
+
+
+def orders_in_force(given: Iterable[tuple[Side, int, int | None]], turn: int) -> StandingOrders:
+    """Each order is its side, its first turn and its number. The last one given counts."""
+    return {side: retreat_at for side, from_turn, retreat_at in given if from_turn <= turn}
 
 
 def rolls_first(turn: int) -> Side:

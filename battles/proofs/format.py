@@ -1,0 +1,103 @@
+"""A proof: one JSON object with all that is needed to check an engagement. See docs/dice.md."""
+
+import hashlib
+import json
+from typing import Any, Literal
+
+from pydantic import Field, StrictBool, StrictInt, ValidationError
+
+from battles.dice.replayed import ShownDie
+from battles.rules.records import Contest, Fate, TurnRecord
+from battles.rules.roster import Roster
+from battles.rules.sides import Ending, Side
+from battles.rules.siege import Blow, Wall
+from battles.rules.tally import Tally
+from warroom.errors import Refusal
+from warroom.values import Value, describe_errors
+from warroom.world.rulings import Rulings
+
+FORMAT = "warroom-proof-1"
+MAX_TURNS = 20_000
+
+
+class RetiredSecret(Value):
+    """A secret that was already out when a correction came, and the dice that it had shown."""
+
+    commitment: str
+    secret: str
+    dice: tuple[ShownDie, ...]
+
+
+class Phase(Value):
+    first_turn: int = Field(strict=True, ge=1, le=MAX_TURNS)
+    tally: Tally
+    roster: Roster
+
+
+class SealedOrder(Value):
+    side: Side
+    from_turn: StrictInt
+    retreat_at: StrictInt | None
+    salt: str
+    commitment: str
+
+
+class ProvenTurn(Value):
+    number: StrictInt
+    first: Side
+    scores: dict[Side, StrictInt]
+    winner: Side
+    standing: dict[Side, StrictInt]
+    dice: list[StrictInt]
+    record: TurnRecord
+
+
+class PostedLoss(Value):
+    force_id: StrictInt
+    resource: Literal["men", "ships"]
+    change: StrictInt
+
+
+class Proof(Value):
+    format: Literal["warroom-proof-1"]
+    rules_version: Literal[1]
+    topic: StrictInt
+    title: str
+    engagement: StrictInt
+    revision: StrictInt
+    kind: Literal["field", "naval", "archery", "duel", "breach", "raid"]
+    rulings: Rulings
+
+    typed_dice: StrictBool
+    commitment: str
+    secret: str
+    phrases: tuple[str, str]
+    retired_secrets: tuple[RetiredSecret, ...] = Field(max_length=100)
+
+    phases: tuple[Phase, ...] = Field(max_length=200)  # none in a duel, one in an assault or raid
+    orders: tuple[SealedOrder, ...] = Field(max_length=10_000)
+    turns: tuple[ProvenTurn, ...] = Field(max_length=MAX_TURNS)
+    ending: Ending | None
+    fates: tuple[Fate, ...]
+    contest: Contest | None
+    called_by: Side | None
+    wall: Wall | None
+    blow: Blow | None
+    posted: tuple[PostedLoss, ...]
+
+
+def parse_proof(data: object) -> Proof:
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise Refusal("not_a_proof", f'It is not a proof: a proof has "format": "{FORMAT}".')
+    try:
+        return Proof.model_validate(data)
+    except ValidationError as error:
+        first = describe_errors(error).splitlines()[0]
+        raise Refusal("not_a_proof", f"The proof is incomplete or damaged. {first}") from None
+
+
+def digest_of(data: Any) -> str:
+    """The same however the file is indented or its keys are ordered."""
+    return hashlib.sha256(
+        json.dumps(data, sort_keys=True, separators=(",", ":")).encode()
+    ).hexdigest()

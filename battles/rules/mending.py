@@ -1,0 +1,111 @@
+"""What staff can put right in a tally or in typed-in dice."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from battles.dice.source import CLASH, COIN, SCORPION, Address
+from battles.dice.typed import list_name
+from battles.rules.roster import Roster
+from battles.rules.sides import SIDES, Side
+from battles.rules.tally import Modifier, Tally
+from battles.rules.variants import VARIANTS
+from warroom.errors import Refusal
+from warroom.world.rulings import Rulings
+
+
+@dataclass(frozen=True)
+class Mending:
+    """Whatever is left out stays as it was."""
+
+    bonus: tuple[Side, Modifier] | None = None
+    sizes: Mapping[int, int] = field(default_factory=dict)  # men, or a fleet's ships, by force
+    ratings: Mapping[Side, int] = field(default_factory=dict)  # of the leading House
+    scorpions: Mapping[Side, int] = field(default_factory=dict)
+    homeland: int | None = None
+    royal: str | None = None  # a side, or "neither"
+    turn: int = 0  # whose typed dice were wrong
+    dice: Mapping[str, Sequence[int]] = field(default_factory=dict)  # by `typed.list_name`
+    flips: Mapping[str, Sequence[int]] = field(default_factory=dict)  # by commander
+
+
+def mend_tally(tally: Tally, roster: Roster, mending: Mending) -> tuple[Tally, Roster, list[str]]:
+    """Also gives each change in words."""
+    data, listing, changes = tally.model_dump(), roster.model_dump(), []
+
+    def put(target: dict[str, Any], key: str, value: object, what: str) -> None:
+        if value is not None and target[key] != value:
+            changes.append(f"{what}: {target[key]} → {value}")
+            target[key] = value
+
+    put(data, "homeland", mending.homeland, "Homeland")
+    variant, listed = VARIANTS[tally.kind], set()
+    for side in SIDES:
+        host, lines = data[side], listing["sides"][side]["forces"]
+        for line in lines:
+            listed.add(line["force_id"])
+            counted = "ships" if line["ships"] else "men"
+            put(line, counted, mending.sizes.get(line["force_id"]), f"{line['force']}, {counted}")
+        for contingent in host["forces"]:
+            own = [line for line in lines if line["fights_under"] == contingent["house"]]
+            contingent.update({name: sum(line[name] for line in own) for name in ("men", "ships")})
+            if (
+                tally.kind == "naval"
+                and contingent["men"] > contingent["ships"] * tally.rulings.men_per_ship
+            ):
+                raise Refusal(
+                    "overloaded",
+                    f"{contingent['house']}'s ships would be overloaded.",
+                    field="size",
+                )
+            if contingent["house"] == variant.leading_house(tally.host(side)).house:
+                rating = variant.rating_name
+                put(
+                    contingent,
+                    rating.lower(),
+                    mending.ratings.get(side),
+                    f"{contingent['house']}'s {rating}",
+                )
+        put(host, "scorpions", mending.scorpions.get(side), f"The {side}'s scorpions")
+        put(
+            host,
+            "royal",
+            mending.royal and mending.royal == side,
+            f"The {side} fights for the King",
+        )
+        if mending.bonus and mending.bonus[0] == side:
+            modifier = mending.bonus[1]
+            host["modifiers"] = (*host["modifiers"], modifier.model_dump())
+            changes.append(f"The {side} gets {modifier.name} {modifier.amount:+}")
+    if mending.sizes.keys() - listed:
+        raise Refusal("not_here", "That force is not in this tally.", field="force")
+    return Tally.model_validate(data), Roster.model_validate(listing), changes
+
+
+def mend_dice(shown: dict[Address, int], rulings: Rulings, mending: Mending) -> list[str]:
+    """Replaces whole lists of typed dice in `shown`, and gives each change in words."""
+    changes = []
+    per_roll = {CLASH: rulings.dice_per_roll, SCORPION: rulings.scorpion_dice}
+    for purpose, size in per_roll.items():
+        for side in SIDES:
+            name = list_name(purpose, side)
+            if faces := mending.dice.get(name):
+                if len(faces) % size or not all(1 <= face <= rulings.die_faces for face in faces):
+                    message = (
+                        f"Give whole rolls of {size} dice, each from 1 to {rulings.die_faces}."
+                    )
+                    raise Refusal("no_such_face", message, field=name)
+                _replace(shown, (mending.turn, purpose, side), faces, size)
+                changes.append(f"Turn {mending.turn}, the {side}'s {purpose} dice: {list(faces)}")
+    for commander, flips in mending.flips.items():
+        _replace(shown, (0, COIN, commander), flips, len(flips))
+        changes.append(f"{commander}'s flips: {' '.join('HT'[flip - 1] for flip in flips)}")
+    return changes
+
+
+def _replace(
+    shown: dict[Address, int], start: tuple[int, str, str], faces: Sequence[int], size: int
+) -> None:
+    for address in [it for it in shown if it[:3] == start]:
+        del shown[address]
+    shown.update({Address(*start, *divmod(at, size)): face for at, face in enumerate(faces)})
