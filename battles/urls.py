@@ -1,16 +1,21 @@
 from django.urls import path
 
-from battles import actions, views
+from battles import actions
 from battles.api import views as api_views
+from battles.views import checking, topics
 from warroom.web.endpoints import action_endpoints
 from warroom.web.pages import action_pages
 
 pages = [
-    path("topics/", views.topics, name="topics"),
-    path("topics/<int:pk>/", views.topic, name="topic"),
-    path("topics/<int:pk>/engagements/<int:number>/", views.topic, name="engagement"),
-    path("topics/<int:pk>/live/", views.live, name="topic-live"),
-    path("wars/<int:pk>/", views.war, name="war"),
+    path("topics/", topics.topics, name="topics"),
+    path("topics/<int:pk>/", topics.topic, name="topic"),
+    path("topics/<int:pk>/engagements/<int:number>/", topics.topic, name="engagement"),
+    path("topics/<int:pk>/live/", topics.live, name="topic-live"),
+    path("wars/<int:pk>/", topics.war, name="war"),
+    path("topics/<int:pk>/check/", checking.check_topic, name="check-topic"),
+    path("revisions/<int:pk>/", checking.revision, name="revision"),
+    path("verify/", checking.verify_page, name="verify"),
+    path("dice/", checking.dice, name="fairness"),
     *action_pages(actions),
 ]
 
@@ -20,5 +25,6 @@ api = [
     path("topics/<int:pk>/turns/", api_views.Turns.as_view(), name="turns"),
     path("wars/", api_views.Wars.as_view(), name="wars"),
     path("wars/<int:pk>/", api_views.OneWar.as_view(), name="war"),
+    path("topics/<int:pk>/proof/", api_views.Proof.as_view(), name="proof"),
     *action_endpoints(actions),
 ]

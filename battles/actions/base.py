@@ -9,7 +9,7 @@ from battles.access import require_captain, sides_captained, sides_held
 from battles.models import Engagement, Topic
 from battles.models.topics import SIDE_CHOICES
 from battles.rules.sides import Side
-from battles.views import page_about
+from battles.views.topics import page_about
 from warroom.accounts.viewer import Viewer
 from warroom.web.actions import Action, Done, Subject
 from warroom.web.fields import Line

@@ -107,11 +107,11 @@ class OpenTopic(LineupForm[None]):
     title = Line(required=False, max_length=120, help_text="Or name it by the place.")
     thread_url = Link(label="Forum thread")
     war = Pick(War.objects.all(), required=False)
-    follows = Pick(Topic.objects.all(), label="Fought against the survivors of", required=False)
+    follows = Pick(Topic.objects.all(), label="Follows on from, or refights", required=False)
 
     def prepare(self) -> None:
         offer(self.fields["war"], War.objects.all())
-        earlier = Topic.objects.filter(place=self.where()[0], state=Topic.State.FINISHED)
+        earlier = Topic.objects.filter(place=self.where()[0], state__in=Topic.OVER)
         offer(self.fields["follows"], earlier.order_by("-id")[:10])
 
     def where(self) -> tuple[Place | None, Topic | None]:

@@ -3,7 +3,7 @@ from typing import Any, TypedDict
 
 from rest_framework import serializers
 
-from battles.models import Command, Engagement, Offer, Party, Topic, Turn, War
+from battles.models import Command, Engagement, Offer, Order, Party, Topic, Turn, War
 from battles.rules.sides import Side
 from battles.selectors.sieges import Prospect, Siege
 from battles.selectors.waiting import unconfirmed_sides
@@ -47,10 +47,18 @@ class CommandSerializer(serializers.ModelSerializer[Command]):
         fields = ["id", "side", "character", "name", "consented_by", "has_left"]
 
 
+class SealSerializer(serializers.ModelSerializer[Order]):
+    class Meta:
+        model = Order
+        fields = ["side", "from_turn", "commitment"]
+
+
 class EngagementSerializer(serializers.ModelSerializer[Engagement]):
     secret = serializers.CharField(
         source="revealed_secret", allow_null=True, help_text="Null until it is settled."
     )
+    digest = serializers.CharField(allow_null=True)
+    sealed_orders = SealSerializer(source="orders", many=True)
     next_turn = serializers.IntegerField()
     to_roll = serializers.CharField()
     tally = serializers.SerializerMethodField()
@@ -79,7 +87,7 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
             ),
             *("attacker_phrase", "defender_phrase", "secret", "tally", "tally_version"),
             *("awaiting_confirmation", "commands", "next_turn", "to_roll", "standing"),
-            *("contest", "blow", "gods_coin"),
+            *("contest", "blow", "gods_coin", "revision", "digest", "sealed_orders"),
         ]
 
     def get_tally(self, engagement: Engagement) -> dict[str, Any] | None:

@@ -1,15 +1,26 @@
+from typing import Any
+
 from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django_filters import rest_framework as filters
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
 from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.permissions import IsAuthenticatedOrReadOnly
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import IntegerField, Serializer
+from rest_framework.views import APIView
 
 from battles.actions.lineups import OpenTopic
 from battles.api import serializers
-from battles.models import Topic, Turn, War
+from battles.models import Revision, Topic, Turn, War
+from battles.selectors.proofs import proven_engagement
 from battles.selectors.topics import listed_topics
 from warroom.web.api import WholeNumberFilter
 from warroom.web.endpoints import poster
+from warroom.web.paging import MAX_ID
 
 
 class TopicFilter(filters.FilterSet):
@@ -57,3 +68,26 @@ class Wars(ListAPIView[War]):
 class OneWar(RetrieveAPIView[War]):
     queryset = War.objects.all()
     serializer_class = serializers.WarDetailSerializer
+
+
+class ProofQuery(Serializer[Any]):
+    engagement = IntegerField(required=False, min_value=1, max_value=MAX_ID)
+    revision = IntegerField(required=False, min_value=1, max_value=MAX_ID)
+
+
+class Proof(APIView):
+    """All that `warroom verify` needs. By default, of the last engagement to be settled."""
+
+    @extend_schema(parameters=[ProofQuery], responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, pk: int) -> Response:
+        query = ProofQuery(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        number, revision = (query.validated_data.get(name) for name in ("engagement", "revision"))
+        topic = get_object_or_404(Topic, pk=pk)
+        old = Revision.objects.filter(engagement__topic=topic, engagement__number=number or 1)
+        if earlier := old.filter(number=revision or 0, proof_data__isnull=False).first():
+            return Response(earlier.proof_data)
+        engagement = proven_engagement(topic, number)
+        if revision not in (None, engagement.revision):
+            raise Http404
+        return Response(engagement.proof_data)

@@ -1,6 +1,6 @@
 from battles.models.engagements import Command, Engagement, Modifier, Order, Turn
 from battles.models.parley import Offer, Post
-from battles.models.tallies import Confirmation, Dispute, TallyVersion
+from battles.models.tallies import Confirmation, Dispute, Revision, TallyVersion
 from battles.models.topics import Event, Participant, Party, Topic
 from battles.models.wars import War
 
@@ -16,6 +16,7 @@ __all__ = [
     "Participant",
     "Party",
     "Post",
+    "Revision",
     "TallyVersion",
     "Topic",
     "Turn",

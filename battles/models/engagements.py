@@ -6,7 +6,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from battles.dice.derived import DerivedDice
+from battles.dice.replayed import ShownDice, by_address
+from battles.dice.source import Dice
 from battles.models.topics import Sided, Topic
+from battles.proofs.format import digest_of
 from battles.rules.engine import RULES_VERSION, rolls_first
 from battles.rules.records import Contest, Fate, Roll, TurnRecord
 from battles.rules.sides import Side, enemy_of
@@ -44,6 +47,7 @@ class Engagement(models.Model):
         COINS = "coins", "Awaiting the God's Coin"
         SETTLED = "settled", "Settled"
         DROPPED = "dropped", "Never fought"
+        VOID = "void", "Void"
 
     OPEN = (Stage.TALLY, Stage.FIGHTING, Stage.COINS)
     BLOWS = (Kind.BREACH, Kind.RAID)
@@ -63,6 +67,11 @@ class Engagement(models.Model):
     commitment = models.CharField(max_length=64)
     attacker_phrase = models.CharField(max_length=100, blank=True)
     defender_phrase = models.CharField(max_length=100, blank=True)
+    # After a correction: the dice that had been shown, and the secrets that were already out.
+    revision = models.PositiveIntegerField(default=1)
+    shown_dice = models.JSONField(default=list)
+    retired_secrets = models.JSONField(default=list)
+    proof_data = models.JSONField(null=True)  # frozen at the settlement, so its digest never moves
 
     # The rules' own values, stored as JSON. The properties below read them.
     state_data = models.JSONField(null=True)
@@ -157,12 +166,18 @@ class Engagement(models.Model):
         return self.stage in self.OPEN
 
     @property
-    def dice(self) -> DerivedDice:
-        return DerivedDice(self.secret, (self.attacker_phrase, self.defender_phrase))
+    def dice(self) -> Dice:
+        derived = DerivedDice(self.secret, (self.attacker_phrase, self.defender_phrase))
+        return ShownDice(by_address(self.shown_dice), derived)
+
+    @property
+    def digest(self) -> str | None:
+        return digest_of(self.proof_data) if self.stage == self.Stage.SETTLED else None
 
     @property
     def revealed_secret(self) -> str | None:
-        return self.secret if self.stage == self.Stage.SETTLED and not self.typed_dice else None
+        is_out = self.stage in (self.Stage.SETTLED, self.Stage.VOID)
+        return self.secret if is_out and not self.typed_dice else None
 
 
 class Detail(Sided):
@@ -218,6 +233,8 @@ class Order(Sided, Signed):
     engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="orders")
     from_turn = models.PositiveIntegerField()
     retreat_at = models.PositiveBigIntegerField(null=True)  # None lifts the order
+    salt = models.CharField(max_length=32)
+    commitment = models.CharField(max_length=64)
 
     class Meta:
         ordering = ["id"]

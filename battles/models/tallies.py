@@ -1,36 +1,16 @@
 from functools import cached_property
 
 from django.db import models
+from django.urls import reverse
 
 from battles.models.engagements import Engagement
 from battles.models.topics import Sided, Topic
+from battles.proofs.format import digest_of
+from battles.rules.roster import Roster
 from battles.rules.sides import SIDES, Side
 from battles.rules.tally import Tally
 from battles.rules.variants import leaders
-from warroom.values import Value
 from warroom.world.models import Signed
-
-
-class RosterLine(Value):
-    force_id: int
-    force: str
-    house_id: int
-    house: str
-    fights_under: str  # its own House; at sea, the House whose ships carry it
-    men: int
-    ships: int
-
-
-class SideRoster(Value):
-    forces: tuple[RosterLine, ...]
-    dragon_ids: tuple[int, ...]  # in the tally's order, as are the commanders
-    commander_ids: tuple[int, ...]
-
-
-class Roster(Value):
-    """Which rows of the ledgers a tally's names and numbers came from."""
-
-    sides: dict[Side, SideRoster]
 
 
 class TallyVersion(Signed):
@@ -90,3 +70,27 @@ class Dispute(Sided, Signed):
     @property
     def topic(self) -> Topic:
         return self.sheet.engagement.topic
+
+
+class Revision(Signed):
+    """A battle as it stood before a correction, and what that correction was."""
+
+    engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="revisions")
+    number = models.PositiveIntegerField()
+    sheet = models.ForeignKey(TallyVersion, models.PROTECT, related_name="+")
+    turns_data = models.JSONField()
+    fates_data = models.JSONField()
+    outcome = models.TextField(blank=True)
+    proof_data = models.JSONField(null=True)
+    changes = models.TextField()
+    reason = models.CharField(max_length=300)
+
+    class Meta:
+        ordering = ["number"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("revision", args=[self.pk])
+
+    @property
+    def digest(self) -> str | None:
+        return digest_of(self.proof_data) if self.proof_data else None

@@ -39,6 +39,9 @@ class Topic(Signed):
         FIGHTING = "fighting", "Under way"
         BESIEGED = "besieged", "At the gates"
         FINISHED = "finished", "Finished"
+        VOID = "void", "Void"
+
+    OVER = (State.FINISHED, State.VOID)
 
     kind = models.CharField(max_length=10, choices=Kind)
     title = models.CharField(max_length=120)
@@ -47,7 +50,7 @@ class Topic(Signed):
     state = models.CharField(max_length=10, choices=State, default=State.TALLY, db_index=True)
     claim = models.OneToOneField(Claim, models.SET_NULL, null=True, related_name="+")
     war = models.ForeignKey(War, models.SET_NULL, null=True, related_name="topics")
-    # The battle whose survivors this one is fought against.
+    # The topic whose survivors it is fought against, or the void one that it refights.
     follows = models.ForeignKey("self", models.PROTECT, null=True, related_name="sequels")
     settings = models.JSONField()  # the house rules as it opened
     typed_dice = models.BooleanField(default=False)
@@ -78,7 +81,7 @@ class Topic(Signed):
 
     @property
     def is_over(self) -> bool:
-        return self.state == self.State.FINISHED
+        return self.state in self.OVER
 
     @property
     def is_siege(self) -> bool:

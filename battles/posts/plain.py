@@ -99,3 +99,11 @@ def _ending_line(ending: Ending | None) -> str:
     if ending.result == "draw":
         return f"A draw: each side {_LOSER_DID[ending.how]}."
     return f"The {ending.result} wins: the {ending.beaten[0]} {_LOSER_DID[ending.how]}."
+
+
+def turn_in_brief(turn: TurnRecord) -> str:
+    scores, standing = turn.contest.scores, turn.standing
+    return (
+        f"{scores['attacker']} to {scores['defender']}, "
+        f"leaving {standing['attacker']:,} and {standing['defender']:,}"
+    )

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from battles import access
 from battles.models import Command, Confirmation, Dispute, Engagement, Party, TallyVersion, Turn
-from battles.models.tallies import RosterLine
 from battles.rules.bonuses import bonuses_for
 from battles.rules.dragons import flying
 from battles.rules.losses import unit_and_fodder
 from battles.rules.records import Bonus
+from battles.rules.roster import RosterLine
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import start
 from battles.rules.tally import Dragon, Host
@@ -198,4 +198,6 @@ class Board:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return list(listed_entries().filter(posting__url=self.battle.get_absolute_url()))
+        """What stands: not what a correction has undone."""
+        posted = listed_entries().filter(posting__url=self.battle.get_absolute_url())
+        return list(posted.filter(posting__undone_by=None).exclude(posting__cause="correction"))

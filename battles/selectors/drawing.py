@@ -5,7 +5,7 @@ from collections import defaultdict
 from pydantic import ValidationError
 
 from battles.models import Engagement
-from battles.models.tallies import Roster, RosterLine, SideRoster
+from battles.rules.roster import Roster, RosterLine, SideRoster
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
 from battles.rules.tally import Tally

@@ -8,7 +8,7 @@ def listed_topics() -> QuerySet[Topic]:
 
 
 def open_topics() -> QuerySet[Topic]:
-    return listed_topics().exclude(state=Topic.State.FINISHED)
+    return listed_topics().exclude(state__in=Topic.OVER)
 
 
 def parley_of(topic: Topic) -> list[Post | Offer]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from battles.models import Command, Engagement, Offer, Topic
+from battles.rules.engine import orders_in_force
 from battles.rules.sides import SIDES, Side
 from warroom.accounts.models import Member
 
@@ -27,8 +28,9 @@ def awaited_consents(engagement: Engagement) -> list[Command]:
 
 
 def standing_orders(engagement: Engagement) -> dict[Side, int | None]:
-    """The latest of each side. These are secrets: see `access.sides_with_visible_secrets`."""
-    return {order.on: order.retreat_at for order in engagement.orders.all()}
+    """Those in force. They are secrets: see `access.sides_with_visible_secrets`."""
+    given = [(order.on, order.from_turn, order.retreat_at) for order in engagement.orders.all()]
+    return dict(orders_in_force(given, engagement.next_turn))
 
 
 def open_battle(topic: Topic) -> Engagement | None:

@@ -29,7 +29,7 @@ def toll_of(war: War) -> WarToll:
     for topic in war.topics.all():
         of_its_topics |= Q(posting__url__startswith=topic.get_absolute_url())
     toll = WarToll()
-    for entry in listed_entries().filter(of_its_topics).exclude(toll=""):
+    for entry in listed_entries().filter(of_its_topics, posting__undone_by=None).exclude(toll=""):
         if entry.resource in (Resource.CHARACTERS, Resource.DRAGONS):
             toll.fallen.append(entry)
             continue

@@ -49,6 +49,9 @@ def dismiss(
     """Sets these forces of one side free of the topic, each to its lot."""
     if lot in ("surrender", "destroyed"):
         take_prisoners(topic, journal, side, forces, surrendered=lot == "surrender")
+    # In a correction, a force that has marched on since is no longer the topic's to send.
+    held = set(Force.objects.filter(claim=topic.claim))
+    forces = [force for force in forces if force in held]
     commanders = _commanders(topic, side)
     if lot == "retreat" and forces and whole_side:
         # A commander who came alone leaves with the army.
@@ -58,7 +61,9 @@ def dismiss(
         claim=None, landing_waits=False
     )
     salvage(journal, forces)
-    for force in forces:
+    for force in sorted(forces, key=lambda it: it.is_fleet):
+        if force.aboard and not Part.all_of(force):
+            journal.set(force, aboard=None)
         disband_if_empty(force)
     for force in forces if lot == "retreat" else ():
         send_back(topic, force, side)

@@ -24,7 +24,7 @@ from battles.services.chronicle import (
 from battles.services.conclusion import resume_siege
 from battles.services.engagements import open_engagement, set_phrase
 from battles.services.lineups import enlist, name_commander
-from battles.services.posting import open_settlement, post_losses
+from battles.services.posting import open_settlement, post_losses, publish_proof
 from battles.services.sieges import allow, siege_of
 from battles.services.tallies import add_version, redraw
 from ledgers.models import Blockade, Character, Claim, Force, Good
@@ -151,6 +151,7 @@ def _land_blow(blow: Engagement, dice: Dice, actor: Member) -> None:
     blow.blow_data = record.model_dump(mode="json")
     journal = open_settlement(blow, actor, outcome)
     post_losses(journal, blow, state)
+    publish_proof(blow)
     chronicle(topic, actor, f"Day {topic.days + 1}: {outcome}", blow)
     tell_sides(topic, outcome, but=actor)
     resume_siege(topic, journal)

@@ -42,5 +42,5 @@ def replace_if_departed(party: Party, actor: Member | None) -> None:
 
 def replace_departed_captains(actor: Member, house: House, **signal: Any) -> None:
     parties = Party.objects.filter(topic__participants__force__house=house).distinct()
-    for party in parties.exclude(topic__state=Topic.State.FINISHED):
+    for party in parties.exclude(topic__state__in=Topic.OVER):
         replace_if_departed(party, actor)

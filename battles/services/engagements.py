@@ -15,21 +15,28 @@ def open_engagement(
 ) -> Engagement:
     """It takes the secret that the topic had committed to, and the sides' last phrases."""
     reread(topic)
+    secret, commitment = take_next_secret(topic)
     engagement = topic.engagements.create(
         number=topic.engagements.count() + 1,
         kind=kind,
         occasion=occasion,
         settings=topic.settings,
         typed_dice=topic.typed_dice,
-        secret=topic.next_secret,
-        commitment=topic.next_commitment,
+        secret=secret,
+        commitment=commitment,
         attacker_phrase=topic.party("attacker").phrase,
         defender_phrase=topic.party("defender").phrase,
     )
     engagement.forces.set(forces)
+    return engagement
+
+
+def take_next_secret(topic: Topic) -> tuple[str, str]:
+    """With its commitment. The topic commits to another in its place."""
+    taken = topic.next_secret, topic.next_commitment
     topic.next_secret = new_secret()
     topic.save(update_fields=["next_secret"])
-    return engagement
+    return taken
 
 
 def set_phrase(engagement: Engagement, side: Side, phrase: str) -> None:

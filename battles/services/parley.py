@@ -21,7 +21,7 @@ from battles.services.engagements import (
     require_not_paused,
     set_phrase,
 )
-from battles.services.posting import open_settlement
+from battles.services.posting import open_settlement, publish_proof
 from battles.services.sieges import allow
 from ledgers.bundles import Bundle
 from ledgers.models import Cause, House
@@ -205,9 +205,12 @@ def _fight_duel(duel: Engagement, dice: Dice, actor: Member) -> None:
     outcome = f"{offer.champions[contest.winner]} wins the single combat"
     if offer.stakes == Offer.Stakes.HONOUR:
         open_settlement(duel, actor, f"{outcome}.")
+        publish_proof(duel)
         chronicle(topic, None, outcome)
         return
     lot: Lot = "retreat" if offer.stakes == Offer.Stakes.RETREAT else "surrender"
     outcome = f"{outcome}: {topic.party(enemy_of(contest.winner))} {lot}s."
     ending = Ending(result=contest.winner, how="contest")
-    close_topic(topic, open_settlement(duel, actor, outcome), ending, lot, outcome)
+    journal = open_settlement(duel, actor, outcome)
+    publish_proof(duel)
+    close_topic(topic, journal, ending, lot, outcome)

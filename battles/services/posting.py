@@ -4,9 +4,10 @@ from django.utils import timezone
 
 from battles.models import Engagement
 from battles.rules.dragons import flying
+from battles.rules.roster import losses_by_force
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
-from battles.selectors.losses import losses_by_force
+from battles.selectors.proofs import gather_proof
 from ledgers.models import Cause, Dragon, Force, Resource, Toll
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
@@ -16,11 +17,24 @@ from warroom.notices.services import notify_staff
 def open_settlement(engagement: Engagement, actor: Member | None, outcome: str) -> Journal:
     """The journal refuses a second posting from the same source, whatever else goes wrong."""
     source = f"engagement:{engagement.pk}"
-    journal = Journal(Cause.BATTLE, actor=actor, about=engagement, reason=outcome, source=source)
+    journal = Journal(
+        Cause.BATTLE,
+        actor=actor,
+        about=engagement,
+        reason=outcome,
+        source=source,
+        revision=engagement.revision,
+    )
     engagement.stage, engagement.settled_at = Engagement.Stage.SETTLED, timezone.now()
     engagement.outcome = outcome
     engagement.save()
     return journal
+
+
+def publish_proof(engagement: Engagement) -> None:
+    """Once the losses are posted."""
+    engagement.proof_data = gather_proof(engagement)
+    engagement.save()
 
 
 def post_phase(journal: Journal, battle: Engagement) -> None:
@@ -36,7 +50,7 @@ def post_losses(journal: Journal, engagement: Engagement, state: State) -> None:
     sheet.save()
     died = "drowned" if sheet.tally.kind == "naval" else "fell in battle"
     for side in SIDES:
-        losses = losses_by_force(sheet, state, side)
+        losses = losses_by_force(sheet.tally, sheet.roster, state, side)
         for pk, force in Force.objects.in_bulk(losses.men).items():
             journal.change(
                 force, Resource.SHIPS, -losses.ships.get(pk, 0), detail="sunk", toll=Toll.DEAD
@@ -54,8 +68,8 @@ def _post_downed_dragons(
         if position in still_flying:
             continue
         dragon = Dragon.objects.get(pk=dragon_id)
-        dragon.state, dragon.awaits_fate = Dragon.State.WOUNDED, True
-        dragon.save()
+        journal.set(dragon, state=Dragon.State.WOUNDED)
+        Dragon.objects.filter(pk=dragon_id).update(awaits_fate=True)
         journal.note(
             dragon.house, f"{dragon} is shot down", Resource.DRAGONS, dragon.force, Toll.DEAD
         )

@@ -9,7 +9,7 @@ from battles.rules.coin import flip_gods_coin, who_flips
 from battles.rules.sides import SIDES, Ending, Side, enemy_of
 from battles.services.chronicle import log_staff, touch
 from battles.services.conclusion import after_battle
-from battles.services.posting import open_settlement, post_phase
+from battles.services.posting import open_settlement, post_phase, publish_proof
 from ledgers.models import Blockade, Character
 from ledgers.services.characters import kill
 from warroom.accounts.models import Member
@@ -39,14 +39,17 @@ _BOTH_SIDES = {
 
 def end_battle(battle: Engagement, ending: Ending, actor: Member | None) -> None:
     """With typed-in dice, the settlement waits for the flips of the coin."""
+    await_coins(battle, ending)
+    if not (battle.typed_dice and facing_the_coin(battle)):
+        settle(battle, battle.dice, actor)
+
+
+def await_coins(battle: Engagement, ending: Ending) -> None:
     battle.state_data = battle.state.model_copy(update={"ending": ending}).model_dump(mode="json")
-    if battle.typed_dice and facing_the_coin(battle):
-        battle.stage = Engagement.Stage.COINS
-        battle.save()
-        Blockade.objects.filter(castle=battle.topic.castle_id or 0).update(awaits_settlement=True)
-        touch(battle.topic)
-    else:
-        _settle(battle, battle.dice, actor)
+    battle.stage = Engagement.Stage.COINS
+    battle.save()
+    Blockade.objects.filter(castle=battle.topic.castle_id or 0).update(awaits_settlement=True)
+    touch(battle.topic)
 
 
 @write_lock()
@@ -56,7 +59,7 @@ def type_coins(*, actor: Member, battle: Engagement, flips: Mapping[str, Sequenc
     if battle.stage != Engagement.Stage.COINS:
         raise Refusal.stale("This battle is not waiting for the God's Coin.")
     log_staff(battle.topic, actor, "Typed in the flips of the God's Coin")
-    _settle(battle, TypedDice(flips), actor)
+    settle(battle, TypedDice(flips), actor)
 
 
 def facing_the_coin(battle: Engagement) -> list[tuple[Side, str]]:
@@ -65,13 +68,14 @@ def facing_the_coin(battle: Engagement) -> list[tuple[Side, str]]:
     return who_flips(tallies, state.ending.result) if state.ending else []
 
 
-def _settle(battle: Engagement, dice: Dice, actor: Member | None) -> None:
+def settle(battle: Engagement, dice: Dice, actor: Member | None) -> None:
     ending = battle.state.ending
     assert ending is not None
     fates = flip_gods_coin(facing_the_coin(battle), battle.rulings, dice)
     battle.fates_data = [fate.model_dump(mode="json") for fate in fates]
     journal = open_settlement(battle, actor, _describe(battle, ending))
     post_phase(journal, battle)
+    publish_proof(battle)
     ids = commander_ids(battle)
     for fate in fates:
         if fate.dies:

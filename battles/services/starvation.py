@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import Any
 
 from battles.models import Engagement, Topic
+from battles.rules.roster import losses_by_force
 from battles.rules.sides import Ending
-from battles.selectors.losses import losses_by_force
 from battles.selectors.waiting import open_battle
 from battles.services.chronicle import chronicle, touch
 from battles.services.conclusion import close_topic, take_owed_dead
@@ -17,7 +17,7 @@ from warroom.words import counted
 
 def on_day_ended(blockade: Blockade, dead: int, at: datetime, **signal: Any) -> None:
     castle = blockade.castle
-    topic = Topic.objects.exclude(state=Topic.State.FINISHED).get(castle=castle)
+    topic = Topic.objects.exclude(state__in=Topic.OVER).get(castle=castle)
     Topic.objects.filter(pk=topic.pk).update(days=blockade.days)
     touch(topic)
     if dead:
@@ -42,8 +42,10 @@ def end_if_starved(battle: Engagement) -> None:
     blockade = Blockade.objects.filter(castle=battle.topic.castle_id or 0).first()
     if blockade is None or not blockade.cuts_supply or battle.state.ending:
         return
-    garrison = blockade.castle.garrison
-    fallen = losses_by_force(battle.sheet, battle.state, "defender").men.get(garrison.pk, 0)
+    garrison, sheet = blockade.castle.garrison, battle.sheet
+    fallen = losses_by_force(sheet.tally, sheet.roster, battle.state, "defender").men.get(
+        garrison.pk, 0
+    )
     is_starved = blockade.owed_dead if blockade.garrison_is_fighting else not garrison.men
     if is_starved and blockade.owed_dead >= garrison.men - fallen:
         battle.opening_roll_data = None  # or a captain could hold out by never rolling

@@ -3,8 +3,8 @@
 from typing import Any
 
 from battles.access import require_captain, require_on_side, require_player_of
-from battles.models import Command, Dispute, Engagement, Modifier, Topic
-from battles.models.tallies import Roster, TallyVersion
+from battles.models import Command, Dispute, Engagement, Modifier, TallyVersion, Topic
+from battles.rules.roster import Roster
 from battles.rules.sides import Side
 from battles.rules.state import start
 from battles.rules.tally import Tally
@@ -138,8 +138,7 @@ def redraw(
     battle.state_data = start(tally, turns_played=battle.next_turn - 1).model_dump(mode="json")
     battle.save()
     sheet = add_version(battle, tally, roster, actor, change)
-    if not battle.topic.is_siege:
-        _name_parties(battle.topic, sheet)
+    name_parties(battle.topic, sheet)
     if last:
         last.disputes.update(is_open=False)
         news = f"The tally changed. Both sides must confirm version {sheet.version}"
@@ -167,7 +166,10 @@ def redraw_waiting_tallies(actor: Member | None, **signal: Any) -> None:
         stage__in=Engagement.OPEN, state_data__isnull=False, opening_roll_data__isnull=True
     ):
         if not battle.tally_is_fixed and not battle.state.ending:
+            version = battle.sheet.version
             redraw(battle, actor)
+            if actor and actor.is_staff and battle.sheet.version != version:
+                log_staff(battle.topic, actor, "Changed its tally, through the ledgers")
 
 
 def review(battle: Engagement, actor: Member | None) -> None:
@@ -183,7 +185,8 @@ def review(battle: Engagement, actor: Member | None) -> None:
         tell_sides(battle.topic, "the tally is confirmed, and the dice can roll.", but=actor)
 
 
-def _name_parties(topic: Topic, sheet: TallyVersion) -> None:
-    for side, name in sheet.names.items():
+def name_parties(topic: Topic, sheet: TallyVersion) -> None:
+    """A siege's sides keep their names through its fights."""
+    for side, name in () if topic.is_siege else sheet.names.items():
         line = next(it for it in sheet.roster.sides[side].forces if it.house == name)
         topic.parties.filter(side=side).update(name=name, house=line.house_id)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from battles.access import require_captain
+from battles.dice.seals import new_salt, seal_of_order
 from battles.dice.source import Dice
 from battles.dice.typed import TypedDice
 from battles.models import Engagement
@@ -94,11 +95,20 @@ def leave_field(
 def set_standing_order(
     *, actor: Member, battle: Engagement, side: Side, turn: int, retreat_at: int | None
 ) -> None:
-    """Leaves no trace on the topic's page, which the enemy reads."""
+    """The enemy sees only a salted commitment, which may as well be to no order at all."""
     require_captain(actor, battle.topic, side)
     require_between_turns(battle, turn)
-    battle.orders.create(side=side, from_turn=turn, retreat_at=retreat_at, **signed_by(actor))
-    log_if_standing_in(battle.topic, actor, side, "gave sealed orders")
+    salt = new_salt()
+    seal = seal_of_order(side, turn, retreat_at, salt)
+    battle.orders.create(
+        side=side,
+        from_turn=turn,
+        retreat_at=retreat_at,
+        salt=salt,
+        commitment=seal,
+        **signed_by(actor),
+    )
+    record_for_side(battle.topic, actor, side, f"sealed orders before turn {turn}")
 
 
 def _begin_turn(battle: Engagement, turn: int, *, typed: bool) -> None:
@@ -116,6 +126,14 @@ def _begin_turn(battle: Engagement, turn: int, *, typed: bool) -> None:
 
 
 def _play(battle: Engagement, actor: Member, dice: Dice) -> None:
+    record_turn(battle, actor, dice)
+    if ending := battle.state.ending:
+        end_battle(battle, ending, actor)
+    elif battle.topic.is_siege:
+        end_if_starved(battle)
+
+
+def record_turn(battle: Engagement, actor: Member, dice: Dice) -> None:
     sheet = battle.sheet
     state, record = play_turn(sheet.tally, battle.state, dice, standing_orders(battle))
     battle.turns.create(
@@ -127,7 +145,3 @@ def _play(battle: Engagement, actor: Member, dice: Dice) -> None:
     battle.state_data, battle.opening_roll_data = state.model_dump(mode="json"), None
     battle.save()
     touch(battle.topic)
-    if state.ending:
-        end_battle(battle, state.ending, actor)
-    elif battle.topic.is_siege:
-        end_if_starved(battle)

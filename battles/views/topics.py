@@ -92,12 +92,13 @@ def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any
             "entries": entries,
         }
     board = Board(engagement, viewer)
+    phase = engagement.stage, board.sheet.version, engagement.orders.count(), bool(board.turns)
     return context | {
         "body": "battles/parts/whole.html",
         "battle": engagement,
         "board": board,
         # While this stays the same, a poll adds the new turns and leaves the old ones alone.
-        "phase": f"{engagement.stage}-{board.sheet.version}-{engagement.next_turn > 1}",
+        "phase": "-".join(map(str, phase)),
         "may_offer": board.is_editable and not engagement.has_rolled,
     }
 

@@ -1,7 +1,7 @@
 from ledgers.models.characters import Character
 from ledgers.models.economy import Blockade, CastleDay, Day, Price
 from ledgers.models.forces import Castle, Claim, Dragon, Force
-from ledgers.models.journal import Cause, Entry, Good, Posting, Resource, Stock, Toll
+from ledgers.models.journal import Cause, Entry, Good, Imprint, Posting, Resource, Stock, Toll
 from ledgers.models.movements import Movement
 from ledgers.models.realm import House, HouseRequest, Place, Region, Road
 from ledgers.models.requests import Deal, Petition
@@ -21,6 +21,7 @@ __all__ = [
     "Good",
     "House",
     "HouseRequest",
+    "Imprint",
     "Movement",
     "Petition",
     "Place",

@@ -33,6 +33,7 @@ class Cause(models.TextChoices):
     DAILY = "daily", "A day's food and yields"
     TRADE = "trade", "Goods sent"
     PURCHASE = "purchase", "Purchase"
+    CORRECTION = "correction", "Correction"
     RANSOM = "ransom", "Ransom or exchange"
     RELEASE = "release", "Release"
     EXECUTION = "execution", "Execution"
@@ -95,6 +96,7 @@ class Posting(Signed):
     # Names what must be posted only once, such as one battle's losses.
     source = models.CharField(max_length=80, blank=True)
     revision = models.PositiveIntegerField(default=1)
+    undone_by = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
 
     class Meta:
         constraints = [
@@ -102,6 +104,16 @@ class Posting(Signed):
                 fields=["source", "revision"], condition=~models.Q(source=""), name="posted_once"
             )
         ]
+
+
+class Imprint(models.Model):
+    """A change that a posting made to something with no balance, kept so that it can be undone."""
+
+    posting = models.ForeignKey(Posting, models.PROTECT, related_name="imprints")
+    model = models.CharField(max_length=20)
+    row_id = models.BigIntegerField()
+    before = models.JSONField()
+    after = models.JSONField()
 
 
 def _append_only(*args: Any, **kwargs: Any) -> NoReturn:

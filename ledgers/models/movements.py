@@ -19,6 +19,7 @@ class Movement(Signed):
     force = models.ForeignKey(Force, models.PROTECT, related_name="movements")
     split_from = models.ForeignKey(Force, models.PROTECT, null=True, related_name="+")
     origin = models.ForeignKey(Place, models.PROTECT, related_name="+")
+    came_from = models.ForeignKey(Place, models.PROTECT, null=True, related_name="+")  # before this
     # None only for a retreat with nowhere to go, until staff choose a place.
     destination = models.ForeignKey(Place, models.PROTECT, null=True, related_name="arrivals")
     is_retreat = models.BooleanField(default=False)

@@ -22,8 +22,7 @@ def capture_character(journal: Journal, character: Character, captor: Force) -> 
     reread(character)
     if character.house == captor.house:
         return
-    character.state, character.force, character.place = Character.State.CAPTIVE, captor, None
-    character.save()
+    journal.set(character, state=Character.State.CAPTIVE, force=captor, place=None)
     _announce(journal, character, captor, f"{character} is taken captive by {captor.house}")
 
 
@@ -51,10 +50,9 @@ def free_men(journal: Journal, captor: Force, house: House, men: int) -> None:
 def free_character(journal: Journal, character: Character) -> None:
     captor = character.force
     assert captor is not None
-    character.state = Character.State.FREE
-    character.force = _open_seat(character.house) if character.house else None
-    character.place = None if character.force else _outside(captor, character.house)
-    character.save()
+    home = _open_seat(character.house) if character.house else None
+    place = None if home else _outside(captor, character.house)
+    journal.set(character, state=Character.State.FREE, force=home, place=place)
     _announce(journal, character, captor, f"{character} is freed from {captor.house}")
 
 

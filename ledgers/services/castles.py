@@ -49,7 +49,7 @@ def add_castle(
     journal.note(house, f"Holds {castle}, Siege Level {siege_level}", force=garrison)
     for resource, amount in {"men": men, "smallfolk": smallfolk, **(goods or {})}.items():
         journal.change(garrison, resource, amount)
-    _keep_a_seat(house)
+    _keep_a_seat(journal, house)
     record_edit(actor, f"Gave {house} the castle {castle}", castle, reason)
     return castle
 
@@ -79,12 +79,11 @@ def pass_castle(journal: Journal, castle: Castle, new_house: House) -> Force | N
     """The stores and captives stay with the castle. Returns the army that marches out, if any."""
     reread(castle)
     old, new = castle.garrison, _new_garrison(new_house, castle.place, castle.name)
-    castle.garrison = new
-    castle.save()
+    journal.set(castle, garrison=new)
     journal.note(old.house, f"{castle} passes to {new_house}", force=old)
     journal.note(new_house, f"{castle} passes from {old.house}", force=new)
-    _keep_a_seat(old.house)
-    _keep_a_seat(new_house)
+    _keep_a_seat(journal, old.house)
+    _keep_a_seat(journal, new_house)
 
     reread(old)
     hand_over(journal, old, new, Part(goods=Part.all_of(old).goods))
@@ -99,9 +98,8 @@ def _new_garrison(house: House, place: Place, castle_name: str) -> Force:
     return new_force(house, Force.Kind.GARRISON, place, f"{castle_name} garrison")
 
 
-def _keep_a_seat(house: House) -> None:
+def _keep_a_seat(journal: Journal, house: House) -> None:
     """A House with castles always has one as its seat."""
     reread(house)
     if house.seat is None or house.seat.house != house:
-        house.seat = Castle.objects.filter(garrison__house=house).order_by("id").first()
-        house.save()
+        journal.set(house, seat=Castle.objects.filter(garrison__house=house).order_by("id").first())

@@ -100,21 +100,18 @@ def kill(journal: Journal, character: Character, how: str) -> None:
         title = character.get_title_display()
         notify_staff(f"{character}, {title}, is dead. The title is empty.", url)
     notify([character.player], f"{character} {how}.", journal.posting.url or url)
-    character.state, character.title = Character.State.DEAD, ""
-    character.force = character.place = character.claim = None
-    character.save()
+    Character.objects.filter(pk=character.pk).update(claim=None)
+    journal.set(character, state=Character.State.DEAD, title="", force=None, place=None)
 
 
 def _pass_the_headship(journal: Journal, house: House, dead: Character) -> None:
     if dead not in (house.head, house.heir):
         return
     if dead == house.head:
-        house.head = house.heir
         news = f"{house.heir} succeeds {dead}" if house.heir else f"{dead} leaves no heir"
     else:
         news = f"{dead} was the heir"
-    house.heir = None
-    house.save()
+    journal.set(house, head=house.heir if dead == house.head else house.head, heir=None)
     journal.note(house, news, Resource.CHARACTERS)
     notify_staff(f"{house}: {news}. Name a new heir.", house.get_absolute_url())
 

@@ -45,12 +45,13 @@ def hand_over(
     for dragon in part.dragons:
         _hand_over_dragon(journal, source, target, dragon)
     for character in part.characters:
-        _hand_over_character(source, target, character)
+        _hand_over_character(journal, source, target, character)
 
 
 def merge_into(journal: Journal, source: Force, target: Force) -> None:
     hand_over(journal, source, target, Part.all_of(source), emptying=True)
-    source.passengers.update(aboard=target)
+    for army in source.passengers.all():
+        journal.set(army, aboard=target)
     disband_if_empty(source)
 
 
@@ -140,19 +141,19 @@ def _hand_over_dragon(journal: Journal, source: Force, target: Force, dragon: Dr
     if dragon.force != source:
         raise Refusal("not_here", f"{dragon} is not with {source}.", field="dragons")
     journal.move(source, target, Resource.DRAGONS, 1, name=dragon.name)
-    dragon.force, dragon.house = target, target.house
-    dragon.save()
+    journal.set(dragon, force=target, house=target.house)
 
 
-def _hand_over_character(source: Force, target: Force, character: Character) -> None:
+def _hand_over_character(
+    journal: Journal, source: Force, target: Force, character: Character
+) -> None:
     reread(character)
     if character.force != source and not may_join(character, source):
         message = f"{character} is neither with {source} nor one of its House free at that place."
         raise Refusal("not_here", message, field="characters")
     if character.claim != source.claim:
         require_free(character, field="characters")
-    character.force, character.place = target, None
-    character.save()
+    journal.set(character, force=target, place=None)
 
 
 def may_join(character: Character, force: Force) -> bool:

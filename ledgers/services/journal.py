@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Protocol
 
-from django.db.models import Max
+from django.db.models import Max, Model
 from django.utils import timezone
 
 from ledgers.models import Cause, Entry, Force, Good, House, Posting, Resource, Stock
@@ -28,6 +28,7 @@ class Journal:
         reason: str = "",
         about: HasPage | None = None,
         source: str = "",
+        revision: int = 1,
         at: datetime | None = None,
     ) -> None:
         self.actor = actor
@@ -39,6 +40,7 @@ class Journal:
             label=str(about or "")[:200],
             url=about.get_absolute_url() if about else "",
             source=source,
+            revision=revision,
             at=at or timezone.now(),
         )
 
@@ -99,6 +101,17 @@ class Journal:
         self._append(
             house=house, force=force, resource=resource, change=0, detail=detail, toll=toll
         )
+
+    def set(self, row: Model, **fields: object) -> None:
+        """Changes something that has no balance, in a way that `undoing.undo` can reverse."""
+        columns = [f"{name}_id" if hasattr(row, f"{name}_id") else name for name in fields]
+        before = type(row)._default_manager.values(*columns).get(pk=row.pk)
+        for name, value in fields.items():
+            setattr(row, name, value)
+        row.save(update_fields=list(fields))
+        after = {column: getattr(row, column) for column in columns}
+        model = str(row._meta.model_name)
+        self.posting.imprints.create(model=model, row_id=row.pk, before=before, after=after)
 
     def _append(self, **fields: object) -> None:
         force = fields["force"]

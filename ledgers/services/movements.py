@@ -160,6 +160,7 @@ def _open(
         **signed_by(actor),
         force=force,
         origin=force.place,
+        came_from=force.came_from,
         destination=destination,
         is_retreat=is_retreat,
         men=contents.men + force.men_aboard,

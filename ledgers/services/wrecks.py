@@ -40,4 +40,5 @@ def _sink(journal: Journal, fleet: Force) -> None:
             merge_into(journal, force, new_force(force.house, Force.Kind.ARMY, shore))
             survivors = listed([*cargo.characters, *cargo.dragons])
             journal.note(force.house, f"Ashore at {shore}, with no ships: {survivors}")
+        journal.set(force, aboard=None)
         disband_if_empty(force)

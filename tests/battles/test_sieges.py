@@ -109,7 +109,10 @@ def test_an_assault_uses_the_secret_that_was_committed_before_it_was_called(cast
     commitment = topic.next_commitment
     sieges.set_standing_phrase(actor=cast.ned, topic=topic, side="defender", phrase="ice")
     blow = assaults.assault(actor=cast.tywin, topic=topic, phrase="gold")
-    assert (blow.commitment, blow.dice.phrases) == (commitment, ("gold", "ice"))
+    assert (blow.commitment, (blow.attacker_phrase, blow.defender_phrase)) == (
+        commitment,
+        ("gold", "ice"),
+    )
     assert fresh(topic).next_commitment != commitment
 
 

@@ -31,6 +31,7 @@ class Done:
     message: str
     url: str
     id: int | None = None  # of what was made
+    preview: dict[str, Any] | None = None  # what it would do, when nothing was done
 
     @classmethod
     def at(cls, row: Any, message: str) -> Self:

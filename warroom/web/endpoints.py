@@ -34,6 +34,7 @@ class DoneSerializer(serializers.Serializer[Done]):
     message = serializers.CharField(allow_blank=True)
     url = serializers.CharField(help_text="The page that shows the result.")
     id = serializers.IntegerField(allow_null=True, help_text="Of what was made or changed.")
+    preview = serializers.JSONField(allow_null=True, help_text="Set if nothing was done yet.")
 
 
 def action_endpoints(module: ModuleType) -> list[URLPattern]:

@@ -44,9 +44,12 @@ def _submit(request: HttpRequest, action: type[Action[Any]], keywords: Any) -> H
         if not (done := once.earlier_answer()):
             form = action(signed_in(request), keywords, {})
             try:
-                done = once.remember(asdict(form.submit(request.POST)))
+                done = asdict(form.submit(request.POST))
             except Refusal as refusal:
                 return _refused(request, form, refusal)
+            if done["preview"]:
+                return _show(request, form, preview=done["preview"])
+            once.remember(done)
     if done["message"]:
         messages.success(request, done["message"])
     return HttpResponseRedirect(_next_url(request) or done["url"])
@@ -61,8 +64,15 @@ def _refused(request: HttpRequest, form: Action[Any], refusal: Refusal) -> HttpR
     return _show(request, form, status=refusal.status)
 
 
-def _show(request: HttpRequest, form: Action[Any], status: int = 200) -> HttpResponse:
-    context = {"form": form, "subject": form.subject, "next": _next_url(request)}
+def _show(
+    request: HttpRequest, form: Action[Any], status: int = 200, preview: object = None
+) -> HttpResponse:
+    context = {
+        "form": form,
+        "subject": form.subject,
+        "next": _next_url(request),
+        "preview": preview,
+    }
     return render(request, form.template, context, status=status)
 
 

@@ -22,7 +22,7 @@ from warroom.home.demo.realm import REASON, Realm
 def play(realm: Realm) -> None:
     for name, cap, pool in (
         ("Stark", 52_000, 8_000),
-        ("Lannister", 60_000, 6_000),
+        ("Lannister", 70_000, 6_000),
         ("Tully", 30_000, 7_000),
     ):
         levies.set_levy(
@@ -65,7 +65,7 @@ def _ambush(realm: Realm) -> Engagement:
         place=port,
         title="The ambush at Gulltown",
         lineups={
-            "attacker": Lineup([realm.march("Lannister", 4_000, port.name)]),
+            "attacker": Lineup([realm.march("Lannister", 9_000, port.name)]),
             "defender": Lineup(allies),
         },
     )

@@ -20,7 +20,7 @@ REASON = "The demo's opening ledger"
 # Seat, Siege Level, Strength, Sea, men, ships, and the shield's two colours.
 HOUSES = {
     "Stark": ("Winterfell", 4, 4, 1, 40_000, 0, "#e9e6df", "#5d6670"),
-    "Lannister": ("Casterly Rock", 5, 3, 3, 52_000, 30, "#9b1c1c", "#e6bd4d"),
+    "Lannister": ("Casterly Rock", 5, 3, 3, 62_000, 30, "#9b1c1c", "#e6bd4d"),
     "Arryn": ("The Eyrie", 6, 5, 2, 35_000, 0, "#3b76b8", "#f4f1e8"),
     "Tully": ("Riverrun", 3, 3, 1, 22_000, 0, "#24468a", "#c0392b"),
     "Tyrell": ("Highgarden", 3, 1, 2, 70_000, 0, "#2f7139", "#e6bd4d"),

@@ -1,0 +1,137 @@
+"""Taking back what a topic did to the ledgers, for a correction or to void it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.db.models import Q
+from django.utils import timezone
+
+from battles.models import Engagement, Topic
+from battles.rules.siege import IMPREGNABLE
+from battles.services.chronicle import record_staff, tell_sides
+from battles.services.engagements import lapse_offers
+from ledgers.models import Blockade, Cause, Character, Claim, Force, Movement, Posting
+from ledgers.services.undoing import disband_the_empty, undo, undo_retreat
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
+from warroom.errors import Refusal
+from warroom.world.lock import reread, write_lock
+
+
+@write_lock()
+def void_topic(*, actor: Member, topic: Topic, reason: str) -> None:
+    """Every loss is given back. The topic stays listed, with its secrets."""
+    require_staff(actor)
+    reread(topic)
+    if topic.state == Topic.State.VOID:
+        raise Refusal.stale(f"{topic} is already void.")
+    record_staff(topic, actor, "Voided the topic", reason)
+    tell_sides(topic, f"staff have voided it. {reason}", but=actor)
+    forces = [participant.force for participant in topic.participants.all()]
+    gone = what_has_moved_on(topic, forces, topic.finished_at) if topic.finished_at else {}
+    postings = Posting.objects.filter(
+        url__startswith=topic.get_absolute_url(),
+        cause__in=[Cause.BATTLE, Cause.SIEGE],
+        undone_by=None,
+    )
+    touched = take_back(topic, postings.order_by("-id"), actor, reason, gone)
+    if topic.finished_at:
+        call_back_retreats(topic, [force for force in forces if force not in gone])
+
+    Blockade.objects.filter(
+        castle=topic.castle_id or 0, castle__garrison__claim=topic.claim_id or 0
+    ).delete()
+    Claim.objects.filter(pk=topic.claim_id or 0).delete()
+    lapse_offers(topic)
+    topic.engagements.update(stage=Engagement.Stage.VOID)
+    Topic.objects.filter(pk=topic.pk).update(
+        state=Topic.State.VOID, result="", outcome=f"Void: {reason}", finished_at=timezone.now()
+    )
+    disband_the_empty(Force.objects.filter(pk__in=[force.pk for force in touched]))
+
+
+def what_has_moved_on(topic: Topic, forces: Iterable[Force], since: datetime) -> dict[Force, str]:
+    """The forces that have marched, fought or handed men over since, each with what it did."""
+    gone = {}
+    for force in forces:
+        reread(force)
+        mover = force.aboard or force
+        fight = force.participations.exclude(topic=topic).filter(topic__at__gt=since).first()
+        live = (*Movement.UNDER_WAY, Movement.State.ARRIVED)
+        marches = Movement.objects.filter(
+            Q(force=mover) | Q(split_from=force), at__gt=since, state__in=live
+        )
+        march = marches.filter(is_retreat=False).first()
+        handed = force.entries.filter(
+            posting__at__gt=since, change__lt=0, posting__cause=Cause.TRANSFER
+        )
+        if fight:
+            gone[force] = f"{force} has since been in {fight.topic} (topic {fight.topic_id})"
+        elif (
+            force.claim
+            and force.claim != topic.claim
+            and not mover.movements.filter(state__in=Movement.UNDER_WAY)
+        ):
+            gone[force] = f"{force} is now in {force.claim}"
+        elif march:
+            gone[force] = f"{force} has since been sent on {march} (movement {march.pk})"
+        elif entry := handed.first():
+            gone[force] = (
+                f"{force} has since handed {-entry.change:,} {entry.resource} {entry.detail}"
+            )
+    return gone
+
+
+def take_back(
+    topic: Topic, postings: Iterable[Posting], actor: Member, reason: str, gone: dict[Force, str]
+) -> list[Force]:
+    try:
+        return [
+            it
+            for posting in postings
+            for it in undo(posting, actor=actor, reason=reason, about=topic)
+        ]
+    except Refusal as refusal:
+        raise blocked(refusal.message, gone.values()) from None
+
+
+def blocked(what: str, causes: Iterable[str]) -> Refusal:
+    sentences = [what, *(f"{cause}." for cause in causes)]
+    return Refusal("blocked", f"The ledgers have moved on. {' '.join(sentences)}")
+
+
+def call_back_retreats(topic: Topic, forces: Iterable[Force]) -> None:
+    for force in forces:
+        last = force.movements.exclude(state__in=["rejected", "withdrawn"]).last()
+        if last and last.is_retreat and last.origin == topic.place and last.at >= topic.at:
+            undo_retreat(last)
+
+
+def reopen(battle: Engagement, forces: list[Force]) -> None:
+    """Puts the topic back as it stood before this battle's settlement, with these forces in it."""
+    topic = battle.topic
+    reread(topic)
+    topic.claim = topic.claim or Claim.objects.create(
+        label=topic.title, url=topic.get_absolute_url()
+    )
+    topic.state, topic.result, topic.outcome, topic.finished_at = Topic.State.FIGHTING, "", "", None
+    topic.save()
+    Claim.objects.filter(pk=topic.claim.pk).update(is_fighting=True)
+    topic.participants.filter(force__in=battle.forces.all()).update(has_left=False)
+    Force.objects.filter(pk__in=[it.pk for it in forces]).update(
+        claim=topic.claim, is_disbanded=False
+    )
+    commanding = battle.commands.filter(has_left=False).values("character")
+    Character.objects.filter(pk__in=commanding, claim=None, state="free").update(claim=topic.claim)
+    if castle := topic.castle:
+        reread(castle)
+        as_it_was = {
+            "settings": topic.settings,
+            "days": topic.days,
+            "cuts_supply": castle.siege_level < IMPREGNABLE,
+        }
+        Blockade.objects.get_or_create(castle=castle, defaults=as_it_was)
+        is_fighting = castle.garrison in battle.forces.all()
+        Blockade.objects.filter(castle=castle).update(
+            garrison_is_fighting=is_fighting, awaits_settlement=False
+        )

@@ -1,0 +1,67 @@
+"""The pages on which anyone can check a result."""
+
+from django import forms
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from battles.models import Revision, Topic, Turn
+from battles.proofs.verifier import Verdict, verify
+from battles.selectors.proofs import COUNTED_TURNS, fairness, proven_engagement
+from warroom.errors import Refusal
+from warroom.files import MAX_FILE_BYTES, decode, parse_json
+from warroom.web.errors import refusal_page
+from warroom.web.paging import id_from
+
+
+class VerifyForm(forms.Form):
+    file = forms.FileField(label="The proof's file", required=False)
+    text = forms.CharField(label="Or its text", required=False, widget=forms.Textarea({"rows": 3}))
+    digest = forms.CharField(label="The digest that was published", required=False, max_length=100)
+
+    def verdict(self) -> Verdict | None:
+        if not self.is_valid():
+            return None
+        file, text, digest = (self.cleaned_data[name] for name in self.fields)
+        try:
+            if not file and not text:
+                raise Refusal("no_proof", "Choose a file, or paste its text.")
+            if file and file.size > MAX_FILE_BYTES:
+                raise Refusal("file_too_large", "The file is too large to be a proof.")
+            return verify(parse_json(decode(file.read()) if file else text), digest)
+        except Refusal as refusal:
+            self.add_error(None, refusal.message)
+            return None
+
+
+def verify_page(request: HttpRequest) -> HttpResponse:
+    form = VerifyForm(request.POST, request.FILES) if request.method == "POST" else VerifyForm()
+    context = {"form": form, "verdict": form.verdict()}
+    return render(request, "battles/verify.html", context, status=400 if form.errors else 200)
+
+
+def check_topic(request: HttpRequest, pk: int) -> HttpResponse:
+    topic = get_object_or_404(Topic, pk=pk)
+    try:
+        engagement = proven_engagement(topic, id_from(request.GET.get("engagement", "")))
+        verdict = verify(engagement.proof_data)
+    except Refusal as refusal:
+        return refusal_page(request, refusal)
+    return render(
+        request,
+        "battles/verify.html",
+        {"form": VerifyForm(), "verdict": verdict, "battle": engagement},
+    )
+
+
+def revision(request: HttpRequest, pk: int) -> HttpResponse:
+    old = get_object_or_404(Revision, pk=pk)
+    turns = [Turn(sheet=old.sheet, record_data=data) for data in old.turns_data]
+    return render(
+        request, "battles/revision.html", {"old": old, "battle": old.engagement, "turns": turns}
+    )
+
+
+def dice(request: HttpRequest) -> HttpResponse:
+    context = {"dice": cache.get_or_set("fairness", fairness, 60), "counted_turns": COUNTED_TURNS}
+    return render(request, "battles/fairness.html", context)

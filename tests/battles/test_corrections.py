@@ -1,0 +1,215 @@
+import pytest
+
+from battles.dice.source import HEADS, TAILS
+from battles.proofs.verifier import verify
+from battles.rules.mending import Mending
+from battles.rules.tally import Modifier
+from battles.selectors.waiting import open_battle
+from battles.services import assaults, corrections, settlement, turns, unsettling
+from battles.services.lineups import Lineup
+from ledgers.models import Claim, Entry
+from ledgers.selectors.journal import unbalanced
+from ledgers.services import holders, shipping
+from tests.cast import HIGH, LOW, Api, fresh, ledger, refused
+
+
+def correct(cast, battle, commit=True, **mending):
+    seen = {"revision": fresh(battle).revision, "turn": fresh(battle).next_turn}
+    return corrections.correct(
+        battle=battle, mending=Mending(**mending), commit=commit, **seen, **cast.by_staff
+    )
+
+
+def bonus(side, amount):
+    return side, Modifier(name="Forgotten", amount=amount)
+
+
+def leave(cast, battle, how, side="defender"):
+    turns.leave_field(
+        actor=cast.staff, battle=battle, side=side, turn=fresh(battle).next_turn, how=how
+    )
+
+
+def men(cast):
+    return ledger(cast.lannister)["men"], ledger(cast.stark)["men"]
+
+
+def test_a_correction_changes_the_winner_and_the_new_proof_passes(cast, browse):
+    battle = cast.confirm(cast.battle(9_000, 9_000))
+    cast.play_out(battle)
+    old_digest, old_secret, loser = battle.digest, battle.secret, battle.state.ending.beaten[0]
+    first_dice = battle.turns.first().record.contest.attempts[0][0].dice
+    entries, before = Entry.objects.count(), men(cast)
+
+    preview = correct(cast, battle, commit=False, bonus=bonus(loser, 100))
+    assert preview.outcome_after != preview.outcome_before
+    assert (Entry.objects.count(), men(cast), battle.digest) == (entries, before, old_digest)
+
+    correct(cast, battle, bonus=bonus(loser, 100))
+    assert (fresh(battle.topic).result, battle.revision, Claim.objects.count()) == (loser, 2, 0)
+    assert sorted(men(cast)) == [31_000, 40_000 - 10 * 90]
+    assert battle.turns.first().record.contest.attempts[0][0].dice == first_dice
+    assert (unbalanced(), battle.retired_secrets[0]["secret"]) == ([], old_secret)
+    verify(battle.proof_data, battle.digest)
+    verify(Api().read(f"topics/{battle.topic_id}/proof/?revision=1"), old_digest)
+    assert "knowing the dice" in browse().get(battle.get_absolute_url()).text
+    assert preview.outcome_before in browse().get(battle.revisions.get().get_absolute_url()).text
+    assert all("corrected the battle" in it.notices.first().text for it in (cast.ned, cast.tywin))
+
+
+def test_the_preview_stops_at_a_hidden_die_which_then_comes_from_a_new_secret(cast):
+    lions, wolves = cast.army(cast.lannister, 9_000), cast.army(cast.stark, 3_000)
+    cast.dragon("Ash", lions)
+    battle = cast.confirm(cast.open([lions], [wolves]))
+    cast.play_out(battle)
+    promised = fresh(battle.topic).next_commitment
+    preview = correct(cast, battle, commit=False, scorpions={"defender": 2})
+    assert preview.stopped_at == "the defender's scorpion dice in turn 1"
+    correct(cast, battle, scorpions={"defender": 2})
+    assert battle.commitment == promised
+    assert battle.turns.first().record.shots
+    if battle.is_open:
+        assert battle.revealed_secret is None
+        cast.play_out(battle)
+    verify(battle.proof_data)
+
+
+def test_a_running_battle_keeps_its_secret_and_its_half_rolled_turn(cast):
+    battle = cast.confirm(cast.battle())
+    turns.play_turns(actor=cast.staff, battle=battle, turn=1)
+    turns.roll(actor=cast.ned, battle=battle, side="defender", turn=2)
+    secret, shown = battle.secret, battle.opening_roll.dice
+    correct(cast, battle, sizes={battle.topic.forces_on("defender")[0].pk: 8_500})
+    assert (battle.secret, battle.opening_roll.dice, battle.next_turn) == (secret, shown, 2)
+    assert men(cast) == (40_000, 40_500)
+    cast.play_out(battle)
+    verify(battle.proof_data)
+
+
+def test_a_mistyped_die_reopens_the_battle_and_gives_back_captives_and_the_dead(cast):
+    robb = cast.character("Robb", cast.stark, title="king")
+    wolves = cast.army(cast.stark, 1_000, characters=[robb])
+    battle = cast.confirm(
+        cast.open([cast.army(cast.lannister, 10_000)], Lineup([wolves], [robb]), typed_dice=True)
+    )
+    cast.win_turn(battle)
+    settlement.type_coins(actor=cast.staff, battle=battle, flips={"coin_Robb": [TAILS, TAILS]})
+    correct(cast, battle, flips={"Robb": [HEADS, HEADS]})
+    assert (fresh(robb).is_free, fresh(robb).title, battle.stage) == (True, "king", "settled")
+
+    correct(cast, battle, turn=1, dice={"clash_attacker": LOW, "clash_defender": HIGH})
+    assert (fresh(battle.topic).state, men(cast)) == ("fighting", (40_000, 40_000))
+    assert (battle.state.standing["defender"], fresh(wolves).claim) == (
+        900,
+        fresh(battle.topic).claim,
+    )
+
+
+@pytest.mark.parametrize("how", ["retreat", "surrender"])
+def test_the_order_that_ended_it_is_obeyed_again(cast, how):
+    battle = cast.confirm(cast.battle(typed_dice=True))
+    wolves = battle.topic.forces_on("defender")[0]
+    cast.win_turn(battle)
+    leave(cast, battle, how)
+    correct(cast, battle, bonus=bonus("defender", 100))
+    assert (men(cast)[0], fresh(battle.topic).result) == (39_000, "attacker")
+    assert ledger(cast.lannister)["captives"] == ({"stark": 7_900} if how == "surrender" else {})
+    assert wolves.movements.filter(state="accepted", men=7_900).exists() == (how == "retreat")
+    assert unbalanced() == []
+
+
+def test_men_who_should_have_died_and_have_marched_on_block_it(cast):
+    battle = cast.confirm(cast.battle(typed_dice=True))
+    lions = battle.topic.forces_on("attacker")[0]
+    cast.win_turn(battle)
+    leave(cast, battle, "retreat")
+    cast.march_to(lions, cast.tully.seat.place)
+    with refused(
+        "blocked",
+        "should have lost 900 more. 1st Lannister army has since been sent on the march to",
+    ):
+        correct(cast, battle, bonus=bonus("defender", 100))
+    correct(cast, battle, bonus=bonus("attacker", 1))  # costs it nobody
+    assert (fresh(lions).place.name, fresh(lions).claim, battle.revision) == ("Riverrun", None, 2)
+
+
+def test_a_sunk_fleet_comes_back_with_its_passengers(cast):
+    army, fleet = cast.army(cast.stark, 200, goods={"gold": 9}), cast.fleet(cast.stark, 2)
+    shipping.board(actor=cast.ned, army=army, fleet=fleet)
+    battle = cast.confirm(
+        cast.open([cast.fleet(cast.lannister, 20)], [fleet], kind="naval", typed_dice=True)
+    )
+    cast.win_turn(battle)
+    correct(cast, battle, bonus=bonus("defender", 100))
+    assert (fresh(army).aboard, fresh(army).amounts, fresh(fleet).ships) == (
+        fleet,
+        {"men": 200, "gold": 9},
+        2,
+    )
+
+
+def storm_and_take(cast):
+    topic = cast.siege(garrison=900, typed_dice=True)
+    blow = assaults.assault(actor=cast.tywin, topic=topic)
+    assaults.type_blow(
+        actor=cast.staff, blow=blow, dice={"breach_defender": LOW, "breach_attacker": [20, 20]}
+    )
+    battle = cast.confirm(open_battle(topic))
+    cast.win_turn(battle)
+    assert fresh(topic.castle).house == cast.lannister
+    return battle
+
+
+def test_a_castle_taken_by_mistake_goes_back_under_siege(cast):
+    battle = storm_and_take(cast)
+    correct(cast, battle, bonus=bonus("defender", 100))
+    castle = fresh(battle.topic.castle)
+    assert (castle.house, castle.garrison.is_besieged, fresh(cast.stark).seat) == (
+        cast.stark,
+        True,
+        castle,
+    )
+    assert (castle.garrison.amounts["gold"], unbalanced()) == (500, [])
+
+
+def test_a_void_topic_gives_everything_back_and_shows_its_secret(cast, browse):
+    robb = cast.character("Robb", cast.stark)
+    lions, wolves = cast.army(cast.lannister, 9_000), cast.army(cast.stark, 900, characters=[robb])
+    battle = cast.open([lions], [wolves])
+    leave(cast, battle, "surrender")
+    unsettling.void_topic(topic=battle.topic, actor=cast.staff, reason="The wrong army")
+    assert (men(cast), fresh(robb).force, fresh(robb).is_free) == ((40_000, 40_000), wolves, True)
+    refight = cast.confirm(cast.open([lions], [wolves], follows=fresh(battle.topic), title="Again"))
+    turns.play_turns(actor=cast.staff, battle=refight, turn=1)
+    unsettling.void_topic(topic=refight.topic, **cast.by_staff)
+    page = browse().get(battle.get_absolute_url()).text
+    assert all(words in page for words in ("Void: The wrong army", "Refought as", battle.secret))
+    assert refight.secret in browse().get(refight.get_absolute_url()).text
+    assert (Claim.objects.count(), unbalanced()) == (0, [])
+
+
+def test_a_void_siege_gives_the_castle_back(cast):
+    topic = storm_and_take(cast).topic
+    unsettling.void_topic(topic=topic, **cast.by_staff)
+    assert (fresh(topic.castle).house, men(cast)) == (cast.stark, (40_000, 900))
+
+
+def test_the_api_commits_only_what_it_previewed(cast):
+    battle, staff = cast.confirm(cast.battle()), Api(cast.staff)
+    turns.play_turns(actor=cast.staff, battle=battle, turn=1)
+    path = f"topics/{battle.topic_id}/engagements/1/correct/"
+    body = {"revision": 1, "turn": 2, "homeland": 1, "reason": "Wrong region"}
+    key = staff.do(path, **body)["preview"]["key"]
+    assert staff.do(path, **body | {"homeland": 2, "commit": key})["preview"]
+    assert fresh(battle).revision == 1
+    staff.do(path, commit=key, **body)
+    assert fresh(battle).sheet.tally.homeland == 1
+
+
+def test_staff_with_a_side_cannot_probe_the_enemys_orders_with_a_preview(cast):
+    holders.set_holders(house=cast.lannister, holders=[cast.staff], **cast.by_staff)
+    battle = cast.confirm(cast.battle())
+    turns.set_standing_order(actor=cast.ned, battle=battle, side="defender", turn=1, retreat_at=10)
+    turns.play_turns(actor=cast.staff, battle=battle, turn=1)
+    with refused("forbidden"):
+        correct(cast, battle, commit=False, homeland=1)
