@@ -8,7 +8,7 @@ from django.core.management import execute_from_command_line, load_command_class
 from django.db import OperationalError
 
 # These run without settings, so they start fast and leave no data folder behind.
-_NEED_NO_DATABASE = {"resolve": "battles"}
+_NEED_NO_DATABASE = {"resolve": "battles", "odds": "battles"}
 
 _USAGE = """\
 Usage: warroom COMMAND [--help]
@@ -17,6 +17,7 @@ Usage: warroom COMMAND [--help]
   prepare            migrate, for a site that runs as several processes
   token USERNAME     print a new API token
   resolve FILE...    play scenario files
+  odds FILE...       give each side's chance in scenario files
 
 `warroom help` lists Django's own commands as well."""
 

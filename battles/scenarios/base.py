@@ -27,6 +27,10 @@ class Scenario(Value, ABC):
     def play(self, secret: str) -> Played:
         """`secret` rolls whatever the file does not list."""
 
+    @abstractmethod
+    def foretell(self) -> Played:
+        """The odds from the start, whatever dice the file lists."""
+
     def dice_source(self, secret: str) -> ListedDice:
         # A file that lists its dice must list its coins, or its result would not be its own.
         coins = self.coins if self.dice is None else self.coins or ()

@@ -1,5 +1,6 @@
 """Scenario files for battles that are fought in turns."""
 
+from time import perf_counter
 from typing import Generic, Literal, Self, TypeVar
 
 from pydantic import Field, StrictBool, model_validator
@@ -8,6 +9,7 @@ from battles.posts.plain import battle_lines
 from battles.rules.coin import flip_gods_coin, who_flips
 from battles.rules.engine import StandingOrders, play_turn
 from battles.rules.losses import unit_and_fodder
+from battles.rules.odds import battle_odds
 from battles.rules.records import Fate, TurnRecord
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import State, start
@@ -23,6 +25,7 @@ from battles.rules.tally import (
     Tally,
 )
 from battles.scenarios.base import Played, Scenario
+from battles.scenarios.odds import report_battle
 from warroom.errors import Refusal
 from warroom.values import Value
 from warroom.world.rulings import Rulings
@@ -113,6 +116,11 @@ class BattleScenario(Scenario, Generic[ForceKind]):
         return Played(
             _summary(tally, state, turns, fates), battle_lines(tally, state, turns, fates)
         )
+
+    def foretell(self) -> Played:
+        tally, began = self.tally(), perf_counter()
+        odds = battle_odds(tally, retreat_at=self.standing_orders())
+        return report_battle(self.kind, odds, perf_counter() - began)
 
 
 class LandScenario(BattleScenario[Army]):

@@ -1,15 +1,18 @@
 """Scenario files for a breach and for starving a castle out."""
 
 from itertools import islice
+from time import perf_counter
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from battles.posts.plain import contest_lines
+from battles.rules.odds import breach_odds
 from battles.rules.records import Bonus
 from battles.rules.siege import IMPREGNABLE, NO_ASSAULT, Wall, breach
 from battles.rules.tally import MAX_MEN, Count
 from battles.scenarios.base import Played, Scenario
+from battles.scenarios.odds import report_breach
 from ledgers.hunger import Larder, starve
 from warroom.errors import Refusal
 
@@ -41,6 +44,11 @@ class BreachScenario(Scenario):
             [*contest_lines(rolls), verdict],
         )
 
+    def foretell(self) -> Played:
+        wall, began = self.wall(), perf_counter()
+        odds = breach_odds(wall, self.rulings)
+        return report_breach(odds, perf_counter() - began)
+
 
 class StarveOutScenario(Scenario):
     kind: Literal["starve_out"]
@@ -62,3 +70,7 @@ class StarveOutScenario(Scenario):
             {"kind": self.kind, "days": rows, "falls_on_day": len(days)},
             [*lines, f"The castle falls on day {len(days)}."],
         )
+
+    def foretell(self) -> Played:
+        message = "kind: starve_out rolls no dice, so it has no odds. Use `warroom resolve`."
+        raise Refusal("no_odds", message)
