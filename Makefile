@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Checks load the settings, which would otherwise make a data folder in the user's home.
 SCRATCH := WARROOM_DATA_DIR=.venv/scratch
 
-.PHONY: run test test-browser test-installed test-services lint format lock
+.PHONY: run test test-browser test-installed test-services bench lint format lock
 
 run: $(READY)
 	$(BIN)/warroom serve --demo $(ARGS)
@@ -22,6 +22,10 @@ test-installed: $(READY)
 test-services: $(READY)
 	$(BIN)/python -m tests.services -q -n auto --maxprocesses 4 --dist worksteal \
 		-m 'not browser and not shared and not installed' $(ARGS)
+
+# Times the cases in WARROOM_CASES if it is set, and its own otherwise.
+bench: $(READY)
+	$(BIN)/python -m tests.benchmarks.odds
 
 lint: $(READY)
 	$(BIN)/ruff check .

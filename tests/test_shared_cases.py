@@ -40,3 +40,11 @@ def test_worked_case(path):
 def test_refused_case(path):
     with pytest.raises(Refusal):
         read_scenario(path).play("unused")
+
+
+@cases_in(CASES / "odds")
+def test_odds_case(path):
+    expected = json.loads(path.with_suffix(".expected.json").read_text())
+    actual = read_scenario(path).foretell().summary
+    for key, figure in expected.items():
+        assert actual[key] == pytest.approx(figure, abs=1e-9), key
