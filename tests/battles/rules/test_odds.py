@@ -2,7 +2,6 @@
 
 import random
 from collections import Counter
-from functools import cache
 from math import sqrt
 from statistics import fmean, pstdev
 
@@ -155,7 +154,7 @@ CHANGES = [
     ("field", {}),
     ("field", {"die_faces": 12}),
     ("field", {"dice_per_roll": 1}),
-    ("field", {"die_faces": 3, "ties": "defender"}),
+    ("field", {"die_faces": 2, "royal_points": 0, "crown_points": 2, "ties": "defender"}),
     ("field", {"unit_percent": 50}),
     ("field", {"fodder_percent": 60}),
     ("field", {"unit_basis": "each_turn"}),

@@ -1,4 +1,4 @@
-"""An open-field battle under the default rules, worked out by icepool in exact fractions.
+"""An open-field battle under the default rules, worked out by icepool.
 
 It reads a scenario file's JSON and shares no code with the site, so it is an independent check.
 """
@@ -30,44 +30,51 @@ def icepool_odds(scenario):
     roll = 3 @ icepool.d20
     difference, hit = roll - roll, (roll >= 40).simplify()
 
-    @cache
-    def attacker_wins(lead):
-        return ((difference + lead).reroll([0], depth="inf") > 0).simplify()
+    # Giving `map` plain outcomes, and building few dice, makes icepool much faster.
+    hits = [(side.get("scorpions", 0) @ hit).simplify() for side in sides]
 
     @cache
-    def left_flying(side, flying):
-        scorpions = sides[1 - side].get("scorpions", 0)
-        return (scorpions @ hit).map(lambda hits: max(flying - hits, 0)).simplify()
+    def ways_to_win_and_lose(lead):
+        wins = ((difference + lead).reroll([0], depth="inf") > 0).simplify()
+        return wins.quantity(True), wins.quantity(False)
 
-    def end(turns, a, d, a_beaten, d_beaten):
-        result = "draw" if a_beaten and d_beaten else "defender" if a_beaten else "attacker"
-        return result, turns, max(a, 0), max(d, 0), 0, 0
+    def clash(state):
+        a, d, *flying = state
+        lead = 3 * (a // 5000 - d // 5000) + strength[0] - strength[1]
+        won, lost = burn(a - fodder, d - unit, *flying), burn(a - unit, d - fodder, *flying)
+        return icepool.Die([won, lost], times=ways_to_win_and_lose(lead))
 
-    def after_clash(won, turns, a, d, a_flying, d_flying):
-        a, d = (a - fodder, d - unit) if won else (a - unit, d - fodder)
+    def burn(a, d, a_flying, d_flying):
         if a > 0 and d > 0:
             a, d = a - sum(dragons[1][:d_flying]), d - sum(dragons[0][:a_flying])
-        if a <= 0 or d <= 0:
-            return end(turns, a, d, a <= 0, d <= 0)
-        if a <= orders[0] or d <= orders[1]:
-            return end(turns, a, d, a <= orders[0], d <= orders[1])
-        return icepool.tupleize("", turns, a, d, left_flying(0, a_flying), left_flying(1, d_flying))
+        return max(a, 0), max(d, 0), a_flying, d_flying
 
-    def turn(state):
-        result, turns, a, d, *flying = state
-        if result:
-            return state
-        lead = 3 * (a // 5000 - d // 5000) + strength[0] - strength[1]
-        return attacker_wins(lead).map(lambda won: after_clash(won, turns + 1, a, d, *flying))
+    def shoot(state, a_hits, d_hits):
+        a, d, a_flying, d_flying = state
+        return a, d, max(a_flying - d_hits, 0), max(d_flying - a_hits, 0)
 
-    battle = icepool.Die([("", 0, *men, *map(len, dragons))])
-    while not battle.min_outcome()[0]:
-        battle = battle.map(turn, star=False)
-    results = battle.marginals[0]
-    return {
-        **{result: float(results.probability(result)) for result in (*SIDES, "draw")},
-        "expected_turns": float(battle.marginals[1].mean()),
-        "expected_standing": {
-            side: float(battle.marginals[place].mean()) for place, side in enumerate(SIDES, 2)
-        },
-    }
+    def result_of(a, d):
+        beaten = (a <= orders[0], d <= orders[1]) if a and d else (not a, not d)
+        return "draw" if all(beaten) else SIDES[beaten[0]] if any(beaten) else None
+
+    odds = dict.fromkeys([*SIDES, "draw", "expected_turns"], 0.0)
+    standing = dict.fromkeys(SIDES, 0.0)
+    battle, reached = icepool.Die([(*men, *map(len, dragons))]), 1.0
+    # Ended battles leave the die each turn, or icepool would carry them through all the others.
+    while True:
+        odds["expected_turns"] += reached
+        battle, going_on = battle.map(clash, star=False), {}
+        for state, ways in battle.items():
+            if result := result_of(*state[:2]):
+                chance = reached * (ways / battle.denominator())
+                odds[result] += chance
+                for side, left in zip(SIDES, state[:2], strict=True):
+                    standing[side] += chance * left
+            else:
+                going_on[state] = ways
+        if not going_on:
+            return odds | {"expected_standing": standing}
+        reached *= sum(going_on.values()) / battle.denominator()
+        battle = icepool.Die(going_on)
+        if any(dragons):
+            battle = battle.map(shoot, *hits, star=False)
