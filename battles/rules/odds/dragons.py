@@ -42,7 +42,8 @@ class Dragons:
 
 def _men_burned(tally: Tally, state: State, side: Side) -> list[int]:
     """In one turn, after no more hits, after one, and so on until no target is left."""
-    rulings, burned = tally.rulings, []
+    rulings = tally.rulings
+    burned: list[int] = []
     while True:
         men = sum(men_burned_by(it, rulings) for it in flying(tally, state, side).values())
         target = next_target(tally, state, side)

@@ -32,12 +32,12 @@ class Troops:
 
     def bonus(self, columns: Counts) -> Counts:
         if not self.bonus_can_fall:
-            return np.full_like(columns[0], self._lasting_bonus)
+            return np.full(columns.shape[1:], self._lasting_bonus)
         points = troop_points(self._men(columns), self.rulings)  # type: ignore[arg-type]
         return np.asarray(points + self._lasting_bonus)
 
     def suffer(self, columns: Counts, loss: Counts) -> Counts:
-        return np.maximum(columns - loss, 0)
+        return np.asarray(np.maximum(columns - loss, 0))
 
     def _men(self, columns: Counts) -> Counts:
         return np.asarray(columns[0] * self.men_each)

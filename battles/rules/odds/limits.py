@@ -1,9 +1,10 @@
 """How much work the odds may take. Limits count work, not time, so every machine agrees."""
 
 MAX_GRID_STATES = 20_000_000  # over all turns
-MAX_TABLE_STATES = 1_500_000  # over all turns
+MAX_TABLE_STATES = 5_000_000  # over all turns
 MAX_STATES_AT_ONCE = 1_000_000  # this one bounds memory
 MAX_HITS = 200  # that it would take to down all of one side's dragons
+MAX_SPREAD = 100_000  # numbers of troops with which one side could end
 
 MAX_SAMPLE_TURNS = 8_000_000  # over all sample battles
 MOST_SAMPLES = 40_000

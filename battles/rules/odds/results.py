@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from battles.rules.odds.arrays import Chances, Counts
+from battles.rules.odds.limits import MAX_SPREAD, TooManyStates
 from battles.rules.sides import SIDES, Result, Side
 
 
@@ -60,5 +61,7 @@ class Endings:
     def _spread(self, side: Side) -> tuple[Counts, Chances]:
         troops, chances = map(np.concatenate, zip(*self._standing[side], strict=True))
         distinct, place = np.unique(troops, return_inverse=True)
+        if len(distinct) > MAX_SPREAD:
+            raise TooManyStates
         merged = np.bincount(place, chances)
         return distinct, merged / merged.sum()
