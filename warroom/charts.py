@@ -27,13 +27,18 @@ class Chart:
 
 
 def line_chart(
-    title: str, x_title: str, series: Sequence[Series], marks: Sequence[tuple[float, str]] = ()
+    title: str,
+    x_title: str,
+    series: Sequence[Series],
+    marks: Sequence[tuple[float, str]] = (),
+    *,
+    in_percent: bool = False,
 ) -> Chart:
     points = [point for line in series for point in line.points]
     first = int(min(x for x, _ in points))
     last = max(int(max(x for x, _ in points)), first + 1)
-    highest = max(max(y for _, y in points), 1)
-    y_step = _round_step(highest / 4)
+    highest = 100 if in_percent else max(max(y for _, y in points), 1)
+    y_step = 25 if in_percent else _round_step(highest / 4)
     ceiling = -(-highest // y_step) * y_step
 
     def across(x: float) -> str:
@@ -48,7 +53,7 @@ def line_chart(
         x_title=x_title,
         lines=[(it, " ".join(f"{across(x)},{up(y)}" for x, y in it.points)) for it in series],
         x_ticks=[(across(x), str(x)) for x in range(first, last + 1, x_step)],
-        y_ticks=[(up(y), _short(y)) for y in range(0, int(ceiling) + 1, y_step)],
+        y_ticks=[(up(y), _short(y) + "%" * in_percent) for y in range(0, int(ceiling) + 1, y_step)],
         marks=[(across(x), label) for x, label in marks],
     )
 

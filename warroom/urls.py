@@ -3,6 +3,7 @@ from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2,
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from battles import urls as battles
+from battles.chances import urls as chances
 from ledgers import urls as ledgers
 from warroom.accounts import urls as accounts
 from warroom.home import urls as home
@@ -17,6 +18,7 @@ api = [
     *world.api,
     *ledgers.api,
     *battles.api,
+    *chances.api,
 ]
 
 urlpatterns = [
@@ -26,6 +28,7 @@ urlpatterns = [
     *notices.pages,
     *ledgers.pages,
     *battles.pages,
+    *chances.pages,
     path("accounts/", include("allauth.urls")),
     path("api/v1/", include((api, "api"))),
 ]

@@ -13,7 +13,7 @@ from warroom.world.rulings import Rulings
 from warroom.world.selectors import describe_setting, group_of, labels_of
 
 
-def _setting_field(name: str) -> forms.Field:
+def setting_field(name: str) -> forms.Field:
     setting = Rulings.model_fields[name]
     label, help_text = setting.title, f"Default: {describe_setting(Rulings(), name)}"
     if setting.annotation is bool:
@@ -46,7 +46,27 @@ class SetHouseRules(StaffAction[None]):
         return Done("The house rules are saved.", reverse("rules"))
 
 
-SetHouseRules.base_fields.update({name: _setting_field(name) for name in Rulings.model_fields})
+SetHouseRules.base_fields.update({name: setting_field(name) for name in Rulings.model_fields})
+
+
+class ShowOdds(StaffAction[None]):
+    """With the odds off, nobody sees them: not on a battle, in the sandbox or through the API."""
+
+    route = "rules/odds/"
+    heading = "Show the odds?"
+
+    shows_odds = forms.BooleanField(label="Show the odds", required=False)
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.start_from(World.load())
+
+    def back_url(self) -> str:
+        return reverse("rules")
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        services.show_odds(actor=self.actor, **data)
+        return Done(f"The odds are {'on' if data['shows_odds'] else 'off'}.", self.back_url())
 
 
 class NameWorld(StaffAction[None]):

@@ -44,6 +44,14 @@ def set_house_rules(*, actor: Member, changes: Mapping[str, object], reason: str
 
 
 @write_lock()
+def show_odds(*, actor: Member, shows_odds: bool, reason: str) -> None:
+    require_staff(actor)
+    if World.objects.exclude(shows_odds=shows_odds).update(shows_odds=shows_odds):
+        summary = f"Turned the odds {'on' if shows_odds else 'off'}"
+        record_staff_action(actor, summary, reason=reason, url=reverse("rules"))
+
+
+@write_lock()
 def name_world(*, actor: Member, name: str) -> None:
     require_staff(actor)
     World.objects.update(name=name)

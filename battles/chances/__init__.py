@@ -1,0 +1,1 @@
+"""The odds as the site shows them, and the sandbox. Nothing here writes, or takes the lock."""

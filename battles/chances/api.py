@@ -1,0 +1,135 @@
+from dataclasses import asdict
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from django.utils.decorators import method_decorator
+from django.views.decorators.cache import never_cache
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from battles.chances.limits import MAX_BYTES, SandboxThrottle, require_within_limits
+from battles.chances.outlook import Outlook
+from battles.chances.positions import Positions
+from battles.chances.reckoning import Position, reckon, require_odds_shown
+from battles.chances.walls import breach_outlook, wall_of
+from battles.models import Engagement, Topic
+from battles.rules.state import start
+from battles.rules.variants import VARIANTS
+from battles.scenarios.battle import BattleScenario
+from battles.scenarios.files import parse_scenario
+from battles.scenarios.siege import BreachScenario
+from warroom.accounts.viewer import Viewer
+from warroom.errors import Refusal
+from warroom.web.paging import MAX_ID
+
+
+class BandSerializer(serializers.Serializer[Any]):
+    least = serializers.IntegerField()
+    most = serializers.IntegerField()
+    chance = serializers.FloatField()
+
+
+class OddsSerializer(serializers.Serializer[Any]):
+    """A breach has none of the optional keys."""
+
+    kind = serializers.CharField(help_text="field, naval, archery or breach.")
+    attacker = serializers.FloatField()
+    defender = serializers.FloatField()
+    draw = serializers.FloatField()
+    method = serializers.CharField(help_text="exact or simulated.")
+    margin = serializers.FloatField(help_text="Of a simulated chance; 0 if exact.")
+    after_turn = serializers.IntegerField(required=False, help_text="The turns already played.")
+    expected_turns = serializers.FloatField(required=False, help_text="Still to be played.")
+    expected_standing = serializers.DictField(
+        child=serializers.FloatField(), required=False, help_text="At the end, by side."
+    )
+    losses = serializers.DictField(
+        child=BandSerializer(many=True), required=False, help_text="Still to come, by side."
+    )
+    retreat_at = serializers.DictField(
+        child=serializers.IntegerField(), required=False, help_text="The orders that were counted."
+    )
+
+
+class EngagementQuery(serializers.Serializer[Any]):
+    engagement = serializers.IntegerField(min_value=1, max_value=MAX_ID, required=False)
+
+
+class TopicOdds(APIView):
+    @extend_schema(
+        operation_id="topic-odds", parameters=[EngagementQuery], responses=OddsSerializer
+    )
+    @method_decorator(never_cache)
+    def get(self, request: Request, pk: int) -> Response:
+        """The odds as the caller may see them; for a decided battle, those that it began with.
+
+        Without `engagement`, a siege gives the chance that its next assault breaches the wall.
+        """
+        require_odds_shown()
+        topic = get_object_or_404(Topic, pk=pk)
+        query = EngagementQuery(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        number = query.validated_data.get("engagement")
+        if topic.is_siege and number is None:
+            return _answer(breach_outlook(wall_of(topic), topic.rulings))
+        fight = get_object_or_404(topic.engagements, number=number or 1)
+        if fight.kind == Engagement.Kind.BREACH:
+            return _answer(breach_outlook(fight.wall, fight.rulings))
+        if fight.kind not in VARIANTS:
+            raise Refusal("no_odds", f"{fight.name} has no odds. Battles and assaults do.")
+        positions = Positions(fight, Viewer.of(request))
+        return _answer(positions.outlook(positions.headline), positions.headline)
+
+
+class ScenarioOdds(APIView):
+    throttle_classes = [SandboxThrottle]
+
+    @extend_schema(
+        operation_id="scenario-odds",
+        request={"application/json": {"type": "object", "additionalProperties": True}},
+        responses=OddsSerializer,
+    )
+    def post(self, request: Request) -> Response:
+        """The odds of a scenario, as in a scenario file. It needs no token and changes nothing."""
+        require_odds_shown()
+        scenario = parse_scenario(_body(request))
+        if isinstance(scenario, BreachScenario):
+            return _answer(breach_outlook(scenario.wall(), scenario.rulings))
+        if not isinstance(scenario, BattleScenario):
+            raise Refusal("no_odds", "Only field, naval, archery and breach scenarios have odds.")
+        tally = scenario.tally()
+        require_within_limits(tally)
+        orders = {side: at for side, at in scenario.standing_orders().items() if at}
+        position = Position(tally, start(tally), orders)
+        return _answer(reckon(position, scope="sandbox"), position)
+
+
+def _body(request: Request) -> object:
+    length = request.headers.get("Content-Length", "")
+    if length.isdecimal() and int(length) > MAX_BYTES:
+        raise Refusal("past_limit", f"A scenario may be {MAX_BYTES:,} bytes at most.", status=413)
+    try:
+        return request.data
+    except RecursionError:
+        raise Refusal("bad_scenario", "This JSON is nested too deeply to be a scenario.") from None
+
+
+def _answer(outlook: Outlook, position: Position | None = None) -> Response:
+    odds: dict[str, object] = {
+        "kind": position.tally.kind if position else "breach",
+        **{str(result): chance for result, chance in outlook.chances.items()},
+        "method": outlook.method,
+        "margin": outlook.margin,
+    }
+    if position:
+        odds |= {
+            "after_turn": position.state.turns_played,
+            "expected_turns": outlook.turns,
+            "expected_standing": {it.side: it.survivors for it in outlook.sides},
+            "losses": {it.side: [asdict(band) for band in it.losses] for it in outlook.sides},
+            "retreat_at": position.retreat_at,
+        }
+    return Response(OddsSerializer(odds).data)

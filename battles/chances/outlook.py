@@ -1,0 +1,98 @@
+"""The odds cut down to what pages and the API show, and small enough to keep."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+from battles.rules.odds import Odds
+from battles.rules.sides import SIDES, Result, Side
+
+_BANDS = 10
+
+
+def percent(chance: float) -> str:
+    """Never rounds to 0% or 100%, which would read as a promise."""
+    if chance < 0.001:
+        return "<0.1%"
+    return ">99.9%" if chance > 0.999 else f"{chance:.1%}"
+
+
+@dataclass(frozen=True)
+class Band:
+    """The chance of losing from `least` to `most` troops."""
+
+    least: int
+    most: int
+    chance: float
+
+    @property
+    def percent(self) -> str:
+        return percent(self.chance)
+
+
+@dataclass(frozen=True)
+class SideOutlook:
+    side: Side
+    chance: float
+    standing: int
+    survivors: float
+    losses: list[Band]
+
+    @property
+    def percent(self) -> str:
+        return percent(self.chance)
+
+    @property
+    def whole_survivors(self) -> int:
+        return round(self.survivors)
+
+    @property
+    def likeliest(self) -> float:
+        return max(band.chance for band in self.losses)
+
+
+@dataclass(frozen=True)
+class Outlook:
+    chances: dict[Result, float]
+    method: str
+    margin: float
+    turns: float
+    sides: list[SideOutlook]  # empty for a breach, which is one roll
+
+    @classmethod
+    def of(cls, odds: Odds, standing: Mapping[Side, int] | None = None) -> Self:
+        chances: dict[Result, float] = {
+            "attacker": odds.attacker,
+            "defender": odds.defender,
+            "draw": odds.draw,
+        }
+        sides = [
+            SideOutlook(
+                side=side,
+                chance=chances[side],
+                standing=standing[side],
+                survivors=odds.expected_standing[side],
+                losses=_bands(standing[side], odds.spread[side]),
+            )
+            for side in SIDES
+            if standing
+        ]
+        return cls(chances, odds.method, odds.margin, odds.expected_turns, sides)
+
+    @property
+    def percents(self) -> dict[Result, str]:
+        return {result: percent(chance) for result, chance in self.chances.items()}
+
+    @property
+    def margin_points(self) -> float:
+        return self.margin * 100
+
+
+def _bands(standing: int, spread: Sequence[tuple[int, float]]) -> list[Band]:
+    """By tenths of the side. Losing everyone is a band of its own."""
+    edges = sorted({-(-standing * tenth // _BANDS) for tenth in range(_BANDS + 1)})
+    return [
+        Band(least, end - 1, sum(it for left, it in spread if least <= standing - left < end))
+        for least, end in pairwise([*edges, standing + 1])
+    ]

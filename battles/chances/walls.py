@@ -1,0 +1,21 @@
+"""The chance that an assault breaches a wall."""
+
+from battles.chances.outlook import Outlook
+from battles.models import Topic
+from battles.rules.odds import breach_odds
+from battles.rules.siege import Wall
+from battles.selectors.sieges import Siege
+from battles.services.assaults import _wall
+from warroom.errors import Refusal
+from warroom.world.rulings import Rulings
+
+
+def wall_of(topic: Topic) -> Wall:
+    """As the next assault would meet it."""
+    if topic.is_over:
+        raise Refusal("no_odds", f"{topic} is over, so no assault is to come.")
+    return _wall(Siege(topic))
+
+
+def breach_outlook(wall: Wall, rulings: Rulings) -> Outlook:
+    return Outlook.of(breach_odds(wall, rulings))
