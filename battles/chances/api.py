@@ -23,6 +23,7 @@ from battles.scenarios.files import parse_scenario
 from battles.scenarios.siege import BreachScenario
 from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
+from warroom.files import decode, parse_json
 from warroom.web.paging import MAX_ID
 
 
@@ -108,13 +109,11 @@ class ScenarioOdds(APIView):
 
 
 def _body(request: Request) -> object:
-    length = request.headers.get("Content-Length", "")
-    if length.isdecimal() and int(length) > MAX_BYTES:
+    """Read as a scenario file is, so that the two accept the same."""
+    content = request.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
         raise Refusal("past_limit", f"A scenario may be {MAX_BYTES:,} bytes at most.", status=413)
-    try:
-        return request.data
-    except RecursionError:
-        raise Refusal("bad_scenario", "This JSON is nested too deeply to be a scenario.") from None
+    return parse_json(decode(content))
 
 
 def _answer(outlook: Outlook, position: Position | None = None) -> Response:

@@ -42,8 +42,7 @@ class Positions:
             if turn.number == turn.sheet.first_turn:
                 state = start(tally, turns_played=turn.number - 1)
             yield self._position(tally, state)
-            shown = ListedDice(turn.record.dice, (), otherwise=self.battle.dice)
-            state, _ = play_turn(tally, state, shown, {})
+            state, _ = play_turn(tally, state, ListedDice(turn.record.dice), {})
 
     def outlook(self, position: Position) -> Outlook:
         return reckon(position, scope=f"engagement {self.battle.pk}")
