@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from time import monotonic
+from typing import get_args
 
 from battles.chances.outlook import percent
 from battles.chances.positions import Positions
@@ -46,7 +47,7 @@ def history_of(positions: Positions) -> History:
         is_simulated |= outlook.method == "simulated"
         points.append(Point(position.state.turns_played, outlook.chances))
     if ending := board.state.ending:
-        chances: dict[Result, float] = {side: float(side == ending.result) for side in SIDES}
+        chances: dict[Result, float] = {it: float(it == ending.result) for it in get_args(Result)}
         points.append(Point(board.state.turns_played, chances, is_result=True))
     series = [
         Series(board.names[side], side, [(it.after_turn, 100 * it.chances[side]) for it in points])

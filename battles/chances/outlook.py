@@ -47,10 +47,6 @@ class SideOutlook:
     def whole_survivors(self) -> int:
         return round(self.survivors)
 
-    @property
-    def likeliest(self) -> float:
-        return max(band.chance for band in self.losses)
-
 
 @dataclass(frozen=True)
 class Outlook:
@@ -83,6 +79,11 @@ class Outlook:
     @property
     def percents(self) -> dict[Result, str]:
         return {result: percent(chance) for result, chance in self.chances.items()}
+
+    @property
+    def likeliest(self) -> float:
+        """The chance of the longest bar, so that both sides are drawn to one scale."""
+        return max(band.chance for side in self.sides for band in side.losses)
 
     @property
     def margin_points(self) -> float:

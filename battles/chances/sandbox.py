@@ -35,7 +35,7 @@ def sandbox(request: HttpRequest) -> HttpResponse:
         return HttpResponseRedirect(f"{request.path}?{setup.query()}")
     throttle: Any = limits.SandboxThrottle()
     if not throttle.allow_request(request, None):
-        error = f"The sandbox takes {limits.BATTLES_A_MINUTE} battles a minute. Wait a little, then try again."
+        error = f"The sandbox takes {limits.BATTLES_A_MINUTE} battles a minute. Try again shortly."
         response = _page(request, setup, 429, error=error)
         response["Retry-After"] = int(throttle.wait() or 0) + 1
         return response
@@ -55,7 +55,7 @@ def _page(request: HttpRequest, setup: Setup, status: int = 200, **shown: Any) -
     return render(request, "chances/sandbox.html", context, status=status)
 
 
-def _tally(position: Position) -> dict[str, object]:
+def _tally(position: Position) -> dict[str, Any]:
     tally, state = position.tally, position.state
     unit, fodder = unit_and_fodder(tally, state)
     return {
@@ -63,12 +63,13 @@ def _tally(position: Position) -> dict[str, object]:
         "variant": VARIANTS[tally.kind],
         "unit": unit,
         "fodder": fodder,
-        "bonuses": {side: bonuses_for(tally, state, side) for side in SIDES},
+        "hosts": [(side, tally.host(side), bonuses_for(tally, state, side)) for side in SIDES],
+        "orders": position.retreat_at,
         "house_rules": [it for it in settings_in(tally.rulings) if it.value != it.default],
     }
 
 
-def _odds(position: Position) -> dict[str, object]:
+def _odds(position: Position) -> dict[str, Any]:
     try:
         require_odds_shown()
         return {"outlook": reckon(position, scope="sandbox")}
@@ -76,7 +77,7 @@ def _odds(position: Position) -> dict[str, object]:
         return {"no_odds": refusal}
 
 
-def _sample(position: Position, seed: int | None) -> dict[str, object]:
+def _sample(position: Position, seed: int | None) -> dict[str, Any]:
     try:
         return {"sample": play_sample(position, seed)} if seed else {}
     except Refusal as refusal:

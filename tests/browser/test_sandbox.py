@@ -33,6 +33,6 @@ def test_the_odds_follow_a_running_battle(visit):
     expect(odds).to_contain_text("more turns")
     expect(rows).not_to_have_count(0)
     before, charted = odds.text_content(), rows.count()
-    press(staff, "Play this turn")
+    press(staff, "Play one turn")
     expect(odds).not_to_have_text(before)
     expect(rows).to_have_count(charted + 1)

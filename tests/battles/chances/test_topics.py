@@ -1,16 +1,18 @@
 import pytest
 from django.db import connection
+from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 
 from battles.chances import history, reckoning
 from battles.chances.outlook import percent
 from battles.chances.positions import Positions
 from battles.rules.odds import battle_odds
+from battles.selectors.sieges import Siege
 from battles.services import assaults, reshaping, turns
 from ledgers.services import holders
 from tests.cast import HIGH, LOW, Api, fresh
 from warroom.accounts.viewer import Viewer
-from warroom.world.models import StaffLogEntry
+from warroom.world.models import StaffLogEntry, World
 
 HTMX = {"HX-Request": "true"}
 
@@ -155,6 +157,8 @@ def test_a_siege_gives_the_chance_of_a_breach_and_the_odds_of_its_fights(cast, b
     # Against 1d6 + 3, only 5 to 1, 6 to 1 and 6 to 2 get through.
     assert Api().read(path)["attacker"] == pytest.approx(3 / 36)
     assert "breaches the wall: 8.3%" in browse().get(f"/{path}").text
+    context = {"world": World.load(), "topic": topic, "siege": Siege(topic)}
+    assert f'hx-get="/{path}"' in render_to_string("chances/breach_slot.html", context)
     archers = assaults.call_archers(actor=cast.ned, topic=topic)
     assert Api().read(f"{path}?engagement={archers.number}")["kind"] == "archery"
     asked = [Api().get(f"{path}?engagement={it}").status_code for it in (9, "x", 10**30)]
