@@ -10,6 +10,19 @@ from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
 
 
+def visible_topics(viewer: Viewer) -> QuerySet[Topic]:
+    if viewer.is_staff:
+        return Topic.objects.all()
+    if (member := viewer.member) is None:
+        return Topic.objects.filter(is_hidden=False)
+    involved = Topic.objects.filter(is_hidden=True).filter(
+        Q(participants__force__house__holders=member)
+        | Q(participants__force__lent_to=member)
+        | Q(engagements__commands__character__player=member)
+    )
+    return Topic.objects.filter(Q(is_hidden=False) | Q(pk__in=involved.values("pk")))
+
+
 def holders_on(topic: Topic, side: Side) -> QuerySet[Member]:
     """Those who hold a House on the side, or have borrowed one of its forces."""
     forces = topic.participants.filter(side=side, has_left=False).values("force")

@@ -1,9 +1,67 @@
-"""Who may act for a House or a force."""
+"""Who may see a ledger, and who may act for a House or a force."""
 
-from ledgers.models import Force, House
+from django.db.models import Q, QuerySet
+
+from ledgers.models import Deal, Entry, Force, House, Movement, Veil
+from ledgers.models.forces import ForceQuerySet
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
+from warroom.world.models import World
+
+
+def _own_houses(viewer: Viewer) -> QuerySet[House]:
+    return viewer.member.houses.all() if viewer.member else House.objects.none()
+
+
+def visible_ledgers(viewer: Viewer) -> QuerySet[House]:
+    """The Houses whose ledgers the viewer may read. A House's name is never a secret."""
+    if viewer.is_staff:
+        return House.objects.all()
+    own = Q(pk__in=_own_houses(viewer))
+    return House.objects.filter(own if World.load().hides_ledgers else own | Q(is_hidden=False))
+
+
+def sees_ledger(viewer: Viewer, house: House) -> bool:
+    return visible_ledgers(viewer).filter(pk=house.pk).exists()
+
+
+def visible_forces(viewer: Viewer) -> ForceQuerySet:
+    borrowed = Q(lent_to=viewer.member) if viewer.member else Q(pk__in=[])
+    return Force.objects.filter(Q(house__in=visible_ledgers(viewer)) | borrowed)
+
+
+def visible_movements(viewer: Viewer) -> QuerySet[Movement]:
+    movements = Movement.objects.filter(force__in=visible_forces(viewer))
+    if viewer.is_staff:
+        return movements
+    borrowed = Q(force__lent_to=viewer.member) if viewer.member else Q(pk__in=[])
+    return movements.filter(Q(is_secret=False) | Q(force__house__in=_own_houses(viewer)) | borrowed)
+
+
+def visible_deals(viewer: Viewer) -> QuerySet[Deal]:
+    seen, own = visible_ledgers(viewer), _own_houses(viewer)
+    return Deal.objects.filter(
+        Q(proposer__in=seen, partner__in=seen) | Q(proposer__in=own) | Q(partner__in=own)
+    )
+
+
+def visible_entries(viewer: Viewer) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(house__in=visible_ledgers(viewer))
+    return entries.exclude(behind_a_veil(viewer, "posting__url"))
+
+
+def behind_a_veil(viewer: Viewer, url_field: str) -> Q:
+    """Matches the rows that link to a hidden topic or a secret movement."""
+    veils = (
+        Veil.objects.none()
+        if viewer.is_staff
+        else Veil.objects.exclude(houses__in=_own_houses(viewer))
+    )
+    condition = Q(pk__in=[])
+    for url in veils.values_list("url", flat=True):
+        condition |= Q(**{f"{url_field}__startswith": url})
+    return condition
 
 
 def holds(member: Member | None, house: House) -> bool:

@@ -8,7 +8,7 @@ from django.core.management import execute_from_command_line, load_command_class
 from django.db import OperationalError
 
 # These run without settings, so they start fast and leave no data folder behind.
-_NEED_NO_DATABASE = {"resolve": "battles", "odds": "battles"}
+_NEED_NO_DATABASE = {"resolve": "battles", "odds": "battles", "verify": "battles"}
 
 _USAGE = """\
 Usage: warroom COMMAND [--help]
@@ -18,6 +18,7 @@ Usage: warroom COMMAND [--help]
   token USERNAME     print a new API token
   resolve FILE...    play scenario files
   odds FILE...       give each side's chance in scenario files
+  verify FILE        check a proof
 
 `warroom help` lists Django's own commands as well."""
 

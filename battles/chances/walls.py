@@ -5,16 +5,14 @@ from battles.models import Topic
 from battles.rules.odds import breach_odds
 from battles.rules.siege import Wall
 from battles.selectors.sieges import Siege
-from battles.services.assaults import _wall
 from warroom.errors import Refusal
 from warroom.world.rulings import Rulings
 
 
 def wall_of(topic: Topic) -> Wall:
-    """As the next assault would meet it."""
     if topic.is_over:
         raise Refusal("no_odds", f"{topic} is over, so no assault is to come.")
-    return _wall(Siege(topic))
+    return Siege(topic).wall()
 
 
 def breach_outlook(wall: Wall, rulings: Rulings) -> Outlook:

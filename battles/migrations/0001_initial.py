@@ -159,6 +159,7 @@ class Migration(migrations.Migration):
                 ('thread_url', models.URLField(blank=True, max_length=500)),
                 ('state', models.CharField(choices=[('tally', 'Awaiting confirmation'), ('fighting', 'Under way'), ('besieged', 'At the gates'), ('finished', 'Finished'), ('void', 'Void')], db_index=True, default='tally', max_length=10)),
                 ('settings', models.JSONField()),
+                ('is_hidden', models.BooleanField(default=False)),
                 ('typed_dice', models.BooleanField(default=False)),
                 ('next_secret', models.CharField(max_length=64)),
                 ('days', models.PositiveIntegerField(default=0)),

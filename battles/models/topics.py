@@ -53,6 +53,7 @@ class Topic(Signed):
     # The topic whose survivors it is fought against, or the void one that it refights.
     follows = models.ForeignKey("self", models.PROTECT, null=True, related_name="sequels")
     settings = models.JSONField()  # the house rules as it opened
+    is_hidden = models.BooleanField(default=False)  # from all but staff and those involved
     typed_dice = models.BooleanField(default=False)
     # The next engagement's secret. An assault is rolled as soon as it is called, so its commitment
     # must be on show before that.

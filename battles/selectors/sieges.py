@@ -6,16 +6,17 @@ from typing import TypedDict
 from battles import access
 from battles.models import Engagement, Party, Topic
 from battles.rules.dragons import men_burned_by
+from battles.rules.records import Bonus
 from battles.rules.sides import SIDES, Side
-from battles.rules.siege import NO_ASSAULT
+from battles.rules.siege import NO_ASSAULT, Wall
 from battles.rules.tally import Dragon as RulesDragon
 from battles.selectors.waiting import open_battle, rolls_awaited
 from ledgers.hunger import forecast
-from ledgers.models import Blockade, Castle, Dragon, Force
+from ledgers.models import Blockade, Castle, Dragon, Force, Good
 from ledgers.selectors.castles import larder_of
 from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
-from warroom.words import counted
+from warroom.words import amount_of, counted
 from warroom.world.models import World
 
 
@@ -50,6 +51,15 @@ class Siege:
 
     def forces_of(self, side: Side) -> list[Force]:
         return self.besiegers if side == "attacker" else [self.castle.garrison]
+
+    def wall(self) -> Wall:
+        """As the next assault would meet it."""
+        engines = []
+        for good in Good.objects.filter(use=Good.Use.ENGINE):
+            if count := sum(force.amounts.get(good.slug, 0) for force in self.besiegers):
+                source = f"{amount_of(count, good.name.lower())} at +{good.bonus}"
+                engines.append(Bonus(name=good.name, amount=count * good.bonus, source=source))
+        return Wall(siege_level=self.castle.siege_level, engines=tuple(engines))
 
     def camps(self) -> list[tuple[Party, list[Force], int]]:
         """Each side with its forces and its men."""

@@ -7,7 +7,6 @@ from battles.dice.source import Dice
 from battles.dice.typed import TypedDice
 from battles.models import Engagement, Topic
 from battles.rules import siege as rules
-from battles.rules.records import Bonus
 from battles.rules.sides import SIDES, Side
 from battles.selectors.drawing import draw_tally
 from battles.selectors.eligibility import why_cannot_command
@@ -27,11 +26,11 @@ from battles.services.lineups import enlist, name_commander
 from battles.services.posting import open_settlement, post_losses, publish_proof
 from battles.services.sieges import allow, siege_of
 from battles.services.tallies import add_version, redraw
-from ledgers.models import Blockade, Character, Claim, Force, Good
+from ledgers.models import Blockade, Character, Claim, Force
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
-from warroom.words import amount_of, counted, listed
+from warroom.words import counted, listed
 from warroom.world.lock import reread, write_lock
 
 
@@ -114,7 +113,7 @@ def _strike(actor: Member, siege: Siege, kind: str, side: Side, phrase: str) -> 
     blow = open_engagement(topic, kind, [*siege.besiegers, siege.castle.garrison])
     blow.called_by, blow.stage = side, Engagement.Stage.FIGHTING
     if kind == Engagement.Kind.BREACH:
-        blow.wall_data = _wall(siege).model_dump(mode="json")
+        blow.wall_data = siege.wall().model_dump(mode="json")
     set_phrase(blow, side, phrase or topic.party(side).phrase)
     add_version(blow, *draw_tally(blow), actor)
     if blow.typed_dice:
@@ -124,15 +123,6 @@ def _strike(actor: Member, siege: Siege, kind: str, side: Side, phrase: str) -> 
     else:
         _land_blow(blow, blow.dice, actor)
     return blow
-
-
-def _wall(siege: Siege) -> rules.Wall:
-    engines = []
-    for good in Good.objects.filter(use=Good.Use.ENGINE):
-        if count := sum(force.amounts.get(good.slug, 0) for force in siege.besiegers):
-            source = f"{amount_of(count, good.name.lower())} at +{good.bonus}"
-            engines.append(Bonus(name=good.name, amount=count * good.bonus, source=source))
-    return rules.Wall(siege_level=siege.castle.siege_level, engines=tuple(engines))
 
 
 def _land_blow(blow: Engagement, dice: Dice, actor: Member) -> None:

@@ -154,6 +154,7 @@ class Migration(migrations.Migration):
                 ('charge_colour', models.CharField(default='#e2c368', max_length=7)),
                 ('former_names', models.JSONField(default=list)),
                 ('levy_cap', models.PositiveBigIntegerField(null=True)),
+                ('is_hidden', models.BooleanField(default=False)),
                 ('is_extinct', models.BooleanField(default=False)),
                 ('head', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='ledgers.character')),
                 ('heir', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='ledgers.character')),
@@ -354,6 +355,14 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Veil',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('url', models.CharField(max_length=200, unique=True)),
+                ('houses', models.ManyToManyField(related_name='+', to='ledgers.house')),
+            ],
+        ),
+        migrations.CreateModel(
             name='CastleDay',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -389,6 +398,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('actor_name', models.CharField(blank=True, max_length=150)),
                 ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('is_secret', models.BooleanField(default=False)),
                 ('is_retreat', models.BooleanField(default=False)),
                 ('state', models.CharField(choices=[('pending', 'Pending'), ('accepted', 'Accepted'), ('arrived', 'Arrived'), ('rejected', 'Rejected'), ('withdrawn', 'Withdrawn')], default='pending', max_length=10)),
                 ('men', models.PositiveBigIntegerField()),

@@ -3,7 +3,7 @@ from ledgers.models.economy import Blockade, CastleDay, Day, Price
 from ledgers.models.forces import Castle, Claim, Dragon, Force
 from ledgers.models.journal import Cause, Entry, Good, Imprint, Posting, Resource, Stock, Toll
 from ledgers.models.movements import Movement
-from ledgers.models.realm import House, HouseRequest, Place, Region, Road
+from ledgers.models.realm import House, HouseRequest, Place, Region, Road, Veil
 from ledgers.models.requests import Deal, Petition
 
 __all__ = [
@@ -32,4 +32,5 @@ __all__ = [
     "Road",
     "Stock",
     "Toll",
+    "Veil",
 ]

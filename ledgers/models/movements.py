@@ -22,6 +22,7 @@ class Movement(Signed):
     came_from = models.ForeignKey(Place, models.PROTECT, null=True, related_name="+")  # before this
     # None only for a retreat with nowhere to go, until staff choose a place.
     destination = models.ForeignKey(Place, models.PROTECT, null=True, related_name="arrivals")
+    is_secret = models.BooleanField(default=False)  # until it arrives
     is_retreat = models.BooleanField(default=False)
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     # What set out, since the force itself goes on changing.

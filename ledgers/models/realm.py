@@ -63,6 +63,7 @@ class House(Named):
     head = models.ForeignKey("ledgers.Character", models.SET_NULL, null=True, related_name="+")
     heir = models.ForeignKey("ledgers.Character", models.SET_NULL, null=True, related_name="+")
     levy_cap = models.PositiveBigIntegerField(null=True)
+    is_hidden = models.BooleanField(default=False)  # its ledger, from all but its holders
     is_extinct = models.BooleanField(default=False)
 
     class Meta(Named.Meta):
@@ -75,6 +76,13 @@ class House(Named):
     def levy_pool(self) -> int:
         pool = self.forces.filter(kind="pool").first()
         return pool.amounts.get("levy", 0) if pool else 0
+
+
+class Veil(models.Model):
+    """Hides a page from all but staff and some Houses, with every entry that links to it."""
+
+    url = models.CharField(max_length=200, unique=True)
+    houses = models.ManyToManyField(House, related_name="+")
 
 
 class HouseRequest(models.Model):

@@ -38,7 +38,7 @@ def test_a_poll_costs_one_query_until_there_is_news_and_then_brings_only_new_tur
     news = reader.get(url)
     assert re.findall(r'id="turn-(\d+)"', news.text) == ["2"]
     cast.play_out(battle)
-    assert "hx-get" not in reader.get(poll_url(news)).text
+    assert "every 3s" not in reader.get(poll_url(news)).text
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,8 @@ class World(models.Model):
 
     name = models.CharField(max_length=60, default="Warroom")
     house_rules = models.JSONField(default=dict)  # only those that differ from the defaults
+    hides_ledgers = models.BooleanField(default=False)  # every House's, from all but its holders
+    deadline = models.DurationField(default=timedelta(hours=48))  # for a player whom others await
     shows_odds = models.BooleanField(default=True)
 
     # The clock's settings.
@@ -90,6 +92,7 @@ class StaffLogEntry(Signed):
     summary = models.TextField()
     reason = models.TextField(blank=True)
     url = models.CharField(max_length=200, blank=True)
+    house_id = models.BigIntegerField(null=True)  # whose ledger it tells of, in case that is hidden
     # Whether the actor held a House in the battle that the action touched.
     interested = models.BooleanField(default=False)
 

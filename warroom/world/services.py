@@ -14,10 +14,21 @@ from warroom.world.selectors import describe_setting
 
 
 def record_staff_action(
-    actor: Member, summary: str, *, reason: str = "", url: str = "", interested: bool = False
+    actor: Member,
+    summary: str,
+    *,
+    reason: str = "",
+    url: str = "",
+    interested: bool = False,
+    house_id: int | None = None,
 ) -> None:
     StaffLogEntry.objects.create(
-        **signed_by(actor), summary=summary, reason=reason, url=url, interested=interested
+        **signed_by(actor),
+        summary=summary,
+        reason=reason,
+        url=url,
+        interested=interested,
+        house_id=house_id,
     )
 
 
