@@ -10,3 +10,6 @@ holders_changed = Signal()
 
 # A day ended with an army at a castle's gates. Sent with `blockade`, `dead` and `at`.
 blockade_day_ended = Signal()
+
+# The clock is alive: sent about twice a minute, under the write lock.
+clock_beat = Signal()

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from django import forms
 
-from battles.access import require_captain, sides_captained, sides_held
+from battles.access import require_captain, sides_captained, sides_held, visible_topics
 from battles.models import Engagement, Topic
 from battles.models.topics import SIDE_CHOICES
 from battles.rules.sides import Side
@@ -41,6 +41,9 @@ class TopicAction(Action[Subject]):
         subject: Any = self.subject
         found: Topic = subject if isinstance(subject, Topic) else subject.topic
         return found
+
+    def is_visible(self) -> bool:
+        return visible_topics(Viewer(self.actor)).filter(pk=self.topic.pk).exists()
 
     def done(self, message: str = "") -> Done:
         return Done(message, self.back_url())

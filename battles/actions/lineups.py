@@ -12,14 +12,15 @@ from battles.models import Topic, War
 from battles.models.topics import SIDE_CHOICES
 from battles.rules.sides import SIDES, Side
 from battles.selectors.eligibility import Candidate, candidates, characters_near, why_cannot_command
-from battles.services import lineups, sieges
+from battles.services import deadlines, lineups, secrecy, sieges
 from battles.services.lineups import Lineup
 from ledgers.actions.fields import pick_member
 from ledgers.models import Character, Force, Place
 from warroom.accounts.models import Member
 from warroom.web.actions import Done, StaffAction, Subject
-from warroom.web.fields import Line, Link, Pick, PickMany, Reason, Seen, offer
+from warroom.web.fields import Duration, Line, Link, Pick, PickMany, Reason, Seen, offer
 from warroom.web.paging import id_from
+from warroom.world.models import World
 
 
 def _captain(side: Side, unnamed: str) -> Pick[Member]:
@@ -106,6 +107,7 @@ class OpenTopic(LineupForm[None]):
     place = Pick(Place.objects.all())
     title = Line(required=False, max_length=120, help_text="Or name it by the place.")
     thread_url = Link(label="Forum thread")
+    is_hidden = forms.BooleanField(label="Hide it from all but those involved", required=False)
     war = Pick(War.objects.all(), required=False)
     follows = Pick(Topic.objects.all(), label="Follows on from, or refights", required=False)
 
@@ -208,3 +210,37 @@ class CallOff(StaffAction[Topic], TopicAction[Topic]):
     def perform(self, data: dict[str, Any]) -> Done:
         lineups.call_off(actor=self.actor, topic=self.topic, **data)
         return self.done()
+
+
+class HideTopic(StaffAction[Topic], TopicAction[Topic]):
+    """Only staff and those who take part then see it, or what it posts to the journal."""
+
+    route = "topics/<int:pk>/hide/"
+    model = Topic
+    heading = "Hide {subject}?"
+
+    is_hidden = forms.BooleanField(label="Hidden", required=False)
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.start_from(self.topic)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        secrecy.hide_topic(actor=self.actor, topic=self.topic, **data)
+        return self.done("Saved.")
+
+
+class SetDeadline(StaffAction[None]):
+    """A player is reminded at half the time, and flagged to staff once it is up."""
+
+    route = "deadline/"
+    heading = "The deadline for players"
+
+    deadline = Duration(help_text="Such as 48 hours. Time in a pause does not count.")
+
+    def prepare(self) -> None:
+        self.start_from(World.load())
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        deadlines.set_deadline(actor=self.actor, **data)
+        return Done("The deadline is saved.", reverse("staff-desk"))

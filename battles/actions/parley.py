@@ -11,6 +11,7 @@ from battles.services import parley
 from battles.services.bargains import purse_of
 from ledgers.actions.bundles import BundleFields
 from ledgers.actions.fields import pick_house
+from warroom.accounts.viewer import Viewer
 from warroom.web.actions import Done
 from warroom.web.fields import Markdown, Name
 
@@ -70,7 +71,7 @@ class OfferTerms(CaptainAction[Topic], BundleFields):
         if side not in SIDES:
             return []
         for prefix, payer in (("give", side), ("ask", enemy_of(side))):
-            self.offer_bundle(prefix, purse_of(self.topic, payer))
+            self.offer_bundle(prefix, purse_of(self.topic, payer), Viewer(self.actor))
         return [self.topic.party(side), self.topic.party(enemy_of(side))]
 
     def perform(self, data: dict[str, Any]) -> Done:

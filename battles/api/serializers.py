@@ -7,7 +7,7 @@ from battles.models import Command, Engagement, Offer, Order, Party, Topic, Turn
 from battles.rules.sides import Side
 from battles.selectors.sieges import Prospect, Siege
 from battles.selectors.waiting import unconfirmed_sides
-from battles.selectors.wars import toll_of
+from battles.selectors.wars import toll_of, topics_of
 from warroom.accounts.viewer import Viewer
 
 
@@ -35,7 +35,17 @@ class TopicSerializer(serializers.ModelSerializer[Topic]):
         model = Topic
         fields = [
             *("id", "kind", "state", "title", "url", "thread_url", "place", "place_id", "sides"),
-            *("result", "outcome", "opened_at", "finished_at", "castle", "days", "war", "follows"),
+            *(
+                "result",
+                "outcome",
+                "opened_at",
+                "finished_at",
+                "castle",
+                "days",
+                "war",
+                "follows",
+                "is_hidden",
+            ),
         ]
 
 
@@ -152,6 +162,7 @@ class TurnSerializer(serializers.ModelSerializer[Turn]):
 class WarSerializer(serializers.ModelSerializer[War]):
     first_houses: Any = serializers.SlugRelatedField("slug", many=True, read_only=True)
     second_houses: Any = serializers.SlugRelatedField("slug", many=True, read_only=True)
+    topics: Any = serializers.SerializerMethodField()
 
     class Meta:
         model = War
@@ -166,6 +177,13 @@ class WarSerializer(serializers.ModelSerializer[War]):
             "topics",
         ]
 
+    @property
+    def _viewer(self) -> Viewer:
+        return Viewer.of(self.context["request"])
+
+    def get_topics(self, war: War) -> list[int]:
+        return list(topics_of(self._viewer, war).values_list("pk", flat=True))
+
 
 class WarDetailSerializer(WarSerializer):
     losses = serializers.SerializerMethodField(help_text="By House: dead, captured and ships.")
@@ -175,7 +193,9 @@ class WarDetailSerializer(WarSerializer):
         fields = [*WarSerializer.Meta.fields, "losses", "fallen"]
 
     def get_losses(self, war: War) -> dict[str, dict[str, int]]:
-        return {house.slug: asdict(toll) for house, toll in toll_of(war).by_house.items()}
+        return {
+            house.slug: asdict(toll) for house, toll in toll_of(self._viewer, war).by_house.items()
+        }
 
     def get_fallen(self, war: War) -> list[str]:
-        return [entry.detail for entry in toll_of(war).fallen]
+        return [entry.detail for entry in toll_of(self._viewer, war).fallen]

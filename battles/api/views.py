@@ -13,14 +13,17 @@ from rest_framework.response import Response
 from rest_framework.serializers import IntegerField, Serializer
 from rest_framework.views import APIView
 
+from battles.access import visible_topics
 from battles.actions.lineups import OpenTopic
 from battles.api import serializers
 from battles.models import Revision, Topic, Turn, War
 from battles.selectors.proofs import proven_engagement
 from battles.selectors.topics import listed_topics
+from warroom.accounts.viewer import Viewer
 from warroom.web.api import WholeNumberFilter
 from warroom.web.endpoints import poster
 from warroom.web.paging import MAX_ID
+from warroom.web.visible import as_seen
 
 
 class TopicFilter(filters.FilterSet):
@@ -32,7 +35,7 @@ class TopicFilter(filters.FilterSet):
 
 
 class Topics(ListAPIView[Topic]):
-    queryset = listed_topics()
+    get_queryset = as_seen(listed_topics)
     serializer_class = serializers.TopicSerializer
     filterset_class = TopicFilter
     permission_classes = [IsAuthenticatedOrReadOnly]
@@ -41,7 +44,7 @@ class Topics(ListAPIView[Topic]):
 
 
 class OneTopic(RetrieveAPIView[Topic]):
-    queryset = listed_topics()
+    get_queryset = as_seen(listed_topics)
     serializer_class = serializers.TopicDetailSerializer
 
 
@@ -56,12 +59,12 @@ class Turns(ListAPIView[Turn]):
     filterset_class = TurnFilter
 
     def filter_queryset(self, queryset: QuerySet[Turn]) -> QuerySet[Turn]:  # type: ignore[override]
-        topic = get_object_or_404(Topic, pk=self.kwargs["pk"])
+        topic = get_object_or_404(visible_topics(Viewer.of(self.request)), pk=self.kwargs["pk"])
         return super().filter_queryset(queryset.filter(engagement__topic=topic))
 
 
 class Wars(ListAPIView[War]):
-    queryset = War.objects.prefetch_related("first_houses", "second_houses", "topics")
+    queryset = War.objects.prefetch_related("first_houses", "second_houses")
     serializer_class = serializers.WarSerializer
 
 
@@ -83,7 +86,7 @@ class Proof(APIView):
         query = ProofQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
         number, revision = (query.validated_data.get(name) for name in ("engagement", "revision"))
-        topic = get_object_or_404(Topic, pk=pk)
+        topic = get_object_or_404(visible_topics(Viewer.of(request)), pk=pk)
         old = Revision.objects.filter(engagement__topic=topic, engagement__number=number or 1)
         if earlier := old.filter(number=revision or 0, proof_data__isnull=False).first():
             return Response(earlier.proof_data)

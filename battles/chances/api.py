@@ -10,12 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from battles.access import visible_topics
 from battles.chances.limits import MAX_BYTES, SandboxThrottle, require_within_limits
 from battles.chances.outlook import Outlook
 from battles.chances.positions import Positions
 from battles.chances.reckoning import Position, reckon, require_odds_shown
 from battles.chances.walls import breach_outlook, wall_of
-from battles.models import Engagement, Topic
+from battles.models import Engagement
 from battles.rules.state import start
 from battles.rules.variants import VARIANTS
 from battles.scenarios.battle import BattleScenario
@@ -70,7 +71,7 @@ class TopicOdds(APIView):
         Without `engagement`, a siege gives the chance that its next assault breaches the wall.
         """
         require_odds_shown()
-        topic = get_object_or_404(Topic, pk=pk)
+        topic = get_object_or_404(visible_topics(Viewer.of(request)), pk=pk)
         query = EngagementQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
         number = query.validated_data.get("engagement")

@@ -8,9 +8,11 @@ from battles.chances.limits import A_SIDE, past_limit
 from battles.rules.sides import Side
 from battles.rules.tally import MAX_MEN, BattleKind, Commander, Contingent, Dragon, Host, Modifier
 from battles.rules.variants import VARIANTS
+from ledgers.access import visible_ledgers
 from ledgers.models import Dragon as LedgerDragon
 from ledgers.models import House
 from ledgers.selectors.houses import house_table
+from warroom.accounts.viewer import Viewer
 from warroom.web.fields import Name, Number, Pick
 from warroom.world.rulings import Rulings
 
@@ -59,6 +61,8 @@ class ArmyForm(forms.Form):
     def __init__(self, query: dict[str, str], side: Side) -> None:
         super().__init__(dict(query), prefix=side, label_suffix="")
         self.side = side
+        # Only public ledgers, whoever asks, since the numbers go into a link.
+        self.fields["house"].queryset = visible_ledgers(Viewer())  # type: ignore[attr-defined]
         typed: dict[str, object] = dict(query)
         for name, field in self.fields.items():
             typed.setdefault(self.add_prefix(name), field.initial)
@@ -73,7 +77,7 @@ class ArmyForm(forms.Form):
             return {}  # told at the field, when the form is cleaned
         if picked is None:
             return {}
-        house = house_table().filter(pk=picked.pk)
+        house = house_table(Viewer()).filter(pk=picked.pk)
         sizes = list(picked.dragons.filter(state="fit").values_list("size", flat=True))
         return {
             "house": "",

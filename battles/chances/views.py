@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
+from battles.access import visible_topics
 from battles.chances.history import history_of
 from battles.chances.positions import Positions
 from battles.chances.reckoning import BUSY, require_odds_shown
@@ -46,7 +47,7 @@ def history(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 @never_cache
 def breach(request: HttpRequest, pk: int) -> HttpResponse:
-    topic = get_object_or_404(Topic, pk=pk, kind=Topic.Kind.SIEGE)
+    topic = get_object_or_404(visible_topics(Viewer.of(request)), pk=pk, kind=Topic.Kind.SIEGE)
 
     def shown() -> dict[str, object]:
         wall, rulings = wall_of(topic), topic.rulings
@@ -56,7 +57,8 @@ def breach(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _positions(request: HttpRequest, pk: int, number: int) -> Positions:
-    battles = Engagement.objects.filter(kind__in=VARIANTS).select_related("topic")
+    seen = visible_topics(Viewer.of(request))
+    battles = Engagement.objects.filter(kind__in=VARIANTS, topic__in=seen).select_related("topic")
     return Positions(get_object_or_404(battles, topic__pk=pk, number=number), Viewer.of(request))
 
 

@@ -288,6 +288,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Wait',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('what', models.TextField()),
+                ('since', models.DateTimeField(default=django.utils.timezone.now)),
+                ('counted_to', models.DateTimeField(default=django.utils.timezone.now)),
+                ('waited', models.DurationField()),
+                ('is_reminded', models.BooleanField(default=False)),
+                ('is_late', models.BooleanField(default=False)),
+                ('topic', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='waits', to='battles.topic')),
+                ('who', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='War',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),

@@ -2,6 +2,7 @@ from battles.models.engagements import Command, Engagement, Modifier, Order, Tur
 from battles.models.parley import Offer, Post
 from battles.models.tallies import Confirmation, Dispute, Revision, TallyVersion
 from battles.models.topics import Event, Participant, Party, Topic
+from battles.models.waits import Wait
 from battles.models.wars import War
 
 __all__ = [
@@ -20,5 +21,6 @@ __all__ = [
     "TallyVersion",
     "Topic",
     "Turn",
+    "Wait",
     "War",
 ]

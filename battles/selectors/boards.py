@@ -199,5 +199,5 @@ class Board:
     @cached_property
     def entries(self) -> list[Entry]:
         """What stands: not what a correction has undone."""
-        posted = listed_entries().filter(posting__url=self.battle.get_absolute_url())
+        posted = listed_entries(self.viewer).filter(posting__url=self.battle.get_absolute_url())
         return list(posted.filter(posting__undone_by=None).exclude(posting__cause="correction"))

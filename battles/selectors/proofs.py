@@ -119,7 +119,9 @@ class Fairness:
 
 def fairness() -> list[Fairness]:
     """Of the latest turns whose dice the site rolled."""
-    turns = Turn.objects.filter(engagement__typed_dice=False).order_by("-id")[:COUNTED_TURNS]
+    turns = Turn.objects.filter(
+        engagement__typed_dice=False, engagement__topic__is_hidden=False
+    ).order_by("-id")[:COUNTED_TURNS]
     seen: dict[int, Counter[int]] = {}
     for faces, record in turns.values_list("engagement__settings__die_faces", "record_data"):
         seen.setdefault(faces, Counter()).update(TurnRecord.model_validate(record).dice)

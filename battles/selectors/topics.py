@@ -1,14 +1,16 @@
 from django.db.models import QuerySet
 
+from battles.access import visible_topics
 from battles.models import Offer, Post, Topic
+from warroom.accounts.viewer import Viewer
 
 
-def listed_topics() -> QuerySet[Topic]:
-    return Topic.objects.select_related("place").prefetch_related("parties__captain")
+def listed_topics(viewer: Viewer) -> QuerySet[Topic]:
+    return visible_topics(viewer).select_related("place").prefetch_related("parties__captain")
 
 
-def open_topics() -> QuerySet[Topic]:
-    return listed_topics().exclude(state__in=Topic.OVER)
+def open_topics(viewer: Viewer) -> QuerySet[Topic]:
+    return listed_topics(viewer).exclude(state__in=Topic.OVER)
 
 
 def parley_of(topic: Topic) -> list[Post | Offer]:

@@ -14,6 +14,10 @@ class Step:
     who: Member | None  # None for staff
     what: str  # follows "must"
 
+    @property
+    def key(self) -> tuple[int, int | None, str]:
+        return self.topic.pk, self.who.pk if self.who else None, self.what
+
 
 def unconfirmed_sides(engagement: Engagement) -> list[Side]:
     confirmed = set(engagement.sheet.confirmations.values_list("side", flat=True))

@@ -4,11 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from battles.access import visible_topics
 from battles.models import TallyVersion, Topic, War
 from ledgers.models import Entry, House, Resource, Toll
 from ledgers.selectors.journal import listed_entries
+from warroom.accounts.viewer import Viewer
 
 
 @dataclass
@@ -24,12 +26,18 @@ class WarToll:
     fallen: list[Entry] = field(default_factory=list)  # characters, and dragons shot down
 
 
-def toll_of(war: War) -> WarToll:
+def topics_of(viewer: Viewer, war: War) -> QuerySet[Topic]:
+    return visible_topics(viewer).filter(war=war)
+
+
+def toll_of(viewer: Viewer, war: War) -> WarToll:
     of_its_topics = Q(pk__in=[])
-    for topic in war.topics.all():
+    for topic in topics_of(viewer, war):
         of_its_topics |= Q(posting__url__startswith=topic.get_absolute_url())
     toll = WarToll()
-    for entry in listed_entries().filter(of_its_topics, posting__undone_by=None).exclude(toll=""):
+    for entry in (
+        listed_entries(viewer).filter(of_its_topics, posting__undone_by=None).exclude(toll="")
+    ):
         if entry.resource in (Resource.CHARACTERS, Resource.DRAGONS):
             toll.fallen.append(entry)
             continue
@@ -44,13 +52,15 @@ def toll_of(war: War) -> WarToll:
     return toll
 
 
-def timeline_of(war: War) -> list[tuple[datetime, Topic, str]]:
+def timeline_of(viewer: Viewer, war: War) -> list[tuple[datetime, Topic, str]]:
     moments = []
-    for topic in war.topics.select_related("place").prefetch_related("parties"):
+    for topic in topics_of(viewer, war).select_related("place").prefetch_related("parties"):
         moments.append((topic.at, topic, f"It begins, at {topic.place}."))
         if topic.finished_at:
             moments.append((topic.finished_at, topic, topic.outcome))
-    changes = TallyVersion.objects.filter(engagement__topic__war=war).exclude(change="")
+    changes = TallyVersion.objects.filter(engagement__topic__in=topics_of(viewer, war)).exclude(
+        change=""
+    )
     for sheet in changes.select_related("engagement__topic"):
         text = f"Before turn {sheet.first_turn}: {sheet.change}."
         moments.append((sheet.at, sheet.engagement.topic, text))

@@ -99,7 +99,7 @@ def send_back(topic: Topic, force: Force, side: Side) -> None:
     way = next((it for it in ways if it and it != force.place and suits(force, it)), None)
     is_home = topic.place.forces.filter(castle__isnull=False, house=force.house).exists()
     if way or not is_home:
-        order_retreat(force, way, topic.rulings.retreat_days)
+        order_retreat(force, way, topic.rulings.retreat_days, is_secret=topic.is_hidden)
 
 
 def _commanders(topic: Topic, side: Side) -> list[int]:

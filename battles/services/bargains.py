@@ -8,6 +8,7 @@ from ledgers.models import Force, House
 from ledgers.services.deliveries import Purse, deliver, disband_the_emptied, require_deliverable
 from ledgers.services.forces import new_force
 from ledgers.services.journal import Journal
+from warroom.accounts.models import Member
 
 
 def purse_of(topic: Topic, side: Side) -> Purse:
@@ -19,15 +20,18 @@ def purse_of(topic: Topic, side: Side) -> Purse:
     return Purse(house, list(dict.fromkeys([*here, *elsewhere])))
 
 
-def require_payable(topic: Topic, side: Side, bundle: Bundle, field: str = "") -> None:
-    require_deliverable(bundle, purse_of(topic, side), purse_of(topic, enemy_of(side)), field)
+def require_payable(
+    topic: Topic, side: Side, bundle: Bundle, actor: Member, *, accepting: bool, field: str = ""
+) -> None:
+    giver, receiver = purse_of(topic, side), purse_of(topic, enemy_of(side))
+    require_deliverable(bundle, giver, receiver, actor, accepting=accepting, field=field)
 
 
-def pay(journal: Journal, offer: Offer) -> None:
+def pay(journal: Journal, offer: Offer, actor: Member) -> None:
     """Both must hold what they promised before anything moves, so neither pays with the other's."""
     topic, promises = offer.topic, offer.promises
     for side, bundle in promises.items():
-        require_payable(topic, side, bundle)
+        require_payable(topic, side, bundle, actor, accepting=True)
     for side, bundle in promises.items():
         receiver = purse_of(topic, enemy_of(side))
         if side == "attacker" and offer.yields_castle:

@@ -16,6 +16,7 @@ from battles.services.captains import appoint, default_captain
 from battles.services.chronicle import chronicle, log_staff, record_staff, tell_sides
 from battles.services.conclusion import close_topic
 from battles.services.engagements import open_engagement, require_before_first_die, require_not_over
+from battles.services.secrecy import keep_the_veil
 from battles.services.tallies import redraw
 from ledgers.models import Castle, Cause, Character, Claim, Force, Place
 from ledgers.services.journal import Journal
@@ -113,7 +114,7 @@ def edit_topic(
     require_not_over(topic)
     topic.title, topic.thread_url = title, thread_url
     topic.save()
-    Claim.objects.filter(pk=topic.claim_id or 0).update(label=title)
+    keep_the_veil(topic)
     topic.parties.update(captain=None)
     for side in SIDES:
         if retreats[side] == topic.place:
@@ -207,6 +208,7 @@ def enlist(topic: Topic, force: Force, side: Side, *, field: str) -> None:
         Force.objects.filter(pk=joining.pk).update(claim=topic.claim)
         defaults = {"side": side, "has_left": False, **(hurry if joining == force else {})}
         topic.participants.update_or_create(force=joining, defaults=defaults)
+    keep_the_veil(topic)
 
 
 def name_commander(battle: Engagement, character: Character, side: Side, field: str = "") -> None:

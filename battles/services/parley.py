@@ -70,7 +70,7 @@ def offer_terms(
     sentences = []
     for payer, bundle, field in ((side, gives, "give_goods"), (offer.to_side, asks, "ask_goods")):
         if bundle:
-            require_payable(topic, payer, bundle, field)
+            require_payable(topic, payer, bundle, actor, accepting=False, field=field)
             offer.promises_data[payer] = bundle.model_dump(mode="json")
             sentences.append(f"{topic.party(payer)} hands over {describe(bundle)}.")
     if castle_to and topic.castle and offer.yields_castle:
@@ -179,7 +179,7 @@ def _carry_out(offer: Offer, actor: Member) -> None:
     topic, summary = offer.topic, f"Terms are agreed. {offer.terms}. {offer.promises_text}".strip()
     cause = Cause.SIEGE if topic.is_siege else Cause.BATTLE
     journal = Journal(cause, actor=actor, about=topic, reason=summary, source=f"offer:{offer.pk}")
-    pay(journal, offer)
+    pay(journal, offer, actor)
     if offer.outcome == Offer.Outcome.GOES_ON:
         chronicle(topic, None, summary)
         tell_sides(topic, summary, but=actor)

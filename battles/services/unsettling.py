@@ -10,6 +10,7 @@ from battles.models import Engagement, Topic
 from battles.rules.siege import IMPREGNABLE
 from battles.services.chronicle import record_staff, tell_sides
 from battles.services.engagements import lapse_offers
+from battles.services.secrecy import keep_the_veil
 from ledgers.models import Blockade, Cause, Character, Claim, Force, Movement, Posting
 from ledgers.services.undoing import disband_the_empty, undo, undo_retreat
 from warroom.accounts.models import Member
@@ -117,6 +118,7 @@ def reopen(battle: Engagement, forces: list[Force]) -> None:
     topic.state, topic.result, topic.outcome, topic.finished_at = Topic.State.FIGHTING, "", "", None
     topic.save()
     Claim.objects.filter(pk=topic.claim.pk).update(is_fighting=True)
+    keep_the_veil(topic)
     topic.participants.filter(force__in=battle.forces.all()).update(has_left=False)
     Force.objects.filter(pk__in=[it.pk for it in forces]).update(
         claim=topic.claim, is_disbanded=False

@@ -5,9 +5,11 @@ from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from battles.models import Revision, Topic, Turn
+from battles.access import visible_topics
+from battles.models import Revision, Turn
 from battles.proofs.verifier import Verdict, verify
 from battles.selectors.proofs import COUNTED_TURNS, fairness, proven_engagement
+from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
 from warroom.files import MAX_FILE_BYTES, decode, parse_json
 from warroom.web.errors import refusal_page
@@ -41,7 +43,7 @@ def verify_page(request: HttpRequest) -> HttpResponse:
 
 
 def check_topic(request: HttpRequest, pk: int) -> HttpResponse:
-    topic = get_object_or_404(Topic, pk=pk)
+    topic = get_object_or_404(visible_topics(Viewer.of(request)), pk=pk)
     try:
         engagement = proven_engagement(topic, id_from(request.GET.get("engagement", "")))
         verdict = verify(engagement.proof_data)
@@ -55,7 +57,9 @@ def check_topic(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def revision(request: HttpRequest, pk: int) -> HttpResponse:
-    old = get_object_or_404(Revision, pk=pk)
+    old = get_object_or_404(
+        Revision, pk=pk, engagement__topic__in=visible_topics(Viewer.of(request))
+    )
     turns = [Turn(sheet=old.sheet, record_data=data) for data in old.turns_data]
     return render(
         request, "battles/revision.html", {"old": old, "battle": old.engagement, "turns": turns}

@@ -21,7 +21,7 @@ from warroom.web.paging import id_from, page_of
 def topics(request: HttpRequest) -> HttpResponse:
     state = request.GET.get("state", "")
     state = state if state in Topic.State.values else ""
-    found = listed_topics().filter(state=state) if state else listed_topics()
+    found = listed_topics(Viewer.of(request)).filter(**{"state": state} if state else {})
     context = {
         "page": page_of(found, request),
         "state": state,
@@ -32,9 +32,14 @@ def topics(request: HttpRequest) -> HttpResponse:
 
 
 def war(request: HttpRequest, pk: int) -> HttpResponse:
-    war = get_object_or_404(War, pk=pk)
+    war, viewer = get_object_or_404(War, pk=pk), Viewer.of(request)
     camps = [(war.first_camp, war.first_houses.all()), (war.second_camp, war.second_houses.all())]
-    context = {"war": war, "camps": camps, "timeline": timeline_of(war), "toll": toll_of(war)}
+    context = {
+        "war": war,
+        "camps": camps,
+        "timeline": timeline_of(viewer, war),
+        "toll": toll_of(viewer, war),
+    }
     return render(request, "battles/war.html", context)
 
 
@@ -54,9 +59,12 @@ def page_about(request: HttpRequest, subject: Any, status: int) -> HttpResponse:
 
 def live(request: HttpRequest, pk: int) -> HttpResponse:
     """What changed since the reader's page was drawn. With no news, it costs one query."""
-    revision = Topic.objects.filter(pk=pk).values_list("revision", flat=True).first()
-    if revision is None:
+    found = Topic.objects.filter(pk=pk).values_list("revision", "is_hidden").first()
+    if found is None:
         raise Http404
+    revision, is_hidden = found
+    if is_hidden:
+        get_object_or_404(access.visible_topics(Viewer.of(request)), pk=pk)
     if str(revision) == request.GET.get("revision"):
         return HttpResponse(status=204)
     context = _context(request, pk, id_from(request.GET.get("engagement", "")))
@@ -70,9 +78,11 @@ def live(request: HttpRequest, pk: int) -> HttpResponse:
 def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any]:
     """A siege has a page of its own, and one for each of its fights."""
     viewer = Viewer.of(request)
-    topic = get_object_or_404(listed_topics(), pk=pk)
+    topic = get_object_or_404(listed_topics(viewer), pk=pk)
     context = {
         "topic": topic,
+        "follows": access.visible_topics(viewer).filter(sequels=topic).first(),
+        "sequels": access.visible_topics(viewer).filter(follows=topic),
         "steps": next_steps(topic),
         "parley": parley_of(topic),
         "events": topic.events.select_related("engagement__topic"),
@@ -85,7 +95,7 @@ def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any
     fights = topic.engagements.exclude(kind=Engagement.Kind.DUEL)
     engagement = get_object_or_404(fights, number=number or 1)
     if engagement.kind in Engagement.BLOWS:
-        entries = listed_entries().filter(posting__url=engagement.get_absolute_url())
+        entries = listed_entries(viewer).filter(posting__url=engagement.get_absolute_url())
         return context | {
             "body": "battles/parts/blow_page.html",
             "battle": engagement,
@@ -112,5 +122,5 @@ def _siege_context(siege: Siege, viewer: Viewer) -> dict[str, Any]:
         "moves": siege.moves(viewer),
         "awaited": rolls_awaited(topic),
         "may_offer": not siege.why_not_now(),
-        "entries": listed_entries().filter(posting__url=topic.get_absolute_url()),
+        "entries": listed_entries(viewer).filter(posting__url=topic.get_absolute_url()),
     }

@@ -6,10 +6,12 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 
+from ledgers.access import sees_ledger
 from ledgers.actions.fields import offer_captives, offer_goods
 from ledgers.bundles import Bundle
 from ledgers.models import Castle, Character, House
 from ledgers.services.deliveries import Purse
+from warroom.accounts.viewer import Viewer
 from warroom.web.fields import Amounts, PickMany, offer
 
 
@@ -23,8 +25,11 @@ class BundleFields(forms.Form):
     ask_characters = PickMany(Character.objects.all(), label="Captive characters and hostages")
     ask_castles = PickMany(Castle.objects.all(), label="Castles")
 
-    def offer_bundle(self, prefix: str, purse: Purse) -> None:
+    def offer_bundle(self, prefix: str, purse: Purse, viewer: Viewer) -> None:
         house = purse.house
+        if not sees_ledger(viewer, house):
+            self._offer_blindly(prefix, house, viewer)
+            return
         goods: Counter[str] = Counter()
         captives: Counter[House] = Counter()
         for force in purse.gaolers:
@@ -41,6 +46,17 @@ class BundleFields(forms.Form):
         )
         castles = Castle.objects.filter(garrison__house=house, garrison__claim=None)
         offer(self.fields[f"{prefix}_castles"], castles)
+
+    def _offer_blindly(self, prefix: str, house: House, viewer: Viewer) -> None:
+        """Of a hidden ledger, a holder knows only that it may hold their own people."""
+        own = viewer.member.houses.all() if viewer.member else House.objects.none()
+        offer_goods(self.fields[f"{prefix}_goods"])
+        self.fields[f"{prefix}_captives"].widget.rows = tuple(
+            (it.slug, it.name, None) for it in own
+        )
+        kin = Character.objects.filter(house__in=own, force__house=house, state="captive")
+        offer(self.fields[f"{prefix}_characters"], kin)
+        offer(self.fields[f"{prefix}_castles"], [])
 
     def take_bundle(self, prefix: str, data: dict[str, Any]) -> Bundle:
         return Bundle(

@@ -5,13 +5,15 @@ from functools import cached_property
 from typing import Any
 
 from ledgers.access import require_holder
+from ledgers.actions.base import HolderAction, LedgerAction
 from ledgers.actions.bundles import BundleFields
-from ledgers.actions.fields import HolderAction, offer_captives, pick_house
+from ledgers.actions.fields import offer_captives, pick_house
 from ledgers.bundles import Bundle
 from ledgers.models import Character, Deal, House
 from ledgers.services import deals, petitions
 from ledgers.services.deliveries import Purse
-from warroom.web.actions import Action, Done
+from warroom.accounts.viewer import Viewer
+from warroom.web.actions import Done
 from warroom.web.fields import Amounts, Markdown, PickMany, offer
 
 
@@ -37,8 +39,8 @@ class ProposeDeal(HolderAction, BundleFields):
         slug = str(self["partner"].value() or "")
         partner = House.objects.filter(slug=slug).first() if slug.isprintable() else None
         if partner:
-            self.offer_bundle("give", Purse.of(self.subject))
-            self.offer_bundle("ask", Purse.of(partner))
+            self.offer_bundle("give", Purse.of(self.subject), Viewer(self.actor))
+            self.offer_bundle("ask", Purse.of(partner), Viewer(self.actor))
         return partner
 
     def perform(self, data: dict[str, Any]) -> Done:
@@ -49,7 +51,7 @@ class ProposeDeal(HolderAction, BundleFields):
         return Done.at(deal, f"{deal.partner} has your proposal.")
 
 
-class AcceptDeal(Action[Deal]):
+class AcceptDeal(LedgerAction[Deal]):
     """It is carried out at once, and cannot be taken back."""
 
     route = "deals/<int:pk>/accept/"
@@ -75,7 +77,7 @@ class RefuseDeal(AcceptDeal):
         return Done.at(self.subject, "")
 
 
-class WithdrawDeal(Action[Deal]):
+class WithdrawDeal(LedgerAction[Deal]):
     route = "deals/<int:pk>/withdraw/"
     model = Deal
     heading = "Withdraw {subject}"

@@ -4,12 +4,13 @@ from django import forms
 from django.urls import reverse
 
 from ledgers.access import require_holder
+from ledgers.actions.base import LedgerAction
 from ledgers.actions.fields import offer_goods, pick_house
 from ledgers.models import Castle, Force, Good, Price
 from ledgers.selectors.castles import daily_balance
 from ledgers.selectors.journal import resource_names
 from ledgers.services import economy
-from warroom.web.actions import Action, Done, StaffAction
+from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Amounts, Line, Number, Reason
 
 
@@ -55,7 +56,7 @@ class SetPrice(StaffAction[None]):
         return Done("The price list is saved.", self.back_url())
 
 
-class Buy(Action[Castle]):
+class Buy(LedgerAction[Castle]):
     """The castle pays from its own gold. Ships join a fleet in its port."""
 
     route = "castles/<int:pk>/buy/"
@@ -83,7 +84,7 @@ class Buy(Action[Castle]):
         return Done.at(self.subject, f"Bought, for {cost:,} gold.")
 
 
-class SendGoods(Action[Force]):
+class SendGoods(LedgerAction[Force]):
     """They arrive at once, at that House's seat if it is not besieged."""
 
     route = "forces/<int:pk>/send/"
@@ -102,5 +103,5 @@ class SendGoods(Action[Force]):
         offer_goods(self.fields["goods"], self.subject.amounts)
 
     def perform(self, data: dict[str, Any]) -> Done:
-        target = economy.send_goods(actor=self.actor, force=self.subject, **data)
-        return Done.at(self.subject, f"They are with {target}.")
+        economy.send_goods(actor=self.actor, force=self.subject, **data)
+        return Done.at(self.subject, f"{data['house']} has them.")

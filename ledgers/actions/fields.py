@@ -5,13 +5,12 @@ from typing import Any
 
 from django import forms
 
-from ledgers.access import require_holder
+from ledgers.actions.base import LedgerAction
 from ledgers.models import Character, Dragon, Force, Good, House
 from ledgers.parts import Part
 from ledgers.services.deliveries import captives_by_house
 from ledgers.services.forces import may_join
 from warroom.accounts.models import Member
-from warroom.web.actions import Action
 from warroom.web.fields import Amounts, Number, Pick, PickMany, offer
 
 
@@ -41,14 +40,7 @@ def force_label(force: Force) -> str:
     return f"{force} ({size})"
 
 
-class HolderAction(Action[House]):
-    model = House
-
-    def permit(self) -> None:
-        require_holder(self.actor, self.subject)
-
-
-class PartForm(Action[Force]):
+class PartForm(LedgerAction[Force]):
     """The fields that choose a part of a force."""
 
     model = Force

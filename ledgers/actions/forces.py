@@ -3,11 +3,12 @@
 from typing import Any
 
 from ledgers.access import require_command, require_holder
+from ledgers.actions.base import LedgerAction
 from ledgers.actions.fields import PartForm, force_label, pick_member
 from ledgers.models import Force
 from ledgers.selectors.forces import free_forces_beside
 from ledgers.services import regrouping
-from warroom.web.actions import Action, Done
+from warroom.web.actions import Done
 from warroom.web.fields import Name, Pick, offer
 
 
@@ -35,7 +36,7 @@ class Transfer(PartForm):
         return Done.at(target, f"{target} now has them.")
 
 
-class Merge(Action[Force]):
+class Merge(LedgerAction[Force]):
     """All that it has passes to another force of its House at the same place."""
 
     route = "forces/<int:pk>/merge/"
@@ -58,7 +59,7 @@ class Merge(Action[Force]):
         return Done.at(data["target"], f"{self.subject} has joined {data['target']}.")
 
 
-class RenameForce(Action[Force]):
+class RenameForce(LedgerAction[Force]):
     route = "forces/<int:pk>/rename/"
     model = Force
     heading = "Rename {subject}"
@@ -76,7 +77,7 @@ class RenameForce(Action[Force]):
         return Done.at(self.subject, "Renamed.")
 
 
-class Lend(Action[Force]):
+class Lend(LedgerAction[Force]):
     """The borrower can move it, split it and captain it. It stays your House's, and yours too."""
 
     route = "forces/<int:pk>/lend/"

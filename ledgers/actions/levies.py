@@ -3,10 +3,10 @@
 from typing import Any
 
 from ledgers.access import require_holder
-from ledgers.actions.fields import HolderAction
+from ledgers.actions.base import HolderAction, LedgerAction
 from ledgers.models import Castle, Force, House, Petition
 from ledgers.services import levies, petitions
-from warroom.web.actions import Action, Done, StaffAction
+from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Number, Pick, Reason, offer
 
 
@@ -49,7 +49,7 @@ class AskToMuster(HolderAction):
         return Done.at(petition, "Staff have your request.")
 
 
-class AskToDisband(Action[Force]):
+class AskToDisband(LedgerAction[Force]):
     """Once staff approve, the men go back to the House's levy pool."""
 
     route = "forces/<int:pk>/disband/"
@@ -94,7 +94,7 @@ class DeclinePetition(StaffAction[Petition]):
         return Done.at(self.subject, "Declined.")
 
 
-class WithdrawPetition(Action[Petition]):
+class WithdrawPetition(LedgerAction[Petition]):
     route = "petitions/<int:pk>/withdraw/"
     model = Petition
     heading = "Withdraw {subject}"

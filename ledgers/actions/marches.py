@@ -6,11 +6,12 @@ from django import forms
 from django.urls import reverse
 
 from ledgers.access import require_command
+from ledgers.actions.base import LedgerAction
 from ledgers.actions.movements import ArrivalFields, days_field
 from ledgers.models import Movement, Place, Road
 from ledgers.selectors.forces import places_open_to
 from ledgers.services import marches, realm
-from warroom.web.actions import Action, Done, StaffAction
+from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Pick, Reason, offer
 
 
@@ -66,7 +67,7 @@ class Redirect(StaffAction[Movement], ArrivalFields):
         return Done.at(self.subject, f"It is bound for {data['destination']}.")
 
 
-class AskForRecall(Action[Movement]):
+class AskForRecall(LedgerAction[Movement]):
     """If staff agree, it turns round. The way back takes as long as it has been gone."""
 
     route = "movements/<int:pk>/recall/"

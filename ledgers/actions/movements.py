@@ -4,12 +4,13 @@ from django import forms
 from django.urls import reverse
 
 from ledgers.access import require_command
+from ledgers.actions.base import LedgerAction
 from ledgers.actions.fields import PartForm
 from ledgers.models import Movement, Place
 from ledgers.selectors.forces import places_open_to
 from ledgers.services import movements
 from warroom.errors import Refusal
-from warroom.web.actions import Action, Done, StaffAction
+from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Line, Link, Moment, Pick, Reason, offer
 from warroom.world.models import World
 
@@ -24,6 +25,11 @@ class RequestMovement(PartForm):
 
     destination = Pick(Place.objects.all(), label="To")
     thread_url = Link(label="Forum thread")
+    is_secret = forms.BooleanField(
+        label="Keep it secret",
+        help_text="Only your House and staff see it, until it arrives.",
+        required=False,
+    )
     note = Line(label="Note to staff", required=False, max_length=300)
 
     def permit(self) -> None:
@@ -114,7 +120,7 @@ class RejectMovement(StaffAction[Movement]):
         return Done.at(self.subject, f"Rejected {self.subject}.")
 
 
-class WithdrawMovement(Action[Movement]):
+class WithdrawMovement(LedgerAction[Movement]):
     """A part that was split off goes back to its force."""
 
     route = "movements/<int:pk>/withdraw/"

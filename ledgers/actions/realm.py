@@ -3,12 +3,14 @@
 from typing import Any
 
 from django import forms
+from django.urls import reverse
 
 from ledgers.actions.fields import pick_house
 from ledgers.models import Castle, Character, Good, House, Place, Region
-from ledgers.services import realm, succession
+from ledgers.services import realm, secrecy, succession
 from warroom.web.actions import Done, StaffAction, Subject
-from warroom.web.fields import Colour, Name, Number, Pick, Reason, offer
+from warroom.web.fields import Colour, Name, Number, Pick, PickMany, Reason, offer
+from warroom.world.models import World
 
 
 def rating(label: str, help_text: str = "From 1 to 5.") -> Number:
@@ -197,3 +199,22 @@ class EditGood(GoodForm[Good]):
 
     def perform(self, data: dict[str, Any]) -> Done:
         return Done.at(realm.save_good(actor=self.actor, good=self.subject, **data), "Saved.")
+
+
+class HideLedgers(StaffAction[None]):
+    """Only its holders and staff then see a House's forces, journal, movements and characters."""
+
+    route = "secrets/ledgers/"
+    heading = "Hide ledgers"
+
+    every = forms.BooleanField(label="Hide every ledger, those of new Houses too", required=False)
+    houses = PickMany(House.objects.all(), to_field_name="slug", label="Or only these")
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.initial["every"] = World.load().hides_ledgers
+        self.initial["houses"] = list(House.objects.filter(is_hidden=True))
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        secrecy.hide_ledgers(actor=self.actor, **data)
+        return Done("Saved.", reverse("staff-desk"))

@@ -3,15 +3,17 @@ from typing import Any
 from django import forms
 
 from ledgers.access import require_command, require_passenger_or_captain
+from ledgers.actions.base import LedgerAction
 from ledgers.models import Force, House
 from ledgers.selectors.forces import fleets_beside
 from ledgers.services import shipping
-from warroom.web.actions import Action, Done, StaffAction
+from warroom.accounts.viewer import Viewer
+from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Pick, PickMany, Reason, offer
 from warroom.world.models import World
 
 
-class Board(Action[Force]):
+class Board(LedgerAction[Force]):
     """The army then sails wherever the fleet is moved. If it is too large, split it first."""
 
     route = "forces/<int:pk>/board/"
@@ -28,7 +30,7 @@ class Board(Action[Force]):
         per_ship = World.load().rulings.men_per_ship
         offer(
             self.fields["fleet"],
-            fleets_beside(self.subject),
+            fleets_beside(Viewer(self.actor), self.subject),
             lambda fleet: f"{fleet} (room for {fleet.ships * per_ship - fleet.men_aboard:,})",
         )
 
@@ -37,7 +39,7 @@ class Board(Action[Force]):
         return Done.at(data["fleet"], f"{self.subject} is aboard.")
 
 
-class GoAshore(Action[Force]):
+class GoAshore(LedgerAction[Force]):
     """A landing counts as an arrival."""
 
     route = "forces/<int:pk>/land/"
@@ -53,7 +55,7 @@ class GoAshore(Action[Force]):
         return Done.at(self.subject, f"{self.subject} is ashore at {self.subject.place}.")
 
 
-class OfferPassage(Action[Force]):
+class OfferPassage(LedgerAction[Force]):
     """The armies of these Houses may board it."""
 
     route = "forces/<int:pk>/passage/"

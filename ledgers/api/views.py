@@ -5,6 +5,7 @@ from django.views.decorators.http import conditional_page
 from django_filters import rest_framework as filters
 from rest_framework.generics import ListAPIView, RetrieveAPIView
 
+from ledgers.access import visible_deals, visible_ledgers
 from ledgers.api import serializers
 from ledgers.models import (
     Castle,
@@ -25,7 +26,9 @@ from ledgers.models.named import name_key
 from ledgers.selectors.forces import listed_characters, listed_movements
 from ledgers.selectors.houses import matching
 from ledgers.selectors.journal import listed_entries
+from warroom.accounts.viewer import Viewer
 from warroom.web.api import WholeNumberFilter
+from warroom.web.visible import as_seen
 from warroom.world.models import World
 
 
@@ -44,14 +47,14 @@ class LedgerFilter(filters.FilterSet):
 class Ledgers(ListAPIView[House]):
     """Every House's ledger. Send the `ETag` as `If-None-Match` to get 304 until it changes."""
 
-    queryset = House.objects.select_related("region")
+    get_queryset = as_seen(lambda viewer: visible_ledgers(viewer).select_related("region"))
     serializer_class = serializers.LedgerSerializer
     filterset_class = LedgerFilter
 
 
 @method_decorator(conditional_page, "dispatch")
 class OneLedger(RetrieveAPIView[House]):
-    queryset = House.objects.select_related("region")
+    get_queryset = as_seen(lambda viewer: visible_ledgers(viewer).select_related("region"))
     serializer_class = serializers.LedgerSerializer
     lookup_field = "slug"
 
@@ -67,7 +70,7 @@ class EntryFilter(filters.FilterSet):
 class Journal(ListAPIView[Entry]):
     """Oldest first. Entries commit in `seq` order, so asking for those `after` one misses none."""
 
-    queryset = listed_entries()
+    get_queryset = as_seen(listed_entries)
     serializer_class = serializers.EntrySerializer
     filterset_class = EntryFilter
     page_order = "seq"
@@ -80,13 +83,13 @@ class MovementFilter(filters.FilterSet):
 
 
 class Movements(ListAPIView[Movement]):
-    queryset = listed_movements()
+    get_queryset = as_seen(listed_movements)
     serializer_class = serializers.MovementSerializer
     filterset_class = MovementFilter
 
 
 class OneMovement(RetrieveAPIView[Movement]):
-    queryset = listed_movements()
+    get_queryset = as_seen(listed_movements)
     serializer_class = serializers.MovementSerializer
 
 
@@ -101,7 +104,7 @@ class CharacterFilter(filters.FilterSet):
 
 
 class Characters(ListAPIView[Character]):
-    queryset = listed_characters()
+    get_queryset = as_seen(listed_characters)
     serializer_class = serializers.CharacterSerializer
     filterset_class = CharacterFilter
 
@@ -128,17 +131,24 @@ class CastleDays(ListAPIView[CastleDay]):
     serializer_class = serializers.CastleDaySerializer
 
     def filter_queryset(self, queryset: QuerySet[CastleDay]) -> QuerySet[CastleDay]:  # type: ignore[override]
-        return queryset.filter(castle=get_object_or_404(Castle, pk=self.kwargs["pk"]))
+        seen = Castle.objects.filter(garrison__house__in=visible_ledgers(Viewer.of(self.request)))
+        return queryset.filter(castle=get_object_or_404(seen, pk=self.kwargs["pk"]))
 
 
 class Deals(ListAPIView[Deal]):
-    queryset = Deal.objects.select_related("proposer", "partner")
+    get_queryset = as_seen(
+        lambda viewer: visible_deals(viewer).select_related("proposer", "partner")
+    )
     serializer_class = serializers.DealSerializer
     filterset_fields = ["state"]
 
 
 class Petitions(ListAPIView[Petition]):
-    queryset = Petition.objects.select_related("house")
+    get_queryset = as_seen(
+        lambda viewer: Petition.objects.filter(house__in=visible_ledgers(viewer)).select_related(
+            "house"
+        )
+    )
     serializer_class = serializers.PetitionSerializer
     filterset_fields = ["kind", "state"]
 

@@ -6,8 +6,10 @@ from itertools import groupby
 
 from django.utils import timezone
 
+from ledgers.access import visible_forces
 from ledgers.models import Force, House, Movement, Place, Road
 from ledgers.selectors.forces import listed_movements
+from warroom.accounts.viewer import Viewer
 
 WIDTH, MIN_HEIGHT, MARGIN = 400, 560, 45
 _PER_ROW, _ROW_HEIGHT = 4, 46
@@ -41,13 +43,13 @@ class Atlas:
     width = WIDTH
 
 
-def atlas() -> Atlas:
+def atlas(viewer: Viewer) -> Atlas:
     places = list(Place.objects.select_related("castle").order_by("region__key", "key"))
     points, height = _lay_out(places)
     forces: defaultdict[int | None, list[Force]] = defaultdict(list)
-    for force in Force.objects.active().select_related("house").prefetch_related("stocks"):
+    for force in visible_forces(viewer).active().select_related("house").prefetch_related("stocks"):
         forces[force.place_id].append(force)
-    moving = listed_movements().filter(state=Movement.State.ACCEPTED)
+    moving = listed_movements(viewer).filter(state=Movement.State.ACCEPTED)
     return Atlas(
         height=height,
         sites=[_site(place, points[place.pk], forces[place.pk]) for place in places],

@@ -1,7 +1,9 @@
 from django.db.models import Q, QuerySet
 
+from ledgers.access import visible_forces, visible_ledgers, visible_movements
 from ledgers.models import Character, Force, Movement, Place
 from ledgers.models.forces import ForceQuerySet
+from warroom.accounts.viewer import Viewer
 
 
 def free_forces_beside(force: Force) -> QuerySet[Force]:
@@ -15,20 +17,28 @@ def places_open_to(force: Force) -> QuerySet[Place]:
     return Place.objects.exclude(terrain=barred).exclude(forces=force).select_related("region")
 
 
-def listed_movements() -> QuerySet[Movement]:
-    return Movement.objects.select_related("force__house", "origin", "destination")
+def listed_movements(viewer: Viewer) -> QuerySet[Movement]:
+    return visible_movements(viewer).select_related("force__house", "origin", "destination")
 
 
-def fleets_beside(army: Force) -> QuerySet[Force]:
+def fleets_beside(viewer: Viewer, army: Force) -> QuerySet[Force]:
     fleets = Force.objects.active().filter(kind=Force.Kind.FLEET, place=army.place, claim=None)
-    return fleets.detailed()
+    known = Q(pk__in=visible_forces(viewer)) | Q(passage_for=army.house)
+    return fleets.filter(known).distinct().detailed()
 
 
-def listed_characters() -> QuerySet[Character]:
-    return Character.objects.select_related("house", "player", "place", "force__place")
+def listed_characters(viewer: Viewer) -> QuerySet[Character]:
+    """A character tells where a force is, so goes with its ledger; but never from the player."""
+    seen = Q(house=None) | Q(house__in=visible_ledgers(viewer))
+    seen &= Q(force=None) | Q(force__in=visible_forces(viewer))
+    own = Q(player=viewer.member) if viewer.member else Q(pk__in=[])
+    characters = Character.objects.filter(seen | own)
+    return characters.select_related("house", "player", "place", "force__place")
 
 
-def gaolers() -> ForceQuerySet:
+def gaolers(viewer: Viewer) -> ForceQuerySet:
     """The forces that hold any captive."""
     men = Q(stocks__of_house__isnull=False, stocks__amount__gt=0)
-    return Force.objects.filter(men | Q(characters__state=Character.State.CAPTIVE)).distinct()
+    return (
+        visible_forces(viewer).filter(men | Q(characters__state=Character.State.CAPTIVE)).distinct()
+    )

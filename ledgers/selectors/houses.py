@@ -3,8 +3,10 @@
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
+from ledgers.access import visible_ledgers
 from ledgers.models import Good, House, Stock
 from ledgers.models.named import name_key
+from warroom.accounts.viewer import Viewer
 
 # By the name in the address: the heading, and what it sorts by.
 COLUMNS = {
@@ -33,12 +35,12 @@ def matching(houses: QuerySet[House], search: str) -> QuerySet[House]:
     )
 
 
-def house_table(search: str = "", sort: str = "name") -> QuerySet[House]:
+def house_table(viewer: Viewer, search: str = "", sort: str = "name") -> QuerySet[House]:
     column = F(COLUMNS[sort.removeprefix("-")][1])
     order = column.desc(nulls_last=True) if sort.startswith("-") else column.asc(nulls_last=True)
     scorpions = Good.objects.filter(use=Good.Use.SCORPION).values("slug")
     return (
-        matching(House.objects.all(), search)
+        matching(visible_ledgers(viewer), search)
         .select_related("region")
         .prefetch_related("holders")
         .annotate(

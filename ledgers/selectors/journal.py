@@ -1,10 +1,12 @@
 from django.db.models import QuerySet, Sum
 
+from ledgers.access import visible_entries
 from ledgers.models import Entry, Good, Resource, Stock
+from warroom.accounts.viewer import Viewer
 
 
-def listed_entries() -> QuerySet[Entry]:
-    return Entry.objects.select_related("posting", "house", "force", "of_house")
+def listed_entries(viewer: Viewer) -> QuerySet[Entry]:
+    return visible_entries(viewer).select_related("posting", "house", "force", "of_house")
 
 
 def resource_names() -> dict[str, str]:

@@ -44,7 +44,9 @@ def approve_character(*, actor: Member, character: Character) -> None:
     _start_at_home(character)
     url = character.get_absolute_url()
     notify([character.player], f"{character} is approved.", url, but=actor)
-    record_staff_action(actor, f"Approved the character {character}", url=url)
+    record_staff_action(
+        actor, f"Approved the character {character}", url=url, house_id=character.house_id
+    )
 
 
 @write_lock()

@@ -13,6 +13,7 @@ from ledgers.models import Castle, Day, House, Movement
 from ledgers.services.days import end_day
 from ledgers.services.levies import recover
 from ledgers.services.movements import land
+from ledgers.signals import clock_beat
 from warroom.notices.services import notify_staff
 from warroom.world.lock import write_lock
 from warroom.world.models import World
@@ -80,6 +81,7 @@ def _beat() -> None:
     """Notes that the clock is alive, and tries again any castle whose day failed."""
     world, now = World.load(), timezone.now()
     World.objects.update(last_ran_at=now)
+    clock_beat.send(World)
     if world.is_held:
         if world.last_ran_at is None or world.last_ran_at <= world.attended_at:
             news = "The clock was down for a long time, and now holds. Catch up, or skip?"

@@ -41,7 +41,7 @@ def propose_deal(
         text=text,
         **signed_by(actor),
     )
-    _require_deliverable(deal)
+    _require_deliverable(deal, actor, accepting=False)
     deal.summary = " ".join(
         f"{giver} hands over {describe(bundle)}." for giver, bundle, _ in deal.promises if bundle
     )
@@ -55,7 +55,7 @@ def propose_deal(
 @write_lock()
 def accept_deal(*, actor: Member, deal: Deal) -> None:
     _close(actor, deal, deal.partner, Deal.State.ACCEPTED)
-    _require_deliverable(deal)
+    _require_deliverable(deal, actor, accepting=True)
     frees_anyone = any(bundle.captives or bundle.characters for _, bundle, _ in deal.promises)
     cause = Cause.RANSOM if frees_anyone else Cause.TRADE
     journal = Journal(cause, actor=actor, about=deal, reason=deal.summary, source=f"deal:{deal.pk}")
@@ -93,10 +93,10 @@ def release(*, actor: Member, house: House, captives: Bundle) -> None:
     record_if_standing_in(actor, house, summary, house)
 
 
-def _require_deliverable(deal: Deal) -> None:
+def _require_deliverable(deal: Deal, actor: Member, *, accepting: bool) -> None:
     """Both must hold what they promised before anything moves, so neither pays with the other's."""
     for giver, bundle, receiver in deal.promises:
-        require_deliverable(bundle, Purse.of(giver), Purse.of(receiver))
+        require_deliverable(bundle, Purse.of(giver), Purse.of(receiver), actor, accepting=accepting)
 
 
 def _close(actor: Member, deal: Deal, house: House, state: Deal.State) -> None:

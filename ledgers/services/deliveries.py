@@ -6,6 +6,7 @@ from typing import Self
 
 from django.db import transaction
 
+from ledgers.access import sees_ledger
 from ledgers.bundles import Bundle
 from ledgers.models import Castle, Cause, Character, Force, House, Resource
 from ledgers.parts import Part
@@ -13,6 +14,8 @@ from ledgers.services.captives import capture_character, free_character, free_me
 from ledgers.services.castles import pass_castle
 from ledgers.services.forces import disband_if_empty, require_free, require_goods
 from ledgers.services.journal import Journal
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
 from warroom.words import listed
 
@@ -73,14 +76,32 @@ def disband_the_emptied(*houses: House) -> None:
         disband_if_empty(force)
 
 
-def require_deliverable(bundle: Bundle, giver: Purse, receiver: Purse, field: str = "") -> None:
-    """Tries the delivery and undoes it, so that an offer is held to the very same rules."""
+def require_deliverable(
+    bundle: Bundle,
+    giver: Purse,
+    receiver: Purse,
+    actor: Member,
+    *,
+    accepting: bool,
+    field: str = "",
+) -> None:
+    """Tries the delivery and undoes it, so that an offer is held to the very same rules.
+
+    A hidden ledger is not tried until the acceptance, or offers could be used to sound it out.
+    """
+    is_seen = sees_ledger(Viewer(actor), giver.house)
+    if not is_seen and not accepting:
+        require_goods(bundle.goods)
+        return
     try:
         with transaction.atomic():
             deliver(Journal(Cause.TRADE, actor=None), bundle, giver, receiver)
             transaction.set_rollback(True)
     except Refusal as refusal:
-        raise Refusal(refusal.code, refusal.message, field=field) from None
+        message = (
+            refusal.message if is_seen else f"{giver.house} cannot hand over what it promised."
+        )
+        raise Refusal(refusal.code, message, field=field) from None
 
 
 def captive_men_in(bundle: Bundle, captor: Purse) -> Iterator[tuple[Force, House, int]]:

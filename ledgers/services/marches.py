@@ -8,7 +8,7 @@ from ledgers.access import require_command
 from ledgers.models import Cause, Claim, Movement, Place
 from ledgers.services.forces import require_terrain
 from ledgers.services.journal import Journal
-from ledgers.services.movements import land, require_not_past
+from ledgers.services.movements import claim_label, land, require_not_past
 from ledgers.services.records import record_if_standing_in
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -80,7 +80,7 @@ def _reroute(
     movement.destination, movement.arrives_at = place, arrives_at
     movement.recall_asked_at, movement.route = None, ""
     movement.save()
-    Claim.objects.filter(forces=movement.force).update(label=str(movement))
+    Claim.objects.filter(forces=movement.force).update(label=claim_label(movement))
     _announce(actor, movement, did, reason)
     if arrives_at <= timezone.now():
         land(movement)
@@ -92,7 +92,7 @@ def _announce(actor: Member, movement: Movement, did: str, reason: str) -> None:
     journal = Journal(Cause.MOVEMENT, actor=actor, about=movement, reason=reason)
     journal.note(force.house, f"{news}: {reason}" if reason else news, force=force)
     notify(force.commanded_by(), f"{news}. {reason}".strip(), url, but=actor)
-    record_staff_action(actor, news, reason=reason, url=url)
+    record_staff_action(actor, news, reason=reason, url=url, house_id=force.house_id)
 
 
 def _require_on_its_way(movement: Movement) -> None:

@@ -20,6 +20,7 @@ from ledgers.services.forces import (
 )
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
+from ledgers.services.secrecy import SECRET_ORDERS, draw_veil, lift_veil
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -38,6 +39,7 @@ def request_movement(
     part: Part | None = None,
     thread_url: str = "",
     note: str = "",
+    is_secret: bool = False,
 ) -> Movement:
     """A `part` is split off at once, so that its men cannot be promised twice."""
     reread(force)
@@ -53,7 +55,7 @@ def request_movement(
         require_free(*Character.objects.filter(Q(force=force) | Q(force__aboard=force)))
 
     mover = force if part is None else split_off(force)
-    movement = _open(actor, mover, part or Part.all_of(force), destination)
+    movement = _open(actor, mover, part or Part.all_of(force), destination, is_secret=is_secret)
     movement.thread_url, movement.note = thread_url, note
     if route := routes_of(mover).get(destination):
         movement.route, movement.route_days = str(route), route.days
@@ -102,9 +104,13 @@ def withdraw_movement(*, actor: Member, movement: Movement) -> None:
     record_if_standing_in(actor, movement.force.house, f"withdrew {movement}", movement)
 
 
-def order_retreat(force: Force, destination: Place | None, days: int) -> Movement:
+def order_retreat(
+    force: Force, destination: Place | None, days: int, *, is_secret: bool = False
+) -> Movement:
     """An accepted movement; or, with nowhere to go, one that waits for staff to choose a place."""
-    movement = _open(None, force, Part.all_of(force), destination, is_retreat=True)
+    movement = _open(
+        None, force, Part.all_of(force), destination, is_retreat=True, is_secret=is_secret
+    )
     if destination:
         _set_out(movement, after_days(days))
     else:
@@ -115,6 +121,9 @@ def order_retreat(force: Force, destination: Place | None, days: int) -> Movemen
 def land(movement: Movement) -> None:
     force = movement.force
     movement.state = Movement.State.ARRIVED
+    if not movement.is_retreat:  # a retreat would tell of the hidden battle behind it
+        movement.is_secret = False
+        lift_veil(movement)
     movement.arrives_at = min(movement.arrives_at or timezone.now(), timezone.now())
     movement.save()
     force.place = movement.destination
@@ -136,6 +145,10 @@ def undo_landing(movement: Movement, arrives_at: datetime) -> None:
     Journal(Cause.MOVEMENT, actor=None, about=movement).note(force.house, news, force=force)
 
 
+def claim_label(movement: Movement) -> str:
+    return SECRET_ORDERS if movement.is_secret else str(movement)
+
+
 def require_not_past(arrives_at: datetime) -> None:
     if arrives_at < timezone.now() - timedelta(minutes=2):
         message = "That time is past. For an arrival at once, give 0 days."
@@ -154,6 +167,7 @@ def _open(
     destination: Place | None,
     *,
     is_retreat: bool = False,
+    is_secret: bool,
 ) -> Movement:
     assert force.place is not None
     movement = Movement.objects.create(
@@ -163,17 +177,20 @@ def _open(
         came_from=force.came_from,
         destination=destination,
         is_retreat=is_retreat,
+        is_secret=is_secret,
         men=contents.men + force.men_aboard,
         ships=contents.ships,
         manifest=str(contents)
         + "".join(f", carrying {it} ({Part.all_of(it)})" for it in force.passengers.all()),
     )
     _claim(force, movement)
+    if is_secret:
+        draw_veil(movement, [force.house])
     return movement
 
 
 def _claim(force: Force, movement: Movement) -> None:
-    force.claim = Claim.objects.create(label=str(movement), url=movement.get_absolute_url())
+    force.claim = Claim.objects.create(label=claim_label(movement), url=movement.get_absolute_url())
     force.save(update_fields=["claim"])
 
 
@@ -182,7 +199,7 @@ def _set_out(movement: Movement, arrives_at: datetime) -> None:
     movement.set_out_at = timezone.now()
     movement.save()
     Force.objects.filter(Q(pk=movement.force_id) | Q(aboard=movement.force_id)).update(place=None)
-    Claim.objects.filter(forces=movement.force).update(label=str(movement))
+    Claim.objects.filter(forces=movement.force).update(label=claim_label(movement))
     if arrives_at <= timezone.now():
         land(movement)
 
@@ -220,4 +237,6 @@ def _tell(actor: Member, movement: Movement, verdict: str, reason: str = "") -> 
     url, what = movement.get_absolute_url(), f"{movement} of {movement.force}"
     holders = movement.force.commanded_by()
     notify(holders, f"Staff {verdict} {what}. {reason}".strip(), url, but=actor)
-    record_staff_action(actor, f"{verdict.title()} {what}", reason=reason, url=url)
+    record_staff_action(
+        actor, f"{verdict.title()} {what}", reason=reason, url=url, house_id=movement.force.house_id
+    )

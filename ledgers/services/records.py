@@ -17,7 +17,11 @@ from warroom.world.services import record_staff_action
 
 
 def record_edit(actor: Member, summary: str, about: HasPage, reason: str = "") -> None:
-    record_staff_action(actor, summary, reason=reason, url=about.get_absolute_url())
+    house = about if isinstance(about, House) else getattr(about, "house", None)
+    url = about.get_absolute_url()
+    record_staff_action(
+        actor, summary, reason=reason, url=url, house_id=house.pk if house else None
+    )
     ledgers_edited.send(type(about), actor=actor)
 
 
@@ -25,7 +29,7 @@ def record_if_standing_in(actor: Member, house: House, summary: str, about: HasP
     """Staff may act for any House. Its holders are told, and anyone can read that they did."""
     if actor.is_staff and not holds(actor, house):
         url = about.get_absolute_url()
-        record_staff_action(actor, f"For {house}: {summary}", url=url)
+        record_staff_action(actor, f"For {house}: {summary}", url=url, house_id=house.pk)
         notify(house.holders.all(), f"{actor} acted for {house}: {summary}", url)
 
 

@@ -1,9 +1,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from ledgers.access import may_act_for
+from ledgers.access import may_act_for, visible_deals, visible_ledgers
 from ledgers.models import (
-    Deal,
     Petition,
 )
 from ledgers.selectors.forces import (
@@ -17,29 +16,32 @@ from warroom.web.paging import page_of
 def captives(request: HttpRequest) -> HttpResponse:
     viewer = Viewer.of(request)
     context = {
-        "gaolers": gaolers().detailed().order_by("house__key", "id"),
+        "gaolers": gaolers(Viewer.of(request)).detailed().order_by("house__key", "id"),
         "own_houses": list(viewer.member.houses.all()) if viewer.member else [],
-        "page": page_of(Deal.objects.select_related("proposer", "partner"), request),
+        "page": page_of(visible_deals(viewer).select_related("proposer", "partner"), request),
     }
     return render(request, "ledgers/captives.html", context)
 
 
 def deal(request: HttpRequest, pk: int) -> HttpResponse:
-    deal, viewer = get_object_or_404(Deal, pk=pk), Viewer.of(request)
+    viewer = Viewer.of(request)
+    deal = get_object_or_404(visible_deals(viewer), pk=pk)
     context = {
         "deal": deal,
         "may_answer": may_act_for(viewer, deal.partner),
         "may_withdraw": may_act_for(viewer, deal.proposer),
-        "entries": listed_entries().filter(posting__url=deal.get_absolute_url()),
+        "entries": listed_entries(Viewer.of(request)).filter(posting__url=deal.get_absolute_url()),
     }
     return render(request, "ledgers/deal.html", context)
 
 
 def petition(request: HttpRequest, pk: int) -> HttpResponse:
-    petition = get_object_or_404(Petition, pk=pk)
+    petition = get_object_or_404(Petition, pk=pk, house__in=visible_ledgers(Viewer.of(request)))
     context = {
         "petition": petition,
         "may_act": may_act_for(Viewer.of(request), petition.house),
-        "entries": listed_entries().filter(posting__url=petition.get_absolute_url()),
+        "entries": listed_entries(Viewer.of(request)).filter(
+            posting__url=petition.get_absolute_url()
+        ),
     }
     return render(request, "ledgers/petition.html", context)

@@ -1,9 +1,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from ledgers.access import may_act_for, may_command
+from ledgers.access import (
+    may_act_for,
+    may_command,
+    visible_forces,
+)
 from ledgers.models import (
-    Castle,
     Force,
     Price,
 )
@@ -11,11 +14,11 @@ from ledgers.selectors.castles import daily_balance, stores_chart
 from ledgers.selectors.forces import fleets_beside, free_forces_beside
 from ledgers.views.journal import entries_asked_for
 from warroom.accounts.viewer import Viewer
-from warroom.web.paging import page_of
+from warroom.web.paging import MAX_ID, page_of
 
 
 def force(request: HttpRequest, pk: int) -> HttpResponse:
-    force = get_object_or_404(Force.objects.detailed(), pk=pk)
+    force = get_object_or_404(visible_forces(Viewer.of(request)).detailed(), pk=pk)
     if force.kind == Force.Kind.POOL:
         return redirect(force.house)
     if hasattr(force, "castle"):
@@ -24,8 +27,10 @@ def force(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def castle(request: HttpRequest, pk: int) -> HttpResponse:
-    castle = get_object_or_404(Castle, pk=pk)
-    garrison = Force.objects.detailed().get(pk=castle.garrison_id)
+    garrison = get_object_or_404(
+        visible_forces(Viewer.of(request)).detailed(), castle__pk=min(pk, MAX_ID)
+    )
+    castle = garrison.castle
     context = _force_context(request, garrison) | {
         "castle": castle,
         "balance": daily_balance(castle),
@@ -42,5 +47,6 @@ def _force_context(request: HttpRequest, force: Force) -> dict[str, object]:
         "is_owner": may_act_for(Viewer.of(request), force.house),
         "can_merge": any(it.is_fleet == force.is_fleet for it in free_forces_beside(force)),
         "page": page_of(entries_asked_for(request).filter(force=force), request, 25),
-        "can_board": force.kind == Force.Kind.ARMY and fleets_beside(force).exists(),
+        "can_board": force.kind == Force.Kind.ARMY
+        and fleets_beside(Viewer.of(request), force).exists(),
     }

@@ -3,7 +3,13 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from ledgers.access import holds, may_act_for
+from ledgers.access import (
+    holds,
+    may_act_for,
+    sees_ledger,
+    visible_deals,
+    visible_ledgers,
+)
 from ledgers.models import (
     Deal,
     House,
@@ -21,11 +27,18 @@ from warroom.web.paging import page_of
 
 
 def houses(request: HttpRequest) -> HttpResponse:
+    viewer = Viewer.of(request)
     search, sort = request.GET.get("q", ""), request.GET.get("sort", "name")
     sort = sort if sort.removeprefix("-") in COLUMNS else "name"
-    page = Paginator(house_table(search, sort), 100).get_page(request.GET.get("page"))
+    page = Paginator(house_table(viewer, search, sort), 100).get_page(request.GET.get("page"))
     headings = [_heading(name, title, sort) for name, (title, _) in COLUMNS.items()]
-    context = {"page": page, "search": search, "sort": sort, "headings": headings}
+    context = {
+        "page": page,
+        "search": search,
+        "sort": sort,
+        "headings": headings,
+        "hidden": House.objects.exclude(pk__in=visible_ledgers(viewer)),
+    }
     return render(request, "ledgers/houses.html", context)
 
 
@@ -40,18 +53,25 @@ def _heading(name: str, title: str, sort: str) -> dict[str, object]:
 def house(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = Viewer.of(request)
     house = get_object_or_404(House.objects.select_related("region", "seat"), slug=slug)
+    has_asked = viewer.member and house.requests.filter(member=viewer.member).exists()
+    if not sees_ledger(viewer, house):
+        return render(
+            request, "ledgers/hidden_house.html", {"house": house, "has_asked": has_asked}
+        )
     context = {
         "house": house,
         "ledger": ledgers_of([house])[0],
         "forces": house.forces.active().detailed().select_related("castle"),
         "dragons": house.dragons.select_related("force"),
-        "characters": listed_characters().filter(house=house),
+        "characters": listed_characters(viewer).filter(house=house),
         "page": page_of(entries_asked_for(request).filter(house=house), request, 25),
         "may_act": may_act_for(viewer, house),
         "petitions": house.petitions.filter(state=Petition.State.PENDING),
-        "deals": Deal.objects.filter(Q(proposer=house) | Q(partner=house), state=Deal.State.OPEN),
-        "holds_captives": gaolers().filter(house=house).exists(),
+        "deals": visible_deals(viewer).filter(
+            Q(proposer=house) | Q(partner=house), state=Deal.State.OPEN
+        ),
+        "holds_captives": gaolers(viewer).filter(house=house).exists(),
         "is_holder": holds(viewer.member, house),
-        "has_asked": viewer.member and house.requests.filter(member=viewer.member).exists(),
+        "has_asked": has_asked,
     }
     return render(request, "ledgers/house.html", context)

@@ -1,5 +1,5 @@
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from ledgers.models import (
@@ -7,6 +7,7 @@ from ledgers.models import (
     Posting,
 )
 from ledgers.selectors.journal import listed_entries
+from warroom.accounts.viewer import Viewer
 from warroom.web.paging import page_of
 
 
@@ -18,10 +19,13 @@ def journal(request: HttpRequest) -> HttpResponse:
 
 def posting(request: HttpRequest, pk: int) -> HttpResponse:
     posting = get_object_or_404(Posting, pk=pk)
-    context = {"posting": posting, "entries": listed_entries().filter(posting=posting)}
-    return render(request, "ledgers/posting.html", context)
+    entries = listed_entries(Viewer.of(request)).filter(posting=posting)
+    if not entries:
+        raise Http404
+    return render(request, "ledgers/posting.html", {"posting": posting, "entries": entries})
 
 
 def entries_asked_for(request: HttpRequest) -> QuerySet[Entry]:
     """The daily ones would bury the rest, so they are shown only on request."""
-    return listed_entries() if request.GET.get("daily") else listed_entries().filter(is_daily=False)
+    entries = listed_entries(Viewer.of(request))
+    return entries if request.GET.get("daily") else entries.filter(is_daily=False)

@@ -1,9 +1,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from ledgers.access import may_command
+from ledgers.access import may_command, visible_forces
 from ledgers.models import (
-    Force,
     Movement,
     Place,
 )
@@ -18,24 +17,30 @@ from warroom.web.paging import id_from, page_of
 def movements(request: HttpRequest) -> HttpResponse:
     state = request.GET.get("state", "")
     state = state if state in Movement.State.values else ""
-    found = listed_movements().filter(state=state) if state else listed_movements()
+    found = (
+        listed_movements(Viewer.of(request)).filter(state=state)
+        if state
+        else listed_movements(Viewer.of(request))
+    )
     context = {"page": page_of(found, request), "state": state, "states": Movement.State.choices}
     return render(request, "ledgers/movements.html", context)
 
 
 def movement(request: HttpRequest, pk: int) -> HttpResponse:
-    movement = get_object_or_404(listed_movements(), pk=pk)
+    movement = get_object_or_404(listed_movements(Viewer.of(request)), pk=pk)
     context = {
         "movement": movement,
         "may_act": may_command(Viewer.of(request), movement.force),
-        "entries": listed_entries().filter(posting__url=movement.get_absolute_url(), change=0),
+        "entries": listed_entries(Viewer.of(request)).filter(
+            posting__url=movement.get_absolute_url(), change=0
+        ),
     }
     return render(request, "ledgers/movement.html", context)
 
 
 def route(request: HttpRequest, pk: int) -> HttpResponse:
     """The line that the movement form shows under its destination."""
-    force = get_object_or_404(Force, pk=pk)
+    force = get_object_or_404(visible_forces(Viewer.of(request)), pk=pk)
     place = Place.objects.filter(pk=id_from(request.GET.get("destination", "")) or 0).first()
     found = routes_of(force).get(place) if place else None
     arrival = after_days(found.days) if found else None

@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from ledgers.access import visible_forces, visible_ledgers
 from ledgers.models import (
     Castle,
     Good,
@@ -18,12 +19,21 @@ from ledgers.selectors.forces import (
     listed_characters,
     listed_movements,
 )
+from warroom.accounts.viewer import Viewer
 from warroom.world.models import World
 
 
 def realm(request: HttpRequest) -> HttpResponse:
     regions = Region.objects.prefetch_related("places__castle__garrison__house")
-    return render(request, "ledgers/realm.html", {"regions": regions, "atlas": atlas()})
+    return render(
+        request,
+        "ledgers/realm.html",
+        {
+            "regions": regions,
+            "seen": set(visible_ledgers(Viewer.of(request))),
+            "atlas": atlas(Viewer.of(request)),
+        },
+    )
 
 
 def place(request: HttpRequest, pk: int) -> HttpResponse:
@@ -31,9 +41,17 @@ def place(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "place": place,
         "roads": Road.objects.filter(Q(start=place) | Q(end=place)).select_related("start", "end"),
-        "forces": place.forces.active().detailed().select_related("castle"),
-        "movements": listed_movements().filter(destination=place, state__in=Movement.UNDER_WAY),
-        "characters": listed_characters().filter(Q(place=place) | Q(force__place=place)),
+        "forces": visible_forces(Viewer.of(request))
+        .filter(place=place)
+        .active()
+        .detailed()
+        .select_related("castle"),
+        "movements": listed_movements(Viewer.of(request)).filter(
+            destination=place, state__in=Movement.UNDER_WAY
+        ),
+        "characters": listed_characters(Viewer.of(request)).filter(
+            Q(place=place) | Q(force__place=place)
+        ),
     }
     return render(request, "ledgers/place.html", context)
 
@@ -52,4 +70,6 @@ def clock(request: HttpRequest) -> HttpResponse:
 
 
 def characters(request: HttpRequest) -> HttpResponse:
-    return render(request, "ledgers/characters.html", {"characters": listed_characters()})
+    return render(
+        request, "ledgers/characters.html", {"characters": listed_characters(Viewer.of(request))}
+    )

@@ -10,6 +10,7 @@ from ledgers.selectors.atlas import atlas
 from ledgers.selectors.routes import routes_of
 from ledgers.services import economy, marches, movements, realm, regrouping, shipping
 from tests.cast import fresh, refused
+from warroom.accounts.viewer import Viewer
 
 
 @pytest.fixture
@@ -63,7 +64,7 @@ def test_the_form_proposes_the_quickest_route(cast, browse):
 
 
 def test_the_map_shows_who_stands_where_and_who_is_on_the_way(cast, march):
-    drawn = atlas()
+    drawn = atlas(Viewer())
     shields = {site.place.name: [house.name for house, _ in site.shields] for site in drawn.sites}
     assert (shields["Winterfell"], shields["Ford"]) == (["Stark"], [])
     assert len({site.at for site in drawn.sites}) == 4

@@ -3,22 +3,19 @@ from functools import wraps
 
 from django.contrib.auth.decorators import login_required
 from django.db import DatabaseError, connection
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from battles.models import Topic
 from battles.selectors.topics import listed_topics, open_topics
-from battles.selectors.waiting import Step, next_steps
+from ledgers.access import behind_a_veil, visible_ledgers
 from ledgers.models import (
     Castle,
-    Character,
     Deal,
-    Dragon,
     Force,
     House,
-    HouseRequest,
     Movement,
-    Petition,
     Place,
     Region,
 )
@@ -26,7 +23,10 @@ from ledgers.selectors.forces import listed_movements
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer, require_staff, signed_in
 from warroom.errors import Refusal
+from warroom.home.desk import staff_rows, steps_of
 from warroom.web.errors import refusal_page
+from warroom.web.paging import page_of
+from warroom.world.models import StaffLogEntry
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -54,46 +54,37 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    member = Viewer.of(request).member
-    finished = listed_topics().filter(state=Topic.State.FINISHED)
-    context = {
-        "steps": _steps_for(member) if member else [],
-        "deals": Deal.objects.filter(state=Deal.State.OPEN, partner__holders=member)
-        if member
-        else [],
-        "borrowed": Force.objects.active().filter(lent_to=member) if member else [],
-        "houses": member.houses.all() if member else [],
-        "open_topics": open_topics().order_by("-id")[:20],
+    viewer = Viewer.of(request)
+    finished = listed_topics(viewer).filter(state=Topic.State.FINISHED)
+    moving = listed_movements(viewer).filter(state__in=Movement.UNDER_WAY)
+    context: dict[str, object] = {
+        "open_topics": open_topics(viewer).order_by("-id")[:20],
         "finished_topics": finished.order_by("-finished_at")[:5],
-        "movements": listed_movements().filter(state__in=Movement.UNDER_WAY).order_by("-id")[:10],
+        "movements": moving.order_by("-id")[:10],
     }
+    if member := viewer.member:
+        context |= {
+            "steps": steps_of(member),
+            "deals": Deal.objects.filter(state=Deal.State.OPEN, partner__holders=member),
+            "borrowed": Force.objects.active().filter(lent_to=member),
+            "houses": member.houses.all(),
+        }
     return render(request, "home/home.html", context)
 
 
-def _steps_for(member: Member) -> list[Step]:
-    own = Topic.objects.filter(parties__captain=member) | Topic.objects.filter(
-        engagements__commands__character__player=member
-    )
-    topics = open_topics().filter(pk__in=own.values("pk"))
-    return [step for topic in topics for step in next_steps(topic) if step.who == member]
+def staff_log(request: HttpRequest) -> HttpResponse:
+    viewer = Viewer.of(request)
+    of_a_seen_ledger = Q(house_id=None) | Q(house_id__in=visible_ledgers(viewer).values("pk"))
+    entries = StaffLogEntry.objects.filter(of_a_seen_ledger).exclude(behind_a_veil(viewer, "url"))
+    return render(request, "home/staff_log.html", {"page": page_of(entries, request)})
 
 
 @staff_only
 def staff_desk(request: HttpRequest) -> HttpResponse:
-    steps = [step for topic in open_topics() for step in next_steps(topic)]
+    for_staff, for_players = staff_rows(Viewer.of(request))
     context = {
-        "movements": listed_movements().filter(state=Movement.State.PENDING),
-        "requests": HouseRequest.objects.select_related("member", "house"),
-        "characters": Character.objects.filter(state=Character.State.PROPOSED).order_by("id"),
-        "dragons": Dragon.objects.filter(awaits_fate=True),
-        "recalls": listed_movements()
-        .filter(state=Movement.State.ACCEPTED)
-        .exclude(recall_asked_at=None),
-        "petitions": Petition.objects.filter(state=Petition.State.PENDING).select_related("house"),
-        "deals": Deal.objects.filter(state=Deal.State.OPEN, partner__holders=None),
-        "faulty_castles": Castle.objects.exclude(fault=""),
-        "own_steps": [step for step in steps if step.who is None],
-        "others_steps": [step for step in steps if step.who is not None],
+        "for_staff": for_staff,
+        "for_players": for_players,
         "has": {
             "regions": Region.objects.exists(),
             "places": Place.objects.exists(),

@@ -58,8 +58,14 @@ class Action(forms.Form, Generic[Subject]):
             raise Http404
         found = get_object_or_404(self.model, **url_keywords) if self.model else None
         self.subject = cast(Subject, found)
+        if not self.is_visible():
+            raise Http404
         self.permit()
         self.prepare()
+
+    def is_visible(self) -> bool:
+        """Whether the actor may know of the subject. A refusal could name what is hidden."""
+        return True
 
     def permit(self) -> None:
         """Turns an outsider away before any input is read. The service checks again."""

@@ -6,7 +6,6 @@ from warroom.world import actions, views
 
 pages = [
     path("rules/", views.rules, name="rules"),
-    path("staff/log/", views.staff_log, name="staff-log"),
     *action_pages(actions),
 ]
 api = action_endpoints(actions)
