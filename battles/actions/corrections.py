@@ -33,7 +33,7 @@ class Correct(StaffAction[Engagement], BattleAction):
     """Fill in only what was wrong. You see the difference before anything is changed."""
 
     route = ENGAGEMENT + "correct/"
-    heading = "Correct {subject}"
+    heading = "Correct the battle"
     template = "battles/correct.html"
 
     revision = Seen()

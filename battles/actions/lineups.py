@@ -7,23 +7,22 @@ from django import forms
 from django.db.models import Q
 from django.urls import reverse
 
-from battles.actions.base import ENGAGEMENT, BattleAction, TopicAction
+from battles.actions.base import ENGAGEMENT, BattleAction
 from battles.models import Topic, War
 from battles.models.topics import SIDE_CHOICES
 from battles.rules.sides import SIDES, Side
 from battles.selectors.eligibility import Candidate, candidates, characters_near, why_cannot_command
-from battles.services import deadlines, lineups, secrecy, sieges
+from battles.services import lineups, sieges
 from battles.services.lineups import Lineup
 from ledgers.actions.fields import pick_member
 from ledgers.models import Character, Force, Place
 from warroom.accounts.models import Member
 from warroom.web.actions import Done, StaffAction, Subject
-from warroom.web.fields import Duration, Line, Link, Pick, PickMany, Reason, Seen, offer
+from warroom.web.fields import Line, Link, Pick, PickMany, Reason, Seen, offer
 from warroom.web.paging import id_from
-from warroom.world.models import World
 
 
-def _captain(side: Side, unnamed: str) -> Pick[Member]:
+def captain_field(side: Side, unnamed: str) -> Pick[Member]:
     return pick_member(label=f"The {side}'s captain", required=False, empty_label=unnamed)
 
 
@@ -32,7 +31,7 @@ def _with_houses(member: Member) -> str:
     return f"{member} ({houses or ('staff' if member.is_staff else 'borrower')})"
 
 
-def _offer_captains(form: forms.Form, forces: list[Force]) -> None:
+def offer_captains(form: forms.Form, forces: list[Force]) -> None:
     eligible = Member.objects.filter(
         Q(houses__forces__in=forces) | Q(borrowed_forces__in=forces) | Q(is_staff=True)
     ).distinct()
@@ -47,8 +46,8 @@ class LineupForm(StaffAction[Subject]):
     defenders = PickMany(Force.objects.all(), help_text="Forces, by id.")
     attacker_commanders = PickMany(Character.objects.all(), help_text="Characters, by id.")
     defender_commanders = PickMany(Character.objects.all(), help_text="Characters, by id.")
-    attacker_captain = _captain("attacker", "A holder of its largest force")
-    defender_captain = _captain("defender", "A holder of its largest force")
+    attacker_captain = captain_field("attacker", "A holder of its largest force")
+    defender_captain = captain_field("defender", "A holder of its largest force")
     royal = forms.ChoiceField(
         label="Who fights for the King?", choices=[("", "Neither"), *SIDE_CHOICES], required=False
     )
@@ -81,7 +80,7 @@ class LineupForm(StaffAction[Subject]):
             return {}
         kind = topic.kind if topic else self["kind"].value()
         forces: list[Candidate] = candidates(place, kind, topic)
-        _offer_captains(self, [it.force for it in forces if not it.why_not])
+        offer_captains(self, [it.force for it in forces if not it.why_not])
         ticked = ("attackers", "defenders", "attacker_commanders", "defender_commanders")
         return {
             "place": place,
@@ -160,87 +159,3 @@ class ChangeLineup(LineupForm[Any], BattleAction):
         sides = self.take_lineups(data)
         lineups.change_lineup(actor=self.actor, battle=self.subject, lineups=sides, **data)
         return self.done("The line-up is saved.")
-
-
-class EditTopic(StaffAction[Topic], TopicAction[Topic]):
-    """None of this changes the tally."""
-
-    route = "topics/<int:pk>/edit/"
-    model = Topic
-    heading = "Captains and details"
-
-    title = Line(max_length=120)
-    thread_url = Link(label="Forum thread")
-    attacker_captain = _captain("attacker", "Nobody: staff act for the side")
-    defender_captain = _captain("defender", "Nobody: staff act for the side")
-    attacker_retreats_to = Pick(
-        Place.objects.all(), required=False, empty_label="Where it came from"
-    )
-    defender_retreats_to = Pick(
-        Place.objects.all(), required=False, empty_label="Where it came from"
-    )
-    reason = Reason()
-
-    def prepare(self) -> None:
-        self.start_from(self.topic)
-        _offer_captains(self, [force for side in SIDES for force in self.topic.forces_on(side)])
-        for party in self.topic.parties.all():
-            self.initial[f"{party.side}_captain"] = party.captain
-            self.initial[f"{party.side}_retreats_to"] = party.retreat_to
-
-    def perform(self, data: dict[str, Any]) -> Done:
-        captains = {side: data.pop(f"{side}_captain") for side in SIDES}
-        retreats = {side: data.pop(f"{side}_retreats_to") for side in SIDES}
-        lineups.edit_topic(
-            actor=self.actor, topic=self.topic, captains=captains, retreats=retreats, **data
-        )
-        return self.done("Saved.")
-
-
-class CallOff(StaffAction[Topic], TopicAction[Topic]):
-    """For a topic that was opened by mistake. It stays listed, and its forces are free again."""
-
-    route = "topics/<int:pk>/call-off/"
-    model = Topic
-    heading = "Call off {subject}"
-    button = "Call it off"
-
-    reason = Reason()
-
-    def perform(self, data: dict[str, Any]) -> Done:
-        lineups.call_off(actor=self.actor, topic=self.topic, **data)
-        return self.done()
-
-
-class HideTopic(StaffAction[Topic], TopicAction[Topic]):
-    """Only staff and those who take part then see it, or what it posts to the journal."""
-
-    route = "topics/<int:pk>/hide/"
-    model = Topic
-    heading = "Hide {subject}?"
-
-    is_hidden = forms.BooleanField(label="Hidden", required=False)
-    reason = Reason()
-
-    def prepare(self) -> None:
-        self.start_from(self.topic)
-
-    def perform(self, data: dict[str, Any]) -> Done:
-        secrecy.hide_topic(actor=self.actor, topic=self.topic, **data)
-        return self.done("Saved.")
-
-
-class SetDeadline(StaffAction[None]):
-    """A player is reminded at half the time, and flagged to staff once it is up."""
-
-    route = "deadline/"
-    heading = "The deadline for players"
-
-    deadline = Duration(help_text="Such as 48 hours. Time in a pause does not count.")
-
-    def prepare(self) -> None:
-        self.start_from(World.load())
-
-    def perform(self, data: dict[str, Any]) -> Done:
-        deadlines.set_deadline(actor=self.actor, **data)
-        return Done("The deadline is saved.", reverse("staff-desk"))

@@ -14,7 +14,7 @@ from battles.actions.base import (
 from battles.models import Command, Dispute, Engagement, Modifier
 from battles.rules.sides import SIDES
 from battles.selectors.eligibility import characters_near
-from battles.services import lineups, tallies
+from battles.services import enlisting, tallies
 from ledgers.models import Character
 from warroom.accounts.viewer import require_staff
 from warroom.web.actions import Done, StaffAction
@@ -112,7 +112,7 @@ class TakeCommand(BattleAction):
         offer(self.fields["character"], [it for it in own if it.is_free and not it.claim])
 
     def perform(self, data: dict[str, Any]) -> Done:
-        lineups.take_command(actor=self.actor, battle=self.subject, **data)
+        enlisting.take_command(actor=self.actor, battle=self.subject, **data)
         return self.done(f"{data['character']} is in the tally.")
 
 

@@ -22,7 +22,7 @@ from battles.services.chronicle import (
 )
 from battles.services.conclusion import resume_siege
 from battles.services.engagements import open_engagement, set_phrase
-from battles.services.lineups import enlist, name_commander
+from battles.services.enlisting import enlist, name_commander
 from battles.services.posting import open_settlement, post_losses, publish_proof
 from battles.services.sieges import allow, siege_of
 from battles.services.tallies import add_version, redraw

@@ -6,25 +6,22 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from battles.access import require_player_of
 from battles.dice.derived import new_secret
 from battles.models import Engagement, Participant, Topic
-from battles.rules.sides import SIDES, Ending, Side, enemy_of
-from battles.selectors.eligibility import movement_of, why_cannot_command, why_not
-from battles.selectors.waiting import awaited_consents
+from battles.rules.sides import SIDES, Ending, Side
 from battles.services.captains import appoint, default_captain
-from battles.services.chronicle import chronicle, log_staff, record_staff, tell_sides
+from battles.services.chronicle import log_staff, record_staff, tell_sides
 from battles.services.conclusion import close_topic
 from battles.services.engagements import open_engagement, require_before_first_die, require_not_over
+from battles.services.enlisting import enlist, name_commander
 from battles.services.secrecy import keep_the_veil
 from battles.services.tallies import redraw
 from ledgers.models import Castle, Cause, Character, Claim, Force, Place
 from ledgers.services.journal import Journal
-from ledgers.services.movements import land, undo_landing
+from ledgers.services.movements import undo_landing
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
-from warroom.notices.services import notify
 from warroom.words import mid_sentence
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World, signed_by
@@ -80,22 +77,6 @@ def change_lineup(
     Topic.objects.filter(pk=battle.topic_id).update(typed_dice=typed_dice)
     _line_up(battle, lineups, actor, must_confirm_again=dice_change)
     record_staff(battle.topic, actor, "Changed the line-up", reason)
-
-
-@write_lock()
-def take_command(*, actor: Member, battle: Engagement, character: Character, side: Side) -> None:
-    """Staff can name a commander in any battle. Among archers, a player may volunteer one."""
-    require_player_of(actor, character)
-    require_before_first_die(battle)
-    if battle.kind != Engagement.Kind.ARCHERY:
-        require_staff(actor)
-    name_commander(battle, character, side, field="character")
-    if character.player == actor:
-        battle.commands.filter(character=character).update(consented_by=actor.username)
-        chronicle(battle.topic, actor, f"{character} takes command, and will face the God's Coin")
-    else:
-        record_staff(battle.topic, actor, f"Named {character} a commander")
-    redraw(battle, actor)
 
 
 @write_lock()
@@ -190,42 +171,6 @@ def appoint_captains(topic: Topic, lineups: Mapping[Side, Lineup]) -> None:
     # Named captains go first, so that a default never takes someone whom the other side named.
     for side in sorted(SIDES, key=lambda side: lineups[side].captain is None):
         appoint(topic, side, lineups[side].captain or default_captain(topic, side))
-
-
-def enlist(topic: Topic, force: Force, side: Side, *, field: str) -> None:
-    """Brings a force into the topic, with its passengers. One that is due there arrives now."""
-    reread(force)
-    company, movement = (force, *force.passengers.all()), movement_of(force)
-    enemies = {enemy.house for enemy in topic.forces_on(enemy_of(side))}
-    for house in enemies & {it.house for it in company}:
-        raise Refusal("both_sides", f"{house} cannot be on both sides.", field=field)
-    if fault := why_not(force, movement, topic.place, topic.kind):
-        raise Refusal("may_not_fight", f"{force} {fault}.", field=field)
-    hurry = {"hurried": movement, "was_due_at": movement.arrives_at} if movement else {}
-    if movement:
-        land(movement)
-    for joining in company:
-        Force.objects.filter(pk=joining.pk).update(claim=topic.claim)
-        defaults = {"side": side, "has_left": False, **(hurry if joining == force else {})}
-        topic.participants.update_or_create(force=joining, defaults=defaults)
-    keep_the_veil(topic)
-
-
-def name_commander(battle: Engagement, character: Character, side: Side, field: str = "") -> None:
-    topic = battle.topic
-    reread(character)
-    fault = why_cannot_command(character, topic, side)
-    if battle.commands.filter(character=character, side=enemy_of(side), has_left=False).exists():
-        fault = fault or "cannot command both sides"
-    if fault:
-        raise Refusal("may_not_command", f"{character} {fault}.", field=field)
-    Character.objects.filter(pk=character.pk).update(claim=topic.claim)
-    command, is_new = battle.commands.update_or_create(
-        character=character, defaults={"side": side, "has_left": False}
-    )
-    if is_new and command in awaited_consents(battle):
-        news = f"{topic}: {character} is named a commander, and needs your consent."
-        notify([character.player], news, battle.get_absolute_url())
 
 
 def _put_back_on_the_road(participants: QuerySet[Participant]) -> None:

@@ -11,7 +11,7 @@ from battles.services.aftermath import dismiss
 from battles.services.captains import replace_if_departed
 from battles.services.chronicle import record_staff
 from battles.services.engagements import require_between_turns, require_no_duel
-from battles.services.lineups import enlist, name_commander
+from battles.services.enlisting import enlist, name_commander
 from battles.services.posting import post_phase
 from battles.services.settlement import end_battle
 from battles.services.tallies import redraw

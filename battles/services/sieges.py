@@ -14,7 +14,8 @@ from battles.services.captains import replace_if_departed
 from battles.services.chronicle import record_for_side, record_staff, tell_sides, touch
 from battles.services.conclusion import close_topic, resume_siege
 from battles.services.engagements import require_not_over
-from battles.services.lineups import Lineup, appoint_captains, create_topic, enlist, take_sides
+from battles.services.enlisting import enlist
+from battles.services.lineups import Lineup, appoint_captains, create_topic, take_sides
 from ledgers.models import Blockade, Castle, Cause, Force, House, Place
 from ledgers.services.journal import Journal, require_clock_not_held
 from ledgers.services.regrouping import merge

@@ -6,7 +6,7 @@ from django.utils import timezone
 from battles.scenarios.files import parse_scenario
 from battles.selectors.sieges import Siege
 from battles.selectors.waiting import open_battle
-from battles.services import assaults, lineups, parley, settlement, sieges, turns
+from battles.services import assaults, enlisting, parley, settlement, sieges, turns
 from ledgers.bundles import Bundle
 from ledgers.models import Blockade, Claim
 from ledgers.selectors.journal import unbalanced
@@ -145,7 +145,7 @@ def test_archers_fight_alone_and_their_dead_come_off_the_armies(cast):
         {"attacker": 2_000, "defender": 400},
         0,
     )
-    lineups.take_command(actor=cast.ned, battle=battle, character=robb, side="defender")
+    enlisting.take_command(actor=cast.ned, battle=battle, character=robb, side="defender")
     assert [it.name for it in battle.sheet.tally.defender.commanders] == ["Robb"]
     cast.win_turn(cast.confirm(battle), "defender")
     with refused("no_surrender"):

@@ -1,0 +1,100 @@
+"""Staff's forms for what no tally reads: a topic's details, its secrecy, and deadlines."""
+
+from typing import Any
+
+from django import forms
+from django.urls import reverse
+
+from battles.actions.base import TopicAction
+from battles.actions.lineups import captain_field, offer_captains
+from battles.models import Topic
+from battles.rules.sides import SIDES
+from battles.services import deadlines, lineups, secrecy
+from ledgers.models import Place
+from warroom.web.actions import Done, StaffAction
+from warroom.web.fields import Duration, Line, Link, Pick, Reason
+from warroom.world.models import World
+
+
+class EditTopic(StaffAction[Topic], TopicAction[Topic]):
+    """None of this changes the tally."""
+
+    route = "topics/<int:pk>/edit/"
+    model = Topic
+    heading = "Captains and details"
+
+    title = Line(max_length=120)
+    thread_url = Link(label="Forum thread")
+    attacker_captain = captain_field("attacker", "Nobody: staff act for the side")
+    defender_captain = captain_field("defender", "Nobody: staff act for the side")
+    attacker_retreats_to = Pick(
+        Place.objects.all(), required=False, empty_label="Where it came from"
+    )
+    defender_retreats_to = Pick(
+        Place.objects.all(), required=False, empty_label="Where it came from"
+    )
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.start_from(self.topic)
+        offer_captains(self, [force for side in SIDES for force in self.topic.forces_on(side)])
+        for party in self.topic.parties.all():
+            self.initial[f"{party.side}_captain"] = party.captain
+            self.initial[f"{party.side}_retreats_to"] = party.retreat_to
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        captains = {side: data.pop(f"{side}_captain") for side in SIDES}
+        retreats = {side: data.pop(f"{side}_retreats_to") for side in SIDES}
+        lineups.edit_topic(
+            actor=self.actor, topic=self.topic, captains=captains, retreats=retreats, **data
+        )
+        return self.done("Saved.")
+
+
+class CallOff(StaffAction[Topic], TopicAction[Topic]):
+    """For a topic that was opened by mistake. It stays listed, and its forces are free again."""
+
+    route = "topics/<int:pk>/call-off/"
+    model = Topic
+    heading = "Call off {subject}"
+    button = "Call it off"
+
+    reason = Reason()
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        lineups.call_off(actor=self.actor, topic=self.topic, **data)
+        return self.done()
+
+
+class HideTopic(StaffAction[Topic], TopicAction[Topic]):
+    """Only staff and those who take part then see it, or what it posts to the journal."""
+
+    route = "topics/<int:pk>/hide/"
+    model = Topic
+    heading = "Hide {subject}?"
+
+    is_hidden = forms.BooleanField(label="Hidden", required=False)
+    reason = Reason()
+
+    def prepare(self) -> None:
+        self.start_from(self.topic)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        secrecy.hide_topic(actor=self.actor, topic=self.topic, **data)
+        return self.done("Saved.")
+
+
+class SetDeadline(StaffAction[None]):
+    """A player is reminded at half the time, and flagged to staff once it is up."""
+
+    route = "deadline/"
+    heading = "The deadline for players"
+
+    deadline = Duration(help_text="Such as 48 hours. Time in a pause does not count.")
+
+    def prepare(self) -> None:
+        self.start_from(World.load())
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        deadlines.set_deadline(actor=self.actor, **data)
+        return Done("The deadline is saved.", reverse("staff-desk"))
