@@ -24,6 +24,7 @@ from battles.services.unsettling import (
     blocked,
     call_back_retreats,
     reopen,
+    require_no_later_siege,
     take_back,
     what_has_moved_on,
 )
@@ -93,6 +94,7 @@ def _require_correctable(battle: Engagement, revision: int, turn: int, mending: 
         raise Refusal("no_such_turn", message, field="dice_turn")
     for name in mending.flips.keys() - {fate.name for fate in battle.fates}:
         raise Refusal("not_here", f"{name} flipped no coin.", field="commander")
+    require_no_later_siege(battle.topic)
     later = battle.topic.engagements.filter(number__gt=battle.number).exclude(
         kind="duel", stage="dropped"
     )

@@ -26,6 +26,7 @@ def void_topic(*, actor: Member, topic: Topic, reason: str) -> None:
     reread(topic)
     if topic.state == Topic.State.VOID:
         raise Refusal.stale(f"{topic} is already void.")
+    require_no_later_siege(topic)
     record_staff(topic, actor, "Voided the topic", reason)
     tell_sides(topic, f"staff have voided it. {reason}", but=actor)
     forces = [participant.force for participant in topic.participants.all()]
@@ -49,6 +50,12 @@ def void_topic(*, actor: Member, topic: Topic, reason: str) -> None:
         state=Topic.State.VOID, result="", outcome=f"Void: {reason}", finished_at=timezone.now()
     )
     disband_the_empty(Force.objects.filter(pk__in=[force.pk for force in touched]))
+
+
+def require_no_later_siege(topic: Topic) -> None:
+    sieges = Topic.objects.filter(castle=topic.castle_id or 0, pk__gt=topic.pk)
+    if later := sieges.exclude(state=Topic.State.VOID).first():
+        raise blocked(f"{topic.castle} has been besieged again, in topic {later.pk}.", ())
 
 
 def what_has_moved_on(topic: Topic, forces: Iterable[Force], since: datetime) -> dict[Force, str]:

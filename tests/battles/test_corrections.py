@@ -213,3 +213,14 @@ def test_staff_with_a_side_cannot_probe_the_enemys_orders_with_a_preview(cast):
     turns.play_turns(actor=cast.staff, battle=battle, turn=1)
     with refused("forbidden"):
         correct(cast, battle, commit=False, homeland=1)
+
+
+def test_a_siege_stands_once_its_castle_is_besieged_again(cast):
+    battle = storm_and_take(cast)
+    castle = fresh(battle.topic.castle)
+    cast.stock(castle.garrison, men=50)
+    cast.open([cast.army(cast.tully, 90, castle.place)], [], place=castle.place, siege=True)
+    with refused("blocked", "besieged again"):
+        correct(cast, battle, homeland=1)
+    with refused("blocked", "besieged again"):
+        unsettling.void_topic(topic=battle.topic, **cast.by_staff)
