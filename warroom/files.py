@@ -45,7 +45,11 @@ def read_json(path: Path) -> object:
 
 def parse_json(text: str) -> object:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats, parse_float=_whole_if_possible)
+        data = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_whole_if_possible)
+        json.dumps(data, ensure_ascii=False).encode()  # half of an escaped pair is no character
+        return data
+    except UnicodeEncodeError:
+        raise Refusal("not_json", "It has an escape that is not a Unicode character.") from None
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise Refusal("not_json", f"It is not valid JSON: {error.msg} ({where}).") from None

@@ -38,6 +38,12 @@ class Correct(StaffAction[Engagement], BattleAction):
 
     revision = Seen()
     turn = Seen(help_text="The turn that is next.")
+    from_turn = Number(
+        label="From turn",
+        min_value=1,
+        required=False,
+        help_text="For a battle that changed shape: it applies from the tally of this turn on.",
+    )
     bonus_side = forms.ChoiceField(
         label="For", choices=[("", "Nobody"), *SIDE_CHOICES], required=False
     )
@@ -78,7 +84,7 @@ class Correct(StaffAction[Engagement], BattleAction):
     def prepare(self) -> None:
         super().prepare()
         self.initial["revision"] = self.subject.revision
-        offer(self.fields["force"], self.subject.forces.all())
+        offer(self.fields["force"], Force.objects.filter(participations__topic=self.topic))
         for field in self.fields.values():
             field.widget.is_expected = True
 
@@ -109,6 +115,7 @@ class Correct(StaffAction[Engagement], BattleAction):
             name=data["bonus_name"], amount=data["bonus_amount"], reason="a correction"
         )
         return Mending(
+            from_turn=data["from_turn"] or 1,
             bonus=(data["bonus_side"], bonus) if bonus else None,
             sizes={data["force"].pk: data["size"]} if data["force"] else {},
             ratings={side: data[f"{side}_rating"] for side in SIDES},

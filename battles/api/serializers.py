@@ -107,7 +107,11 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
         return engagement.sheet.version if engagement.state_data else None
 
     def get_awaiting_confirmation(self, engagement: Engagement) -> list[Side]:
-        return unconfirmed_sides(engagement) if engagement.state_data and engagement.is_open else []
+        return (
+            unconfirmed_sides(engagement)
+            if engagement.state_data and engagement.stage == "tally"
+            else []
+        )
 
     def get_standing(self, engagement: Engagement) -> BySide | None:
         if not engagement.state_data:

@@ -82,6 +82,26 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Revision',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('actor_name', models.CharField(blank=True, max_length=150)),
+                ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('number', models.PositiveIntegerField()),
+                ('turns_data', models.JSONField()),
+                ('fates_data', models.JSONField()),
+                ('outcome', models.TextField(blank=True)),
+                ('proof_data', models.JSONField(null=True)),
+                ('changes', models.TextField()),
+                ('reason', models.CharField(max_length=300)),
+                ('actor', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('engagement', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='revisions', to='battles.engagement')),
+            ],
+            options={
+                'ordering': ['number'],
+            },
+        ),
+        migrations.CreateModel(
             name='TallyVersion',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -98,27 +118,6 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['version'],
-            },
-        ),
-        migrations.CreateModel(
-            name='Revision',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('actor_name', models.CharField(blank=True, max_length=150)),
-                ('at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('number', models.PositiveIntegerField()),
-                ('turns_data', models.JSONField()),
-                ('fates_data', models.JSONField()),
-                ('outcome', models.TextField(blank=True)),
-                ('proof_data', models.JSONField(null=True)),
-                ('changes', models.TextField()),
-                ('reason', models.CharField(max_length=300)),
-                ('actor', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('engagement', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='revisions', to='battles.engagement')),
-                ('sheet', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='battles.tallyversion')),
-            ],
-            options={
-                'ordering': ['number'],
             },
         ),
         migrations.CreateModel(
@@ -218,6 +217,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('side', models.CharField(choices=[('attacker', 'Attacker'), ('defender', 'Defender')], max_length=8)),
                 ('was_due_at', models.DateTimeField(null=True)),
+                ('joined_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('has_left', models.BooleanField(default=False)),
                 ('force', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='participations', to='ledgers.force')),
                 ('hurried', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='ledgers.movement')),

@@ -77,8 +77,7 @@ class Revision(Signed):
 
     engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()
-    sheet = models.ForeignKey(TallyVersion, models.PROTECT, related_name="+")
-    turns_data = models.JSONField()
+    turns_data = models.JSONField()  # each turn's `sheet_id` and `record_data`
     fates_data = models.JSONField()
     outcome = models.TextField(blank=True)
     proof_data = models.JSONField(null=True)

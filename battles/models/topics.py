@@ -2,6 +2,7 @@ from typing import cast
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from battles.dice.derived import commitment_to
 from battles.models.wars import War
@@ -132,6 +133,7 @@ class Participant(Sided):
     # If the battle brought the force in before it was due: its movement, and when that was.
     hurried = models.ForeignKey(Movement, models.PROTECT, null=True, related_name="+")
     was_due_at = models.DateTimeField(null=True)
+    joined_at = models.DateTimeField(default=timezone.now)
     has_left = models.BooleanField(default=False)
 
     class Meta:

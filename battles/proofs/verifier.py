@@ -18,7 +18,7 @@ from battles.rules.roster import losses_by_force
 from battles.rules.sides import SIDES
 from battles.rules.state import State, start
 from warroom.errors import Refusal
-from warroom.words import counted
+from warroom.words import counted, listed
 
 # Endings that a captain, staff or the clock brings about between turns, and no die.
 _CHOSEN_ENDINGS = ("surrender", "retreat", "deserted", "hunger")
@@ -57,6 +57,8 @@ def _dice_of(proof: Proof) -> Dice:
         flips = [flip for fate in proof.fates for flip in fate.flips]
         return ListedDice(rolled, ["heads" if flip == "heads" else "tails" for flip in flips])
     _compare("The commitment to the secret", commitment_to(proof.secret), proof.commitment)
+    if len(proof.retired_secrets) >= proof.revision:
+        raise _differs(f"Revision {proof.revision} has more earlier secrets than corrections.")
     shown: dict[Address, int] = {}
     for retired in proof.retired_secrets:
         _compare(
@@ -172,7 +174,10 @@ def _summary(proof: Proof, *, matched: bool) -> list[str]:
     if proof.typed_dice:
         lines.append("Its dice were typed in, so they are replayed but unproven.")
     else:
-        lines.append("Every die and coin follows from a committed secret and the phrases.")
+        commitments = [*(it.commitment for it in proof.retired_secrets), proof.commitment]
+        lines.append(
+            f"Every die follows from the phrases and the secret behind {listed(commitments)}."
+        )
     if proof.revision > 1:
         lines.append(f"It is revision {proof.revision}: staff corrected it, knowing the dice.")
     if matched:

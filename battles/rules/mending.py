@@ -1,7 +1,7 @@
 """What staff can put right in a tally or in typed-in dice."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from battles.dice.source import CLASH, COIN, SCORPION, Address
@@ -9,7 +9,7 @@ from battles.dice.typed import list_name
 from battles.rules.roster import Roster
 from battles.rules.sides import SIDES, Side
 from battles.rules.tally import Modifier, Tally
-from battles.rules.variants import VARIANTS
+from battles.rules.variants import VARIANTS, leaders
 from warroom.errors import Refusal
 from warroom.world.rulings import Rulings
 
@@ -18,10 +18,13 @@ from warroom.world.rulings import Rulings
 class Mending:
     """Whatever is left out stays as it was."""
 
+    from_turn: int = 1  # it applies from the tally that this turn was fought under
     bonus: tuple[Side, Modifier] | None = None
     sizes: Mapping[int, int] = field(default_factory=dict)  # men, or a fleet's ships, by force
-    ratings: Mapping[Side, int] = field(default_factory=dict)  # of the leading House
-    scorpions: Mapping[Side, int] = field(default_factory=dict)
+    ratings: Mapping[str, int | None] = field(
+        default_factory=dict
+    )  # by House, or by side for its leader
+    scorpions: Mapping[Side, int | None] = field(default_factory=dict)
     homeland: int | None = None
     royal: str | None = None  # a side, or "neither"
     turn: int = 0  # whose typed dice were wrong
@@ -29,8 +32,10 @@ class Mending:
     flips: Mapping[str, Sequence[int]] = field(default_factory=dict)  # by commander
 
 
-def mend_tally(tally: Tally, roster: Roster, mending: Mending) -> tuple[Tally, Roster, list[str]]:
-    """Also gives each change in words."""
+def mend_tally(
+    tally: Tally, roster: Roster, mending: Mending, more: Mapping[int, tuple[int, int]]
+) -> tuple[Tally, Roster, list[str]]:
+    """Also gives each change in words. `more` is men and ships from an earlier phase."""
     data, listing, changes = tally.model_dump(), roster.model_dump(), []
 
     def put(target: dict[str, Any], key: str, value: object, what: str) -> None:
@@ -39,11 +44,12 @@ def mend_tally(tally: Tally, roster: Roster, mending: Mending) -> tuple[Tally, R
             target[key] = value
 
     put(data, "homeland", mending.homeland, "Homeland")
-    variant, listed = VARIANTS[tally.kind], set()
+    variant, ratings = VARIANTS[tally.kind], _ratings_by_house(mending, tally)
     for side in SIDES:
         host, lines = data[side], listing["sides"][side]["forces"]
         for line in lines:
-            listed.add(line["force_id"])
+            men, ships = more.get(line["force_id"], (0, 0))
+            line.update(men=line["men"] + men, ships=line["ships"] + ships)
             counted = "ships" if line["ships"] else "men"
             put(line, counted, mending.sizes.get(line["force_id"]), f"{line['force']}, {counted}")
         for contingent in host["forces"]:
@@ -58,14 +64,8 @@ def mend_tally(tally: Tally, roster: Roster, mending: Mending) -> tuple[Tally, R
                     f"{contingent['house']}'s ships would be overloaded.",
                     field="size",
                 )
-            if contingent["house"] == variant.leading_house(tally.host(side)).house:
-                rating = variant.rating_name
-                put(
-                    contingent,
-                    rating.lower(),
-                    mending.ratings.get(side),
-                    f"{contingent['house']}'s {rating}",
-                )
+            house, rating = contingent["house"], variant.rating_name
+            put(contingent, rating.lower(), ratings.get(house), f"{house}'s {rating}")
         put(host, "scorpions", mending.scorpions.get(side), f"The {side}'s scorpions")
         put(
             host,
@@ -77,9 +77,26 @@ def mend_tally(tally: Tally, roster: Roster, mending: Mending) -> tuple[Tally, R
             modifier = mending.bonus[1]
             host["modifiers"] = (*host["modifiers"], modifier.model_dump())
             changes.append(f"The {side} gets {modifier.name} {modifier.amount:+}")
-    if mending.sizes.keys() - listed:
-        raise Refusal("not_here", "That force is not in this tally.", field="force")
     return Tally.model_validate(data), Roster.model_validate(listing), changes
+
+
+def carried_on(mending: Mending, tally: Tally, roster: Roster, following: Tally) -> Mending:
+    """What is left of a mending of `tally` for the next phase's."""
+    counted = {line.force_id for side in roster.sides.values() for line in side.forces}
+    scorpions = {
+        side: max(following.host(side).scorpions + count - tally.host(side).scorpions, 0)
+        for side, count in mending.scorpions.items()
+        if count is not None
+    }
+    sizes = {pk: size for pk, size in mending.sizes.items() if pk not in counted}
+    return replace(
+        mending, sizes=sizes, scorpions=scorpions, ratings=_ratings_by_house(mending, tally)
+    )
+
+
+def _ratings_by_house(mending: Mending, tally: Tally) -> dict[str, int | None]:
+    names: Mapping[Any, str] = leaders(tally)
+    return {names.get(key, key): rating for key, rating in mending.ratings.items()}
 
 
 def mend_dice(shown: dict[Address, int], rulings: Rulings, mending: Mending) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from battles.rules.shares import share_proportionally
-from battles.rules.sides import Side
+from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
 from battles.rules.tally import Tally
 from warroom.values import Value
@@ -54,3 +54,14 @@ def losses_by_force(tally: Tally, roster: Roster, state: State, side: Side) -> F
 
 def _share(loss: int, lines: Sequence[RosterLine], of: str) -> dict[int, int]:
     return share_proportionally(loss, {line.force_id: getattr(line, of) for line in lines})
+
+
+def survivors_by_force(tally: Tally, roster: Roster, state: State) -> dict[int, tuple[int, int]]:
+    """The men and ships that each force has left."""
+    left = {}
+    for side in SIDES:
+        lost = losses_by_force(tally, roster, state, side)
+        for line in roster.sides[side].forces:
+            pk = line.force_id
+            left[pk] = (line.men - lost.men[pk], line.ships - lost.ships.get(pk, 0))
+    return left

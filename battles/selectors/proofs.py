@@ -5,24 +5,29 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from battles.models import Engagement, Topic, Turn
 from battles.proofs.format import FORMAT
 from battles.rules.records import TurnRecord
-from ledgers.models import Entry, Toll
+from ledgers.models import Entry, Posting, Toll
 from warroom.errors import Refusal
 
 COUNTED_TURNS = 2_000
 
 
+def postings_of(engagement: Engagement) -> QuerySet[Posting]:
+    """Its settlement and its earlier phases' losses, as far as no correction has undone them."""
+    source = f"engagement:{engagement.pk}"
+    own = Q(source=source) | Q(source__startswith=f"{source}:turn:")
+    return Posting.objects.filter(own, undone_by=None)
+
+
 def gather_proof(engagement: Engagement) -> dict[str, Any]:
     """The losses posted are read from the journal, not from the battle's own record."""
-    source = f"engagement:{engagement.pk}"
-    standing = Q(posting__source=source, posting__revision=engagement.revision)
-    earlier_phases = Q(posting__source__startswith=f"{source}:turn:")
+    standing = postings_of(engagement)
     posted = Entry.objects.filter(
-        standing | earlier_phases, toll=Toll.DEAD, resource__in=["men", "ships"]
+        posting__in=standing, toll=Toll.DEAD, resource__in=["men", "ships"]
     )
     sheets = engagement.phases_fought or engagement.tallies.order_by("-version")[:1]
     ending = engagement.state_data and engagement.state_data["ending"]

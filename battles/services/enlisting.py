@@ -1,5 +1,7 @@
 """Bringing one force or one commander into a topic."""
 
+from django.utils import timezone
+
 from battles.access import require_player_of
 from battles.models import Engagement, Topic
 from battles.rules.sides import Side, enemy_of
@@ -48,7 +50,12 @@ def enlist(topic: Topic, force: Force, side: Side, *, field: str) -> None:
         land(movement)
     for joining in company:
         Force.objects.filter(pk=joining.pk).update(claim=topic.claim)
-        defaults = {"side": side, "has_left": False, **(hurry if joining == force else {})}
+        defaults = {
+            "side": side,
+            "has_left": False,
+            "joined_at": timezone.now(),
+            **(hurry if joining == force else {}),
+        }
         topic.participants.update_or_create(force=joining, defaults=defaults)
     keep_the_veil(topic)
 

@@ -37,6 +37,21 @@ def publish_proof(engagement: Engagement) -> None:
     engagement.save()
 
 
+def open_phase_posting(battle: Engagement, actor: Member) -> Journal:
+    """For a change of shape. It has a source, and so is posted once, only if turns were fought."""
+    last = battle.next_turn - 1
+    if last < battle.sheet.first_turn:
+        return Journal(Cause.BATTLE, actor=actor, about=battle)
+    return Journal(
+        Cause.BATTLE,
+        actor=actor,
+        about=battle,
+        reason=f"The losses up to turn {last}",
+        source=f"engagement:{battle.pk}:turn:{last}",
+        revision=battle.revision,
+    )
+
+
 def post_phase(journal: Journal, battle: Engagement) -> None:
     """The losses since the battle began or last changed shape, unless they are posted already."""
     sheet = battle.sheet
@@ -68,6 +83,8 @@ def _post_downed_dragons(
         if position in still_flying:
             continue
         dragon = Dragon.objects.get(pk=dragon_id)
+        if dragon.state == Dragon.State.DEAD:
+            continue  # a replay, after staff recorded its fate
         journal.set(dragon, state=Dragon.State.WOUNDED)
         Dragon.objects.filter(pk=dragon_id).update(awaits_fate=True)
         journal.note(

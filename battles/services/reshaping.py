@@ -12,10 +12,10 @@ from battles.services.captains import replace_if_departed
 from battles.services.chronicle import record_staff
 from battles.services.engagements import require_between_turns, require_no_duel
 from battles.services.enlisting import enlist, name_commander
-from battles.services.posting import post_phase
+from battles.services.posting import open_phase_posting, post_phase
 from battles.services.settlement import end_battle
 from battles.services.tallies import redraw
-from ledgers.models import Cause, Character, Claim, Force, House
+from ledgers.models import Character, Claim, Force, House
 from ledgers.services.journal import Journal
 from ledgers.services.wrecks import salvage
 from warroom.accounts.models import Member
@@ -100,10 +100,7 @@ def _pause(actor: Member, battle: Engagement, turn: int) -> Journal:
     require_no_duel(battle.topic)
     if battle.kind == Engagement.Kind.ARCHERY:
         raise Refusal("not_a_battle", "The archers were counted when the fight was called.")
-    sheet, last = battle.sheet, turn - 1
-    reason = f"The losses up to turn {last}" if last else ""
-    source = f"engagement:{battle.pk}:turn:{last}" if turn > sheet.first_turn else ""
-    journal = Journal(Cause.BATTLE, actor=actor, about=battle, reason=reason, source=source)
+    journal = open_phase_posting(battle, actor)
     post_phase(journal, battle)
     for side in SIDES:
         salvage(journal, battle.topic.forces_on(side))

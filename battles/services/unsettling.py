@@ -1,9 +1,10 @@
 """Taking back what a topic did to the ledgers, for a correction or to void it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from django.db.models import Q
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from battles.models import Engagement, Topic
@@ -11,7 +12,7 @@ from battles.rules.siege import IMPREGNABLE
 from battles.services.chronicle import record_staff, tell_sides
 from battles.services.engagements import lapse_offers
 from battles.services.secrecy import keep_the_veil
-from ledgers.models import Blockade, Cause, Character, Claim, Force, Movement, Posting
+from ledgers.models import Blockade, Cause, Character, Claim, Entry, Force, House, Movement, Posting
 from ledgers.services.undoing import disband_the_empty, undo, undo_retreat
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -29,16 +30,15 @@ def void_topic(*, actor: Member, topic: Topic, reason: str) -> None:
     require_no_later_siege(topic)
     record_staff(topic, actor, "Voided the topic", reason)
     tell_sides(topic, f"staff have voided it. {reason}", but=actor)
-    forces = [participant.force for participant in topic.participants.all()]
-    gone = what_has_moved_on(topic, forces, topic.finished_at) if topic.finished_at else {}
+    gone = what_has_moved_on(topic)
     postings = Posting.objects.filter(
         url__startswith=topic.get_absolute_url(),
         cause__in=[Cause.BATTLE, Cause.SIEGE],
         undone_by=None,
     )
-    touched = take_back(topic, postings.order_by("-id"), actor, reason, gone)
-    if topic.finished_at:
-        call_back_retreats(topic, [force for force in forces if force not in gone])
+    touched = take_back(topic, postings, actor, reason, gone, spare_the_dead=False)
+    forces = {*touched, *(participant.force for participant in topic.participants.all())}
+    call_back_retreats(topic, [force for force in forces if force not in gone])
 
     Blockade.objects.filter(
         castle=topic.castle_id or 0, castle__garrison__claim=topic.claim_id or 0
@@ -58,49 +58,66 @@ def require_no_later_siege(topic: Topic) -> None:
         raise blocked(f"{topic.castle} has been besieged again, in topic {later.pk}.", ())
 
 
-def what_has_moved_on(topic: Topic, forces: Iterable[Force], since: datetime) -> dict[Force, str]:
-    """The forces that have marched, fought or handed men over since, each with what it did."""
-    gone = {}
-    for force in forces:
-        reread(force)
-        mover = force.aboard or force
-        fight = force.participations.exclude(topic=topic).filter(topic__at__gt=since).first()
-        live = (*Movement.UNDER_WAY, Movement.State.ARRIVED)
-        marches = Movement.objects.filter(
-            Q(force=mover) | Q(split_from=force), at__gt=since, state__in=live
-        )
-        march = marches.filter(is_retreat=False).first()
-        handed = force.entries.filter(
-            posting__at__gt=since, change__lt=0, posting__cause=Cause.TRANSFER
-        )
-        if fight:
-            gone[force] = f"{force} has since been in {fight.topic} (topic {fight.topic_id})"
-        elif (
-            force.claim
-            and force.claim != topic.claim
-            and not mover.movements.filter(state__in=Movement.UNDER_WAY)
-        ):
-            gone[force] = f"{force} is now in {force.claim}"
-        elif march:
-            gone[force] = f"{force} has since been sent on {march} (movement {march.pk})"
-        elif entry := handed.first():
-            gone[force] = (
-                f"{force} has since handed {-entry.change:,} {entry.resource} {entry.detail}"
-            )
-    return gone
+def what_has_moved_on(topic: Topic) -> dict[Force, str]:
+    """The forces that have marched, fought or handed men over since they joined the topic."""
+    found = {
+        it.force: _what_it_did(topic, it.force, it.joined_at) for it in topic.participants.all()
+    }
+    return {force: f"{force} has since {did}" for force, did in found.items() if did}
+
+
+def _what_it_did(topic: Topic, force: Force, since: datetime) -> str:
+    fights = force.participations.filter(joined_at__gt=since).exclude(topic__state=Topic.State.VOID)
+    if fight := fights.exclude(topic=topic).first():
+        return f"been in {fight.topic} (topic {fight.topic_id})"
+    marches = Movement.objects.filter(
+        Q(force=force.aboard or force) | Q(split_from=force), at__gt=since
+    )
+    if (
+        march := marches.filter(is_retreat=False)
+        .exclude(state__in=["rejected", "withdrawn"])
+        .first()
+    ):
+        return f"been sent on {march} (movement {march.pk})"
+    handed = force.entries.filter(
+        posting__at__gt=since, change__lt=0, posting__cause=Cause.TRANSFER
+    )
+    if entry := handed.first():
+        return f"handed {-entry.change:,} {entry.resource} {entry.detail}"
+    return ""
 
 
 def take_back(
-    topic: Topic, postings: Iterable[Posting], actor: Member, reason: str, gone: dict[Force, str]
+    topic: Topic,
+    postings: QuerySet[Posting],
+    actor: Member,
+    reason: str,
+    gone: dict[Force, str],
+    *,
+    spare_the_dead: bool,
 ) -> list[Force]:
-    try:
-        return [
-            it
-            for posting in postings
-            for it in undo(posting, actor=actor, reason=reason, about=topic)
-        ]
-    except Refusal as refusal:
-        raise blocked(refusal.message, gone.values()) from None
+    """Undoes the postings, the latest first. Returns the forces that they had touched."""
+    if house := House.objects.filter(entries__posting__in=postings, is_extinct=True).first():
+        raise blocked(f"{house} has since been extinguished, so it can get nothing back.", ())
+    touched: list[Force] = []
+    for posting in postings.order_by("-id"):
+        try:
+            with transaction.atomic():
+                touched += undo(
+                    posting, actor=actor, reason=reason, about=topic, spare_the_dead=spare_the_dead
+                )
+        except Refusal as refusal:
+            raise blocked(refusal.message, [*gone.values(), *_spent_since(posting)]) from None
+    return touched
+
+
+def _spent_since(posting: Posting) -> Iterator[str]:
+    """What became of the things that a posting gave."""
+    for gain in posting.entries.filter(change__gt=0):
+        later = Entry.objects.filter(force=gain.force, resource=gain.resource, seq__gt=gain.seq)
+        if entry := later.filter(change__lt=0).exclude(posting__cause=Cause.CORRECTION).first():
+            why = entry.posting.label or entry.posting.get_cause_display()
+            yield f"{entry.force} has since parted with {-entry.change:,} {entry.resource}: {why}"
 
 
 def blocked(what: str, causes: Iterable[str]) -> Refusal:

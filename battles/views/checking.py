@@ -60,7 +60,7 @@ def revision(request: HttpRequest, pk: int) -> HttpResponse:
     old = get_object_or_404(
         Revision, pk=pk, engagement__topic__in=visible_topics(Viewer.of(request))
     )
-    turns = [Turn(sheet=old.sheet, record_data=data) for data in old.turns_data]
+    turns = [Turn(**data) for data in old.turns_data]
     return render(
         request, "battles/revision.html", {"old": old, "battle": old.engagement, "turns": turns}
     )

@@ -12,8 +12,13 @@ from warroom.errors import Refusal
 _FORCE_FIELDS = ("force_id", "garrison_id", "aboard_id")
 
 
-def undo(posting: Posting, *, actor: Member, reason: str, about: HasPage) -> list[Force]:
-    """Returns the forces that it touched. Hunger's dead stay dead: days are never replayed."""
+def undo(
+    posting: Posting, *, actor: Member, reason: str, about: HasPage, spare_the_dead: bool
+) -> list[Force]:
+    """Returns the forces that it touched. Hunger's dead stay dead: days are never replayed.
+
+    With `spare_the_dead`, a dragon that staff have since recorded as dead is left as it is.
+    """
     journal = Journal(Cause.CORRECTION, actor=actor, reason=reason, about=about)
     Posting.objects.filter(pk=posting.pk).update(undone_by=journal.posting)
     entries = list(posting.entries.exclude(toll=Toll.STARVED).order_by("-seq"))
@@ -27,7 +32,8 @@ def undo(posting: Posting, *, actor: Member, reason: str, about: HasPage) -> lis
         elif not entry.change:
             journal.note(entry.house, f"Undone: {entry.detail}", entry.resource)
     for imprint in posting.imprints.order_by("-id"):
-        _restore(imprint)
+        if not (spare_the_dead and _is_of_a_dead_dragon(imprint)):
+            _restore(imprint)
     return list(Force.objects.filter(entries__in=entries).distinct())
 
 
@@ -44,6 +50,11 @@ def disband_the_empty(forces: QuerySet[Force]) -> None:
     # Passengers first: a fleet is not empty while it has any.
     for force in forces.filter(claim=None).order_by("kind"):
         disband_if_empty(force)
+
+
+def _is_of_a_dead_dragon(imprint: Imprint) -> bool:
+    dead = Dragon.objects.filter(pk=imprint.row_id, state=Dragon.State.DEAD)
+    return imprint.model == "dragon" and dead.exists()
 
 
 def _restore(imprint: Imprint) -> None:

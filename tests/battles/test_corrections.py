@@ -5,11 +5,12 @@ from battles.proofs.verifier import verify
 from battles.rules.mending import Mending
 from battles.rules.tally import Modifier
 from battles.selectors.waiting import open_battle
-from battles.services import assaults, corrections, settlement, turns, unsettling
+from battles.services import assaults, corrections, parley, reshaping, settlement, turns, unsettling
 from battles.services.lineups import Lineup
+from ledgers.bundles import Bundle
 from ledgers.models import Claim, Entry
 from ledgers.selectors.journal import unbalanced
-from ledgers.services import holders, shipping
+from ledgers.services import adjustments, deals, holders, shipping, succession
 from tests.cast import HIGH, LOW, Api, fresh, ledger, refused
 
 
@@ -224,3 +225,86 @@ def test_a_siege_stands_once_its_castle_is_besieged_again(cast):
         correct(cast, battle, homeland=1)
     with refused("blocked", "besieged again"):
         unsettling.void_topic(topic=battle.topic, **cast.by_staff)
+
+
+def test_a_correction_reaches_back_past_a_change_of_shape(cast):
+    lions, wolves, trouts = (
+        cast.army(cast.lannister, 10_000),
+        cast.army(cast.stark, 6_000),
+        cast.army(cast.tully, 2_000),
+    )
+    battle = cast.confirm(cast.open([lions], [wolves, trouts], typed_dice=True))
+    cast.win_turn(battle)
+    reshaping.withdraw(battle=battle, turn=2, forces=[trouts], **cast.by_staff)
+    correct(cast, battle, turn=1, dice={"clash_attacker": LOW, "clash_defender": HIGH})
+    assert (battle.stage, battle.state.standing) == (
+        "tally",
+        {"attacker": 9_000, "defender": 5_925},
+    )
+    assert (trouts.men, trouts.movements.last().state) == (1_975, "accepted")
+    cast.win_turn(cast.confirm(battle))
+    leave(cast, battle, "surrender")
+    correct(cast, battle, sizes={wolves.pk: 6_100})
+    assert ledger(cast.lannister)["captives"] == {"stark": 6_100 - 75 - 900}
+    verify(battle.proof_data)
+
+
+def test_a_deserted_battles_losses_are_not_posted_twice(cast):
+    battle = cast.confirm(cast.battle(typed_dice=True))
+    cast.win_turn(battle)
+    reshaping.turn_cloak(battle=battle, turn=2, house=cast.stark, **cast.by_staff)
+    correct(cast, battle, homeland=1)
+    assert men(cast) == (39_900, 39_000)
+    verify(battle.proof_data)
+
+
+def test_a_second_correction_still_knows_who_has_marched_but_not_of_a_void_fight(cast):
+    battle = cast.confirm(cast.battle(typed_dice=True))
+    lions = battle.topic.forces_on("attacker")
+    cast.win_turn(battle)
+    leave(cast, battle, "retreat")
+    later = cast.open(lions, [cast.army(cast.tully, 10)]).topic
+    correct(cast, battle, homeland=1)
+    with refused("blocked", f"(topic {later.pk})"):
+        correct(cast, battle, bonus=bonus("defender", 100))
+    assert fresh(lions[0]).claim == fresh(later).claim
+    unsettling.void_topic(topic=later, **cast.by_staff)
+    correct(cast, battle, bonus=bonus("defender", 100))
+    assert men(cast) == (39_000, 39_900)
+
+
+def test_a_ransom_or_an_extinction_since_is_named(cast):
+    battle = cast.battle()
+    leave(cast, battle, "surrender")
+    free = {"gives": Bundle(captives={"stark": 5}), "asks": Bundle()}
+    deal = deals.propose_deal(actor=cast.staff, house=cast.lannister, partner=cast.stark, **free)
+    deals.accept_deal(actor=cast.staff, deal=deal)
+    with refused("blocked", "parted with 5 captives: Lannister's deal with Stark"):
+        unsettling.void_topic(topic=battle.topic, **cast.by_staff)
+    succession.extinguish(house=cast.stark, castles_to=cast.tully, forces_to=None, **cast.by_staff)
+    with refused("blocked", "Stark has since been extinguished"):
+        unsettling.void_topic(topic=battle.topic, **cast.by_staff)
+
+
+def test_voiding_leaves_no_retreat_behind(cast):
+    terms = {"topic": cast.siege(), "side": "attacker", "outcome": "defender_retreats"}
+    offer = parley.offer_terms(actor=cast.tywin, **terms)
+    parley.accept_offer(actor=cast.ned, offer=offer)
+    unsettling.void_topic(topic=offer.topic, **cast.by_staff)
+    assert (ledger(cast.stark)["forces"], Claim.objects.count()) == ([], 0)
+
+
+def test_a_dragon_recorded_dead_stays_so_while_it_still_falls(cast):
+    lions, wolves = (
+        cast.army(cast.lannister, 9_000),
+        cast.army(cast.stark, 9_000, goods={"scorpions": 1}),
+    )
+    ash = cast.dragon("Ash", lions)
+    battle = cast.confirm(cast.open([lions], [wolves], typed_dice=True))
+    cast.win_turn(battle, scorpion_defender=HIGH)
+    leave(cast, battle, "retreat")
+    adjustments.edit_dragon(dragon=ash, state="dead", **cast.by_staff)
+    correct(cast, battle, homeland=1)
+    assert fresh(ash).state == "dead"
+    with refused("blocked", "would not be shot down"):
+        correct(cast, battle, turn=1, dice={"scorpion_defender": LOW})

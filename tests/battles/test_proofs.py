@@ -4,6 +4,7 @@ from copy import deepcopy
 import pytest
 from django.core.management import call_command
 
+from battles.dice.derived import commitment_to
 from battles.models import Engagement
 from battles.proofs.verifier import verify
 from battles.selectors.proofs import Fairness
@@ -69,6 +70,9 @@ def test_each_forged_part_is_named(proof):
         part[last] = other(part[last] or "xy")
         with refused("proof_differs", named):
             verify(forged)
+    invented = {"secret": "abc", "commitment": commitment_to("abc"), "dice": []}
+    with refused("proof_differs", "more earlier secrets than corrections"):
+        verify(proof | {"retired_secrets": [invented]})
     for cut, named in [("turns", "The ending"), ("fates", "Who faced"), ("posted", "posted for")]:
         with refused("proof_differs", named):
             verify(proof | {cut: proof[cut][:-1]})

@@ -53,6 +53,7 @@ def test_files_as_windows_saves_them(save, encoding):
         ('{"kind": "field", "kind": "naval"}', "not_json", "given twice"),
         ('{"men": 40.000}', "not_json", "ambiguous"),
         ("[" * 100_000, "not_json", "too deeply"),
+        ('["\\ud800"]', "not_json", "not a Unicode character"),
         ("[]", "bad_scenario", "one JSON object"),
         ('{"kind": ["field"]}', "bad_scenario", "kind: must be one of"),
         ('{"kind": "field"}', "bad_scenario", "attacker: Field required"),

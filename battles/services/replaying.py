@@ -1,0 +1,103 @@
+"""Playing a corrected battle again, phase by phase, as far as it had got."""
+
+from dataclasses import dataclass
+
+from battles.dice.replayed import NotYetShownError
+from battles.dice.source import Dice
+from battles.models import Engagement, TallyVersion
+from battles.rules.engine import clash_roll
+from battles.rules.mending import Mending, carried_on, mend_tally
+from battles.rules.records import Roll
+from battles.rules.roster import Roster, survivors_by_force
+from battles.rules.sides import SIDES, Ending
+from battles.rules.state import State, start
+from battles.rules.tally import Tally
+from battles.services.posting import open_phase_posting, post_phase
+from battles.services.settlement import await_coins, settle
+from battles.services.tallies import add_version, name_parties, review
+from battles.services.turns import record_turn
+from warroom.accounts.models import Member
+from warroom.errors import Refusal
+
+_ENDED_BY_DICE = ("destroyed", "standing_order")
+
+
+@dataclass(frozen=True)
+class AsPlayed:
+    """How the battle stood before the correction."""
+
+    sheets: list[TallyVersion]  # one for each phase that is replayed
+    next_turn: int
+    opening_roll: Roll | None
+    ending: Ending | None
+
+    @classmethod
+    def of(cls, battle: Engagement, from_turn: int) -> "AsPlayed":
+        phases = {sheet.first_turn: sheet for sheet in battle.tallies.all()}
+        first = max(turn for turn in phases if turn <= from_turn)
+        sheets = [sheet for turn, sheet in sorted(phases.items()) if turn >= first]
+        return cls(sheets, battle.next_turn, battle.opening_roll, battle.state.ending)
+
+
+def replay(
+    battle: Engagement, played: AsPlayed, mending: Mending, dice: Dice, actor: Member
+) -> str:
+    """Returns where it stopped for want of a die, if it did."""
+    more: dict[int, tuple[int, int]] = {}  # men and ships that a force now has over what it had
+    try:
+        for old, following in zip(played.sheets, (*played.sheets[1:], None), strict=True):
+            tally, roster, _ = mend_tally(old.tally, old.roster, mending, more)
+            _begin_phase(battle, old.first_turn, tally, roster, actor)
+            until = following.first_turn if following else played.next_turn
+            while battle.next_turn < until and not battle.state.ending:
+                record_turn(battle, actor, dice)
+            if following:
+                more = _end_phase(battle, old, actor)
+                mending = carried_on(mending, old.tally, old.roster, following.tally)
+        _finish(battle, played, dice, actor)
+    except NotYetShownError as stop:
+        turn, purpose, subject = stop.address[:3]
+        return f"the {subject}'s {purpose} dice in turn {turn}" if turn else f"{subject}'s coin"
+    return ""
+
+
+def _begin_phase(
+    battle: Engagement, turn: int, tally: Tally, roster: Roster, actor: Member
+) -> None:
+    battle.state_data = start(tally, turns_played=turn - 1).model_dump(mode="json")
+    battle.save()
+    name_parties(battle.topic, add_version(battle, tally, roster, actor))
+
+
+def _end_phase(battle: Engagement, old: TallyVersion, actor: Member) -> dict[int, tuple[int, int]]:
+    """The story that changed the battle's shape must still be possible."""
+    before, after, sheet = State.model_validate(old.end_state_data), battle.state, battle.sheet
+    if after.ending:
+        raise _cannot(f"It would be over after turn {after.turns_played}, before it changed shape.")
+    if any(before.hosts[side].hits != after.hosts[side].hits for side in SIDES):
+        raise _cannot("Other dragons would be flying when it changed shape.")
+    post_phase(open_phase_posting(battle, actor), battle)
+    had = survivors_by_force(old.tally, old.roster, before)
+    has = survivors_by_force(sheet.tally, sheet.roster, after)
+    return {pk: (men - had[pk][0], ships - had[pk][1]) for pk, (men, ships) in has.items()}
+
+
+def _finish(battle: Engagement, played: AsPlayed, dice: Dice, actor: Member) -> None:
+    chosen = played.ending if played.ending and played.ending.how not in _ENDED_BY_DICE else None
+    if battle.state.ending and chosen and chosen.how == "deserted":
+        raise _cannot(
+            f"It would be over after turn {battle.next_turn - 1}, before a side deserted."
+        )
+    if ending := battle.state.ending or chosen:
+        await_coins(battle, ending)
+        settle(battle, dice, actor)
+    elif played.opening_roll:
+        roll = clash_roll(battle.sheet.tally, battle.state, dice, played.opening_roll.side)
+        battle.opening_roll_data = roll.model_dump(mode="json")
+        battle.save()
+    elif not battle.tally_is_fixed:
+        review(battle, actor)
+
+
+def _cannot(why: str) -> Refusal:
+    return Refusal("story_broken", f"{why} Void the topic instead.")
