@@ -13,10 +13,16 @@ def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def make_token(*, member: Member, name: str) -> str:
+def make_token(*, member: Member, name: str, is_read_only: bool = False) -> str:
     """Returns the token itself, which can never be read again."""
     secret = f"wr_{secrets.token_hex(24)}"
-    Token.objects.create(member=member, name=name, prefix=secret[:9], digest=_digest(secret))
+    Token.objects.create(
+        member=member,
+        name=name,
+        prefix=secret[:9],
+        digest=_digest(secret),
+        is_read_only=is_read_only,
+    )
     return secret
 
 

@@ -18,6 +18,9 @@ from warroom.errors import Refusal
 
 class TokenForm(forms.Form):
     name = forms.CharField(label="What is the token for?", max_length=60)
+    is_read_only = forms.BooleanField(
+        label="Read-only", required=False, help_text="It sees what you see, and can change nothing."
+    )
 
 
 class FirstStaffForm(UserCreationForm[Member]):
@@ -32,7 +35,7 @@ def account(request: HttpRequest) -> HttpResponse:
     member, new_token = signed_in(request), None
     form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        new_token = services.make_token(member=member, name=form.cleaned_data["name"])
+        new_token = services.make_token(member=member, **form.cleaned_data)
         form = TokenForm()
     context = {"form": form, "new_token": new_token, "tokens": member.tokens.all()}
     return render(request, "accounts/account.html", context)

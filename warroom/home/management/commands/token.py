@@ -15,10 +15,12 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("username")
+        parser.add_argument("--read-only", action="store_true", help="refuse writes made with it")
 
     def run(self, **options: Any) -> None:
         member = Member.objects.filter(username__iexact=options["username"]).first()
         if member is None:
             hint = "" if settings.DEMO else " For the demo's members, add --demo."
             raise Refusal("no_such_member", f"There is no member {options['username']!r}.{hint}")
-        self.stdout.write(make_token(member=member, name="Made on the command line"))
+        name = "Made on the command line"
+        self.stdout.write(make_token(member=member, name=name, is_read_only=options["read_only"]))
