@@ -42,3 +42,9 @@ def serving(*args, folder, program=WARROOM, cwd=None, lines=2, **env):
             yield Server(re.search(r"http://[\d.:]+", said)[0], said)
         finally:
             process.terminate()
+
+
+def succeed(*args, folder, **env):
+    done = warroom(*args, folder=folder, **env)
+    assert done.returncode == 0, done.stderr
+    return done.stdout

@@ -18,14 +18,14 @@ _MIGRATION_LOCK = int.from_bytes(b"warroom")
 
 
 def migrate_if_behind() -> None:
-    with _one_at_a_time():
+    with one_at_a_time():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
 
 
 @contextmanager
-def _one_at_a_time() -> Iterator[None]:
+def one_at_a_time() -> Iterator[None]:
     """Processes that start together on one PostgreSQL would each try to make the same tables."""
     if connection.vendor != "postgresql":
         yield
@@ -47,11 +47,14 @@ class DatabaseCommand(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="use the demo and its data folder")
 
     def handle(self, *args: str, **options: Any) -> None:
-        migrate_if_behind()
+        self.migrate()
         try:
             self.run(**options)
         except Refusal as refusal:
             raise CommandError(refusal.message) from None
+
+    def migrate(self) -> None:
+        migrate_if_behind()
 
     def run(self, **options: Any) -> None:
         raise NotImplementedError

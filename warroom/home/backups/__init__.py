@@ -1,0 +1,1 @@
+"""The whole site, to and from one archive. docs/backups.md describes the format."""
