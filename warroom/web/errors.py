@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from rest_framework.exceptions import APIException, NotFound, ValidationError
@@ -29,6 +30,10 @@ def api_error(error: Exception, context: Mapping[str, Any]) -> Response | None:
     # Imported here, since DRF's views import this module through the settings.
     from rest_framework.views import exception_handler
 
+    if isinstance(error, RequestDataTooBig):
+        error = Refusal("too_large", "The body is too large.", status=413)
+    elif isinstance(error, TooManyFieldsSent):
+        error = Refusal("invalid", "There are too many parameters.")
     if isinstance(error, Refusal):
         return error_response(error, {})
     error = NotFound() if isinstance(error, Http404) else error

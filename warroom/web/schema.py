@@ -53,7 +53,10 @@ def request_schema(action: type[Action[Any]]) -> dict[str, Any]:
         name: _type_of(field) | {"description": _describe(name, field)}
         for name, field in action.base_fields.items()
     }
-    return {"type": "object", "properties": properties, "additionalProperties": False}
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    # Any other field may be left to the value that the page would show.
+    seen = [name for name, it in action.base_fields.items() if it.required and it.widget.is_hidden]
+    return schema | {"required": seen} if seen else schema
 
 
 def _describe(name: str, field: forms.Field) -> str:
