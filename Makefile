@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Checks load the settings, which would otherwise make a data folder in the user's home.
 SCRATCH := WARROOM_DATA_DIR=.venv/scratch
 
-.PHONY: run test test-browser test-installed test-services bench lint format lock
+.PHONY: run test test-browser test-installed test-services test-fuzz bench lint format lock
 
 run: $(READY)
 	$(BIN)/warroom serve --demo $(ARGS)
@@ -21,7 +21,11 @@ test-installed: $(READY)
 # Needs PostgreSQL's and Redis's programs, but no running server.
 test-services: $(READY)
 	$(BIN)/python -m tests.services -q -n auto --maxprocesses 4 --dist worksteal \
-		-m 'not browser and not shared and not installed' $(ARGS)
+		-m 'not browser and not shared and not installed and not fuzz' $(ARGS)
+
+# Seeded and quick. WARROOM_FUZZ_EXAMPLES and WARROOM_FUZZ_SEED make it look further.
+test-fuzz: $(READY)
+	$(BIN)/pytest -q -m fuzz $(ARGS)
 
 # Times the cases in WARROOM_CASES if it is set, and its own otherwise.
 bench: $(READY)
