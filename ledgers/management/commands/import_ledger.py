@@ -1,0 +1,70 @@
+import json
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError
+
+from ledgers.sheets.columns import KINDS
+from ledgers.sheets.importing import Outcome, import_sheet
+from ledgers.sheets.reading import Fault, Sheet, read_sheet
+from warroom.accounts.models import Member
+from warroom.errors import Refusal
+from warroom.files import read_bytes
+from warroom.words import counted
+from warroom.world.lock import write_lock
+
+
+class Command(BaseCommand):
+    help = "Reads a sheet of Houses, armies, castles or characters into the ledgers."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="CSV, TSV or XLSX")
+        parser.add_argument("--dry-run", action="store_true", help="show the changes, save nothing")
+        parser.add_argument("--json", action="store_true", help="print the rows and errors as JSON")
+        parser.add_argument("--kind", choices=KINDS, help="by default, told from the headings")
+        parser.add_argument(
+            "--map",
+            action="append",
+            default=[],
+            metavar="HEADING=COLUMN",
+            help="what a heading means; with no COLUMN it is left out",
+        )
+        parser.add_argument("--reason", default="Imported from a sheet", help="for the journal")
+        parser.add_argument("--demo", action="store_true", help="use the demo and its data folder")
+
+    def handle(self, *args: str, **options: Any) -> None:
+        if any("=" not in it for it in options["map"]) or not options["reason"].strip():
+            raise CommandError("Give --map as HEADING=COLUMN, and --reason some words.")
+        call_command("migrate", verbosity=0, interactive=False)
+        mapping, rows = dict(it.rsplit("=", 1) for it in options["map"]), []
+        try:
+            sheet = read_sheet(read_bytes(options["file"]), options["kind"] or "", mapping)
+            rows = [row.values for row in sheet.rows]
+            outcome = _import(sheet, options["reason"], options["dry_run"])
+        except Refusal as refusal:
+            outcome = Outcome([], [], [Fault(None, None, refusal.message)])
+        for note in outcome.notes:
+            self.stderr.write(note, style_func=str)
+        if options["json"]:
+            errors = [asdict(fault) for fault in outcome.faults]
+            self.stdout.write(json.dumps({"rows": rows, "errors": errors}))
+        elif not outcome.faults:
+            ending = "saved" if outcome.is_saved else "found, and nothing saved"
+            summary = f"{counted(len(outcome.changes), 'change')} {ending}."
+            self.stdout.write("\n".join([*outcome.changes, summary]))
+        if outcome.faults:
+            lines = [f"Nothing was imported from {options['file']}.", *map(str, outcome.faults)]
+            raise CommandError("\n".join(lines))
+
+
+@write_lock()
+def _import(sheet: Sheet, reason: str, dry_run: bool) -> Outcome:
+    """Services need a member of staff, and a new site has none. Records keep a deleted one's name."""
+    operator = Member.objects.create(username="the command line", is_staff=True, is_active=False)
+    outcome = import_sheet(actor=operator, sheet=sheet, reason=reason, dry_run=dry_run)
+    operator.delete()
+    return outcome

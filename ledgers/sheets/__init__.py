@@ -1,0 +1,1 @@
+"""Spreadsheets in and out, and lists of troops pasted from a forum."""

@@ -1,0 +1,137 @@
+"""A file as rows of text, however it was saved."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+import clevercsv
+from openpyxl import load_workbook
+
+from warroom.errors import Refusal
+from warroom.files import MAX_FILE_BYTES, decode
+from warroom.words import listed
+
+MAX_UNPACKED_BYTES = 50 * 2**20
+MAX_ROWS = 20_000
+MAX_COLUMNS = 200
+HEADER_WITHIN = 50  # rows
+# Stands for a formula that was saved without its result, which would otherwise read as empty.
+UNCALCULATED = "=(no saved result)"
+
+_SEPARATORS = "\t;,|"
+_GUARDED = re.compile(r"^'(?='*[=+\-@])")  # see `writing.py`
+
+Cells = list[str]
+Score = Callable[[Cells], int]  # how much a row looks like a header
+
+
+@dataclass
+class Grid:
+    rows: list[Cells]
+    notes: list[str] = field(default_factory=list)
+
+
+def read_grid(content: bytes, score: Score) -> Grid:
+    if len(content) > MAX_FILE_BYTES:
+        raise Refusal("file_too_large", f"It is larger than {MAX_FILE_BYTES // 2**20} MB.")
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        message = "It is an old or password-protected workbook. Save it as plain XLSX or as CSV."
+        raise Refusal("not_a_sheet", message)
+    if content.startswith(b"PK\x03\x04"):
+        return _read_workbook(content, score)
+    return Grid(_read_text(decode(content), score))
+
+
+def _read_text(text: str, score: Score) -> list[Cells]:
+    if "\0" in text:
+        raise Refusal("not_text", "It is not a text file. Save it as CSV in UTF-8, or as XLSX.")
+    text = re.sub(r"\Asep=.(\r\n?|\n)", "", text.lstrip("\ufeff"))  # Excel does not count it
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=_separator(text, score), skipinitialspace=True
+    )
+    try:
+        rows = _within_limits(reader)
+    except csv.Error:
+        message = f"A quotation mark before line {reader.line_num} is never closed."
+        raise Refusal("not_a_sheet", message) from None
+    return [[_GUARDED.sub("", cell) for cell in row] for row in rows]
+
+
+def _separator(text: str, score: Score) -> str:
+    """The one that makes the best header. Commas in `40,000` mislead a detector, so it is last."""
+    start = text[:20_000]
+
+    def fit(separator: str) -> int:
+        rows = csv.reader(io.StringIO(start, newline=""), delimiter=separator)
+        return max(map(score, islice(rows, HEADER_WITHIN)), default=0)
+
+    best = max(_SEPARATORS, key=fit)
+    if fit(best):
+        return best
+    dialect = clevercsv.Detector().detect(start[:4_000], delimiters=list(_SEPARATORS))
+    return (dialect and dialect.delimiter) or ","
+
+
+def _read_workbook(content: bytes, score: Score) -> Grid:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+                message = f"Unpacked, it is larger than {MAX_UNPACKED_BYTES // 2**20} MB."
+                raise Refusal("file_too_large", message)
+        with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
+            return _best_tab(content, score)
+    except Refusal:
+        raise
+    except Exception:  # openpyxl has no one error for a damaged file
+        message = "It is damaged, or is not an XLSX workbook. Save it again as XLSX or as CSV."
+        raise Refusal("not_a_sheet", message) from None
+
+
+def _best_tab(content: bytes, score: Score) -> Grid:
+    results, formulas = (
+        load_workbook(io.BytesIO(content), read_only=True, data_only=it) for it in (True, False)
+    )
+
+    def rows_of(name: str) -> Iterator[Cells]:
+        tabs = results[name], formulas[name]
+        for tab in tabs:
+            tab.reset_dimensions()  # type: ignore[attr-defined]  # some programs save wrong ones
+        for shown, typed in zip(*(tab.iter_rows() for tab in tabs), strict=True):
+            yield [
+                UNCALCULATED
+                if cell.value is None and source.data_type == "f" and cell.data_type == "n"
+                else _as_text(cell.value)
+                for cell, source in zip(shown, typed, strict=True)
+            ]
+
+    names = [tab.title for tab in results.worksheets if tab.sheet_state == "visible"]
+    best = max(names, key=lambda it: max(map(score, islice(rows_of(it), HEADER_WITHIN)), default=0))
+    others = listed(f"“{name}”" for name in names if name != best)
+    notes = [f"Read the tab “{best}”, and not {others}."] if others else []
+    return Grid(_within_limits(rows_of(best)), notes)
+
+
+def _as_text(value: object) -> str:
+    if not isinstance(value, float):
+        return "" if value is None else str(value)
+    # Six decimals, so that the number 1.234 is never taken for the text "1.234".
+    return str(round(value)) if abs(value - round(value)) < 1e-6 else f"{value:.6f}"
+
+
+def _within_limits(rows: Iterable[Cells]) -> list[Cells]:
+    kept: list[Cells] = []
+    for number, row in enumerate(rows, 1):
+        if any(row[MAX_COLUMNS:]):
+            raise Refusal("too_wide", f"Row {number} has more than {MAX_COLUMNS} columns.")
+        if number <= MAX_ROWS:
+            kept.append(row[:MAX_COLUMNS])
+        elif any(row):
+            raise Refusal("too_long", f"It has more than {MAX_ROWS:,} rows. Import it in parts.")
+        elif number > 2**20:  # a workbook can claim any number of empty rows
+            break
+    return kept

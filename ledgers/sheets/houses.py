@@ -1,0 +1,152 @@
+"""A row of Houses. Its men, ships and goods are all that the House has, wherever they are."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ledgers.models import Castle, Dragon, Force, House, Place, Resource
+from ledgers.models.named import name_key
+from ledgers.services.adjustments import edit_dragon
+from ledgers.services.levies import set_levy
+from ledgers.services.realm import save_house
+from ledgers.sheets.castles import found_castle, update_castle
+from ledgers.sheets.draft import Draft
+from ledgers.sheets.rows import Values, goods_in, yields_in
+from warroom.errors import Refusal
+
+Home = Callable[[], Force]  # finds or makes the force that takes what a House gains
+
+
+def import_house(draft: Draft, row: Values) -> None:
+    house = _house(draft, row)
+    castle = _castle(draft, house, row)
+    army, fleet = (partial(_force, draft, house, castle, row, it) for it in ("army", "fleet"))
+
+    def home() -> Force:
+        return castle.garrison if castle else army()
+
+    forces, men, garrison = draft.forces[house.key], row.get("men"), row.get("garrison")
+    if castle and garrison is not None:
+        if men is not None and garrison > men:
+            message = f"The garrison is part of the House's {men:,} men, so it cannot be more."
+            raise Refusal("garrison_too_large", message, field="garrison")
+        draft.set_amount(castle.garrison, Resource.MEN, garrison)
+        if men is not None:
+            rest = max(0, men - draft.batch.held(castle.garrison, Resource.MEN))
+            _set_total(draft, [it for it in forces if it is not castle.garrison], "men", rest, army)
+    else:
+        _set_total(draft, forces, Resource.MEN, men, home)
+    _set_total(draft, forces, Resource.SHIPS, row.get("ships"), fleet)
+    for slug, amount in goods_in(row).items():
+        _set_total(draft, forces, slug, amount, home)
+    for dragon in row.get("dragons", ()):
+        _dragon(draft, house, home, **dragon)
+
+
+def _house(draft: Draft, row: Values) -> House:
+    name, cap = row["house"], row.get("levy_cap")
+    house = draft.houses.get(name_key(name))
+    region = house.region if house else None
+    if region_name := row.get("region") or (region and region.name):
+        region = draft.region(region_name, row.get("homeland"))
+    elif row.get("homeland"):
+        message = f"Homeland belongs to a region, and {name} has none."
+        raise Refusal("no_region", message, field="homeland")
+    if house is None:
+        house = House(
+            name=name,
+            slug=draft.free_slug(name),
+            region=region,
+            strength=draft.default(row.get("strength"), "Strength"),
+            sea=draft.default(row.get("sea"), "Sea"),
+            levy_cap=cap,
+        )
+        draft.batch.add(house)
+        draft.houses[house.key] = house
+        summary = f"{house}: Strength {house.strength}, Sea {house.sea}"
+        summary += "" if cap is None else f", levy cap {cap:,}"
+        draft.batch.note(house, f"Added {summary}")
+        draft.changes.append(f"New House {summary}")
+        return house
+    wanted = {"region": region, "strength": row.get("strength"), "sea": row.get("sea")}
+    if edits := {key: it for key, it in wanted.items() if it and it != getattr(house, key)}:
+        said = [f"{key.title()} {getattr(house, key) or 'none'} → {edits[key]}" for key in edits]
+        draft.call(save_house, f"{house}: {', '.join(said)}", "house", house=house, **edits)
+    if cap is not None and cap != house.levy_cap:
+        change, pool = f"{house}: levy cap {cap:,}", min(cap, house.levy_pool)
+        draft.call(set_levy, change, "levy_cap", house=house, cap=cap, pool=pool)
+    return house
+
+
+def _castle(draft: Draft, house: House, row: Values) -> Castle | None:
+    castle = draft.seats.get(house.key)
+    if row.get("castle"):
+        castle = draft.castles.get(name_key(row["castle"]))
+        castle = castle or found_castle(draft, house, house.region, row)
+    if castle is None:
+        for key in row:
+            if row[key] and (key in ("siege_level", "garrison", "smallfolk") or yields_in({key: 1})):
+                raise Refusal("no_castle", f"{house} has no castle. Name one.", field=key)
+        return None
+    if castle.house.key != house.key:
+        message = f"{castle.house} holds {castle}. A sheet of castles can hand it over."
+        raise Refusal("not_its_castle", message, field="castle")
+    update_castle(draft, castle, row)
+    return castle
+
+
+def _force(draft: Draft, house: House, castle: Castle | None, row: Values, kind: str) -> Force:
+    """The House's first free army or fleet, the one at its castle for choice, or else a new one."""
+    free = [it for it in draft.forces[house.key] if it.kind == kind and not draft.is_busy(it)]
+    if free:
+        return next((it for it in free if castle and it.place is castle.place), free[0])
+    return draft.new_force(house, kind, castle.place if castle else _camp(draft, house, row))
+
+
+def _camp(draft: Draft, house: House, row: Values) -> Place:
+    return draft.place(row.get("place") or f"{house.name[:55]} camp", house.region)
+
+
+def _set_total(
+    draft: Draft, forces: list[Force], resource: str, total: int | None, home: Home
+) -> None:
+    """A gain goes home. A loss comes from the free forces, in the order that they were made."""
+    held = partial(draft.batch.held, resource=resource)
+    change = 0 if total is None else total - sum(map(held, forces))
+    if not change:
+        return
+    for force in forces:
+        if held(force) and draft.is_busy(force):
+            draft.leave_alone(force)
+    if change > 0:
+        force = home()
+        draft.set_amount(force, resource, held(force) + change)
+        return
+    for force in forces:
+        if not draft.is_busy(force):
+            taken = min(held(force), -change)
+            draft.set_amount(force, resource, held(force) - taken)
+            change += taken
+
+
+def _dragon(draft: Draft, house: House, home: Home, name: str, size: str) -> None:
+    key = name_key(name)
+    if ("dragon", key) in draft.given:
+        raise Refusal("name_taken", f"The sheet names {name} twice.", field="dragons")
+    draft.given["dragon", key] = size
+    if dragon := draft.dragons.get(key):
+        if dragon.house_id != house.pk:
+            raise Refusal("name_taken", f"{name} is {dragon.house}'s dragon.", field="dragons")
+        if dragon.force is None:
+            draft.note(f"{dragon} is dead, and stays so.")
+        elif dragon.size != size and draft.is_busy(dragon.force):
+            draft.leave_alone(dragon.force)
+        elif dragon.size != size:
+            change = f"{dragon}: {dragon.size} → {size}"
+            draft.call(edit_dragon, change, "dragons", dragon=dragon, size=size)
+    elif draft.is_busy(lair := home()):
+        draft.leave_alone(lair)
+    else:
+        draft.batch.add(Dragon(name=name, size=size, house=house, force=lair))
+        flock = draft.batch.held(lair, Resource.DRAGONS) + 1
+        draft.batch.set_balance(lair, Resource.DRAGONS, flock, f"{name} ({size})")
+        draft.changes.append(f"New {size} dragon of {house}: {name}")

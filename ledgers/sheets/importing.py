@@ -1,0 +1,76 @@
+"""Laying a sheet over the ledgers, all or nothing. A preview is the same work, rolled back."""
+
+import hashlib
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.urls import reverse
+
+from ledgers.models import House
+from ledgers.sheets.armies import import_army
+from ledgers.sheets.castles import import_castle
+from ledgers.sheets.characters import import_character
+from ledgers.sheets.draft import Draft
+from ledgers.sheets.houses import import_house
+from ledgers.sheets.reading import Fault, Sheet
+from ledgers.signals import ledgers_edited
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
+from warroom.errors import Refusal
+from warroom.notices.services import notify
+from warroom.words import counted
+from warroom.world.lock import write_lock
+from warroom.world.services import record_staff_action
+
+_IMPORTERS = {
+    "houses": import_house,
+    "armies": import_army,
+    "castles": import_castle,
+    "characters": import_character,
+}
+
+
+@dataclass
+class Outcome:
+    changes: list[str]
+    notes: list[str]
+    faults: list[Fault]
+    is_saved: bool = False
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256("\n".join(self.changes).encode()).hexdigest()
+
+
+@write_lock()
+def import_sheet(
+    *, actor: Member, sheet: Sheet, reason: str, dry_run: bool = False, seen: str | None = None
+) -> Outcome:
+    """With `seen`, the digest of a preview, it saves only if the changes are still the same."""
+    require_staff(actor)
+    with transaction.atomic():
+        draft, faults = Draft(actor, reason), list(sheet.faults)
+        for row in sheet.rows:
+            try:
+                _IMPORTERS[sheet.kind](draft, row.values)
+            except Refusal as refusal:
+                faults.append(sheet.fault_at(row.number, refusal.field, refusal.message))
+        faults.sort(key=lambda it: it.row or 0)
+        outcome = Outcome(draft.changes, [*sheet.notes, *draft.notes], faults)
+        if dry_run or faults or not draft.changes or seen not in (None, outcome.digest):
+            transaction.set_rollback(True)
+        else:
+            _save(draft, sheet.kind)
+            outcome.is_saved = True
+    return outcome
+
+
+def _save(draft: Draft, kind: str) -> None:
+    draft.batch.flush()
+    summary, url = f"Imported a sheet of {kind}", reverse("journal")
+    changed = House.objects.filter(entries__posting=draft.batch.posting)
+    holders = Member.objects.filter(houses__in=changed).distinct()
+    notify(holders, f"An imported sheet changed your ledger. {draft.reason}", url, but=draft.actor)
+    summary += f": {counted(len(draft.changes), 'change')}"
+    record_staff_action(draft.actor, summary, reason=draft.reason, url=url)
+    ledgers_edited.send(House, actor=draft.actor)
