@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 
 from battles.scenarios.files import KINDS, read_scenario
+from tests.commands import warroom
 from warroom.errors import Refusal
 
 pytestmark = pytest.mark.shared
 
 CASES = Path(os.environ.get("WARROOM_CASES", "no such folder")) / "cases"
+SHEETS = CASES.parent / "ledger-files"
 
 
 def cases_in(folder):
@@ -48,3 +50,29 @@ def test_odds_case(path):
     actual = read_scenario(path).foretell().summary
     for key, figure in expected.items():
         assert actual[key] == pytest.approx(figure, abs=1e-9), key
+
+
+def sheets_in(folder, *more):
+    return pytest.mark.parametrize(
+        "path", [*more, *sorted(folder.glob("*"))], ids=lambda it: it.name
+    )
+
+
+@pytest.fixture(scope="module")
+def dry_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("empty")
+    return lambda path: warroom("import_ledger", path, "--dry-run", "--json", folder=folder)
+
+
+@sheets_in(SHEETS / "same", *SHEETS.glob("clean.csv"))
+def test_ledger_file(path, dry_run):
+    result = dry_run(path)
+    assert result.returncode == 0, result.stderr
+    assert json.loads(result.stdout) == json.loads((SHEETS / "expected.json").read_bytes())
+
+
+@sheets_in(SHEETS / "refused")
+def test_refused_ledger_file(path, dry_run):
+    expected, result = json.loads((SHEETS / "refused.json").read_bytes())[path.name], dry_run(path)
+    assert result.returncode == 1
+    assert [cut_to(expected, it) for it in json.loads(result.stdout)["errors"]] == [expected]

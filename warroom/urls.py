@@ -2,9 +2,11 @@ from django.urls import include, path
 from drf_spectacular.renderers import OpenApiJsonRenderer, OpenApiJsonRenderer2, OpenApiYamlRenderer
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from battles import exports as logs
 from battles import urls as battles
 from battles.chances import urls as chances
 from ledgers import urls as ledgers
+from ledgers.sheets import urls as sheets
 from warroom.accounts import urls as accounts
 from warroom.home import urls as home
 from warroom.notices import urls as notices
@@ -29,6 +31,8 @@ urlpatterns = [
     *ledgers.pages,
     *battles.pages,
     *chances.pages,
+    *sheets.pages,
+    *logs.pages,
     path("accounts/", include("allauth.urls")),
     path("api/v1/", include((api, "api"))),
 ]

@@ -13,10 +13,13 @@ from ledgers.models import Dragon as LedgerDragon
 from ledgers.models import House
 from ledgers.selectors.houses import house_table
 from warroom.accounts.viewer import Viewer
+from ledgers.sheets.lists import PastedList, Troops, read_list, totals
+from warroom.errors import Refusal
 from warroom.web.fields import Name, Number, Pick
 from warroom.world.rulings import Rulings
 
 _SIZES = LedgerDragon.Size.values
+_LISTED = ("men", "ships", "scorpions")
 
 
 def _count(what: str, label: str = "") -> Number:
@@ -43,6 +46,7 @@ class ArmyForm(forms.Form):
         empty_label="None: use what is typed",
     )
     name = Name(required=False)
+    troops = PastedList(help_text="Such as 4,500 Stark, one a line. Its sum replaces the numbers.")
     men = _count("men")
     strength = _rating("Strength")
     ships = _count("ships")
@@ -68,6 +72,21 @@ class ArmyForm(forms.Form):
             typed.setdefault(self.add_prefix(name), field.initial)
             field.widget.is_expected = True  # nearly every field is optional, so none says so
         self.data = typed | {self.add_prefix(it): to for it, to in self._copied().items()}
+        self.listed = self._listed()
+        sums = totals(self.listed)
+        self.data = {**self.data, **{self.add_prefix(it): sums[it] for it in _LISTED if it in sums}}
+
+    def _listed(self) -> list[Troops]:
+        try:
+            return read_list(self["troops"].data or "")
+        except Refusal:
+            return []  # told at the field, when the form is cleaned
+
+    def clean_troops(self) -> str:
+        for line in self.listed:
+            if line.resource not in _LISTED:
+                raise forms.ValidationError(f"{line}: list only men, ships and scorpions here.")
+        return str(self.cleaned_data["troops"])
 
     def _copied(self) -> dict[str, object]:
         """The House becomes plain numbers, so that a link stays true when its ledger moves."""

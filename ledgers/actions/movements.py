@@ -6,12 +6,15 @@ from django.urls import reverse
 from ledgers.access import require_command
 from ledgers.actions.base import LedgerAction
 from ledgers.actions.fields import PartForm
-from ledgers.models import Movement, Place
+from ledgers.models import House, Movement, Place
+from ledgers.models.named import name_key
 from ledgers.selectors.forces import places_open_to
 from ledgers.services import movements
+from ledgers.sheets.lists import PastedList, Troops, read_list, totals
 from warroom.errors import Refusal
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Line, Link, Moment, Pick, Reason, offer
+from warroom.web.receipts import digest_of
 from warroom.world.models import World
 
 
@@ -24,6 +27,12 @@ class RequestMovement(PartForm):
     template = "ledgers/request_movement.html"
 
     destination = Pick(Place.objects.all(), label="To")
+    troops = PastedList(
+        help_text="In place of the numbers: 4,500 Stark or 2 scorpions, one a line."
+    )
+    troops_seen = Line(
+        required=False, widget=forms.HiddenInput, help_text="The `seen` of the list's preview."
+    )
     thread_url = Link(label="Forum thread")
     is_secret = forms.BooleanField(
         label="Keep it secret",
@@ -46,6 +55,14 @@ class RequestMovement(PartForm):
         }
 
     def perform(self, data: dict[str, Any]) -> Done:
+        lines, seen = read_list(data.pop("troops")), data.pop("troops_seen")
+        if lines:
+            self._fill_from(lines, data)
+            reading = [str(line) for line in lines]
+            if seen != digest_of(reading):
+                total = str(self.take_part(data))
+                preview = {"lines": reading, "total": total, "seen": digest_of(reading)}
+                return Done("", self.back_url(), preview=preview)
         is_whole = data["men"] is None and data["ships"] is None
         part = self.take_part(data)
         if is_whole and part:
@@ -56,6 +73,23 @@ class RequestMovement(PartForm):
             actor=self.actor, force=self.subject, part=None if is_whole else part, **data
         )
         return Done.at(movement, "The movement is waiting for staff.")
+
+    def _fill_from(self, lines: list[Troops], data: dict[str, Any]) -> None:
+        force, amounts = self.subject, totals(lines)
+        keys = {name_key(line.name) for line in lines}
+        keys |= {key.removeprefix("house ") for key in keys}
+        if other := House.objects.filter(key__in=keys).exclude(pk=force.house_id).first():
+            message = f"{force} is {force.house}'s. {other} moves its own men, from its own page."
+            raise Refusal("other_house", message, field="troops")
+        for resource, amount in amounts.items():
+            if data.get(resource) is not None or resource in data["goods"]:
+                message = f"The list gives {resource}, and so does the form. Clear one of them."
+                raise Refusal("given_twice", message, field="troops")
+            if amount > (held := force.amounts.get(resource, 0)):
+                message = f"The list has {amount:,} {resource}, and {force} has {held:,}."
+                raise Refusal("not_enough", message, field="troops")
+        data |= {name: amounts.pop(name) for name in ("men", "ships") if name in amounts}
+        data["goods"] |= amounts
 
 
 def days_field(**options: Any) -> forms.DecimalField:

@@ -84,7 +84,9 @@ def _castle(draft: Draft, house: House, row: Values) -> Castle | None:
         castle = castle or found_castle(draft, house, house.region, row)
     if castle is None:
         for key in row:
-            if row[key] and (key in ("siege_level", "garrison", "smallfolk") or yields_in({key: 1})):
+            if row[key] and (
+                key in ("siege_level", "garrison", "smallfolk") or yields_in({key: 1})
+            ):
                 raise Refusal("no_castle", f"{house} has no castle. Name one.", field=key)
         return None
     if castle.house.key != house.key:

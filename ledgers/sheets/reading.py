@@ -43,7 +43,11 @@ class Heading:
     column: Column | None = None
 
     def __str__(self) -> str:
-        return self.text or f"Column {get_column_letter(self.index + 1)}"
+        return self.text or self.position
+
+    @property
+    def position(self) -> str:
+        return f"Column {get_column_letter(self.index + 1)}"
 
 
 @dataclass
@@ -111,7 +115,7 @@ def _match(sheet: Sheet, at: int, mapping: dict[str, str]) -> None:
     free = {column.key: column for column in sheet.columns}
 
     def wanted(heading: Heading) -> list[Column]:
-        for name in (f"column {get_column_letter(heading.index + 1)}", heading.text):
+        for name in (heading.position, heading.text):
             if (chosen := mapping.get(name_key(name))) is not None:
                 names = {name_key(chosen)}
                 found = [it for it in sheet.columns if names & {it.key, name_key(it.label)}]

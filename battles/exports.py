@@ -1,0 +1,60 @@
+"""A topic's log as a download: its record and every turn, in order of time."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from battles.access import visible_topics
+from battles.models import Topic, Turn
+from battles.posts.plain import contest_lines
+from battles.rules.sides import SIDES
+from ledgers.sheets.writing import Cell, Table, download
+from warroom.accounts.viewer import Viewer
+
+_HEADER = [
+    *("Time (UTC)", "Engagement", "By", "What happened", "Turn", "Winner"),
+    *(f"{side.title()} {what}" for what in ("score", "losses", "standing") for side in SIDES),
+    "Dice",
+]
+
+Line = tuple[datetime, list[Cell]]
+
+
+@require_safe
+def topic_log(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
+    topic = get_object_or_404(visible_topics(Viewer.of(request)), pk=pk)
+    return download(log_table(topic), f"topic-{topic.pk}-log", suffix)
+
+
+def log_table(topic: Topic) -> Table:
+    yield _HEADER
+    for at, cells in sorted([*_events(topic), *_turns(topic)], key=lambda line: line[0]):
+        yield [at, *cells, *[None] * (len(_HEADER) - len(cells) - 1)]
+
+
+def _events(topic: Topic) -> Iterator[Line]:
+    for event in topic.events.select_related("engagement"):
+        number = event.engagement.number if event.engagement else None
+        yield event.at, [number, event.actor_name, event.text]
+
+
+def _turns(topic: Topic) -> Iterator[Line]:
+    for turn in Turn.objects.filter(engagement__topic=topic).select_related("engagement"):
+        record = turn.record
+        losses = [*record.clash, *(burning.loss for burning in record.dragonfire)]
+        cells: list[Cell] = [
+            *(turn.engagement.number, turn.actor_name, "; ".join(contest_lines(record.contest))),
+            *(record.number, record.contest.winner),
+            *(record.contest.scores[side] for side in SIDES),
+            *(sum(loss.troops for loss in losses if loss.side == side) for side in SIDES),
+            *(record.standing[side] for side in SIDES),
+            " ".join(map(str, record.dice)),
+        ]
+        yield turn.at, cells
+
+
+pages = [path("topics/<int:pk>/log.<slug:suffix>", topic_log, name="topic-log")]

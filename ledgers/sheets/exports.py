@@ -1,0 +1,129 @@
+"""The ledgers and the journal as tables, with only what the viewer may see."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from ledgers.access import visible_ledgers
+from ledgers.models import Character, Entry, Good, House, Place
+from ledgers.selectors.forces import listed_characters
+from ledgers.selectors.ledgers import CastleLine, Ledger, ledgers_of
+from ledgers.sheets.cells import dragon_text
+from ledgers.sheets.columns import columns_by_kind
+from ledgers.sheets.rows import good_key, yield_key
+from ledgers.sheets.writing import Table
+from warroom.accounts.viewer import Viewer
+from warroom.errors import Refusal
+
+MAX_ENTRIES = 100_000
+
+Lines = Iterator[dict[str, Any]]  # by column key
+
+
+def ledger_table(viewer: Viewer, kind: str, house: House | None = None) -> Table:
+    """In the columns that an import reads."""
+    houses = visible_ledgers(viewer).select_related("region")
+    houses = houses.filter(pk=house.pk) if house else houses
+    if kind == "characters":
+        lines = _characters(viewer, house)
+    else:
+        lines = {"houses": _houses, "armies": _armies, "castles": _castles}[kind](list(houses))
+    columns = columns_by_kind()[kind]
+    yield [column.label for column in columns]
+    for line in lines:
+        yield [line.get(column.key) for column in columns]
+
+
+def _goods(amounts: dict[str, int], slugs: list[str]) -> dict[str, int]:
+    return {good_key(slug): amounts.get(slug, 0) for slug in slugs}
+
+
+def _castle(castle: CastleLine, slugs: list[str]) -> dict[str, Any]:
+    yields = {yield_key(slug): castle["yields"].get(slug, 0) for slug in slugs}
+    return {**castle, "castle": castle["name"], **yields}
+
+
+def _houses(houses: list[House]) -> Lines:
+    for house, ledger in zip(houses, ledgers_of(houses), strict=True):
+        slugs = list(ledger["inventory"])
+        seat = next((it for it in ledger["castles"] if it["id"] == house.seat_id), None)
+        camp = next((it["place"] for it in ledger["forces"] if it["place"]), None)
+        yield {
+            **(_castle(seat, slugs) if seat else {"place": camp}),
+            **ledger,
+            **_goods(ledger["inventory"], slugs),
+            "dragons": ", ".join(dragon_text(it["name"], it["size"]) for it in ledger["dragons"]),
+        }
+
+
+def _armies(houses: list[House]) -> Lines:
+    regions, slugs = _regions(), list(Good.objects.values_list("slug", flat=True))
+    for ledger in ledgers_of(houses):
+        for force in ledger["forces"]:
+            size = {"ships": force["ships"]} if force["kind"] == "fleet" else {"men": force["men"]}
+            yield {
+                "army": force["name"],
+                **_whose(ledger, force["place"], regions),
+                **size,
+                **_goods(force["inventory"], slugs),
+            }
+
+
+def _castles(houses: list[House]) -> Lines:
+    regions, slugs = _regions(), list(Good.objects.values_list("slug", flat=True))
+    for ledger in ledgers_of(houses):
+        for castle in ledger["castles"]:
+            whose = _whose(ledger, castle["place"], regions)
+            yield _castle(castle, slugs) | whose | _goods(castle["inventory"], slugs)
+
+
+def _regions() -> dict[str | None, str]:
+    return dict(Place.objects.values_list("name", "region__name"))
+
+
+def _whose(ledger: Ledger, place: str | None, regions: dict[str | None, str]) -> dict[str, Any]:
+    return {"house": ledger["house"], "place": place, "region": regions.get(place)}
+
+
+def _characters(viewer: Viewer, house: House | None) -> Lines:
+    seen = visible_ledgers(viewer)
+    open_houses = set(seen.values_list("pk", flat=True))
+    people = listed_characters().exclude(state=Character.State.PROPOSED)
+    people = people.filter(Q(house__in=seen) | Q(house=None))
+    for person in people.filter(house=house) if house else people:
+        # A captive's place would give away where a hidden captor is.
+        is_open = person.force is None or person.force.house_id in open_houses
+        yield {
+            "character": person.name,
+            "house": person.house and person.house.name,
+            "player": person.player and person.player.username,
+            "title": person.title,
+            "state": person.state,
+            "place": person.whereabouts.name if person.whereabouts and is_open else None,
+        }
+
+
+def journal_table(entries: QuerySet[Entry]) -> Table:
+    if past := entries.order_by("seq").values_list("seq", flat=True)[MAX_ENTRIES:][:1]:
+        message = (
+            f"A download holds {MAX_ENTRIES:,} entries. Add until={past[0] - 1} to the "
+            f"address for the first part, and after={past[0] - 1} for the rest."
+        )
+        raise Refusal("too_long", message)
+    fields = {
+        "Seq": "seq",
+        "Time (UTC)": "posting__at",
+        "House": "house__name",
+        "Force": "force__name",
+        "Resource": "resource",
+        "Captives of": "of_house__name",
+        "Change": "change",
+        "Balance": "balance",
+        "Cause": "posting__cause",
+        "Detail": "detail",
+        "About": "posting__label",
+        "Reason": "posting__reason",
+        "By": "posting__actor_name",
+    }
+    return [list(fields), *entries.order_by("seq").values_list(*fields.values())]
