@@ -21,7 +21,7 @@ def import_army(draft: Draft, row: Values) -> None:
             draft.note(f"{row.get('army') or f'A row of {house}'} holds nothing, and is not made.")
             return
         seat = draft.seats.get(house.key)
-        if (start := place or (seat and seat.place)) is None:
+        if (start := place or (seat.place if seat else None)) is None:
             raise Refusal("no_place", f"{house} has no seat. Say where this is.", field="place")
         force = draft.new_force(house, kind, start, row.get("army") or "")
     elif amounts[wrong := "men" if force.is_fleet else "ships"]:

@@ -131,6 +131,8 @@ def kind_of(header: Sequence[str]) -> str:
         return "houses"
     if has("houses", "castle"):
         return "castles" if keys[0] == "castle" and not has("houses", "ships") else "houses"
-    if has("armies", "place") and has("armies", "men", "ships"):
+    if ("army" in keys and has("armies", "men")) or (
+        has("armies", "place") and has("armies", "men", "ships")
+    ):
         return "armies"
     return "characters" if {"name", "house"} <= {*keys} and not has("houses", "men") else "houses"

@@ -6,8 +6,9 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 import clevercsv
 from openpyxl import load_workbook
@@ -24,6 +25,7 @@ HEADER_WITHIN = 50  # rows
 UNCALCULATED = "=(no saved result)"
 
 _SEPARATORS = "\t;,|"
+_END = "\0"
 _GUARDED = re.compile(r"^'(?='*[=+\-@])")  # see `writing.py`
 
 Cells = list[str]
@@ -51,15 +53,25 @@ def _read_text(text: str, score: Score) -> list[Cells]:
     if "\0" in text:
         raise Refusal("not_text", "It is not a text file. Save it as CSV in UTF-8, or as XLSX.")
     text = re.sub(r"\Asep=.(\r\n?|\n)", "", text.lstrip("\ufeff"))  # Excel does not count it
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=_separator(text, score), skipinitialspace=True
-    )
-    try:
-        rows = _within_limits(reader)
-    except csv.Error:
-        message = f"A quotation mark before line {reader.line_num} is never closed."
-        raise Refusal("not_a_sheet", message) from None
+    text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)  # a chat's code fence
+    # An open quotation mark swallows the rest of the file, and so this last line.
+    lines = chain(io.StringIO(text, newline=""), [_END])
+    reader = csv.reader(lines, delimiter=_separator(text, score), skipinitialspace=True)
+    rows = _within_limits(_until_the_end(reader))
     return [[_GUARDED.sub("", cell) for cell in row] for row in rows]
+
+
+def _until_the_end(reader: Iterable[Cells]) -> Iterator[Cells]:
+    number = 1
+    with suppress(csv.Error):  # a cell too long to be one
+        for row in reader:
+            if row == [_END]:
+                return
+            if row and row[-1].endswith(_END):
+                break
+            yield row
+            number += 1
+    raise Refusal("not_a_sheet", f"A quotation mark in row {number} is never closed.")
 
 
 def _separator(text: str, score: Score) -> str:
@@ -100,7 +112,7 @@ def _best_tab(content: bytes, score: Score) -> Grid:
     def rows_of(name: str) -> Iterator[Cells]:
         tabs = results[name], formulas[name]
         for tab in tabs:
-            tab.reset_dimensions()  # type: ignore[attr-defined]  # some programs save wrong ones
+            tab.reset_dimensions()  # some programs save wrong ones
         for shown, typed in zip(*(tab.iter_rows() for tab in tabs), strict=True):
             yield [
                 UNCALCULATED

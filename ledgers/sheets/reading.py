@@ -25,7 +25,7 @@ class Fault:
     message: str
 
     def __str__(self) -> str:
-        where = ", ".join(filter(None, [self.row and f"Row {self.row}", self.column]))
+        where = ", ".join(filter(None, [f"Row {self.row}" if self.row else None, self.column]))
         return f"{where}: {self.message}" if where else self.message
 
 

@@ -41,8 +41,8 @@ class SourceForm(forms.Form):
         help_text="Copy them from the spreadsheet, with their headings.",
     )
 
-    def __init__(self, *sent: Any) -> None:
-        super().__init__(*sent, label_suffix="")
+    def __init__(self, data: Any = None, files: Any = None) -> None:
+        super().__init__(data, files, label_suffix="")
         for field in self.fields.values():
             field.widget.is_expected = True  # one of the two is needed, so neither says optional
 

@@ -63,7 +63,7 @@ class Command(BaseCommand):
 
 @write_lock()
 def _import(sheet: Sheet, reason: str, dry_run: bool) -> Outcome:
-    """Services need a member of staff, and a new site has none. Records keep a deleted one's name."""
+    """Services need staff, and a new site has none. Records keep a deleted member's name."""
     operator = Member.objects.create(username="the command line", is_staff=True, is_active=False)
     outcome = import_sheet(actor=operator, sheet=sheet, reason=reason, dry_run=dry_run)
     operator.delete()

@@ -29,10 +29,19 @@ def workbook(*rows):
         "sep=;\nSEA;No. of Troops;House:\n+2;12.500,00;Mörne\n1;900;Reed".encode("cp1252"),
         "| House | Men | Sea |\n|---|---|---|\n| Mörne | 12,500 | 2 |\n| Reed | 900 | 1 |".encode(),
         "Houses\n\n,House,,Men,Sea\n,Mörne,,12.5K,2\n,,\n,Reed,,900,1\n,Total,,13400,".encode(),
+        "```csv\nHouse,Men,Sea\nMörne,12500,2\nReed,900,1\n```".encode(),
         "House,Men,Sea\nMörne,12500,2\nHouse,Men,Sea\nReed,900,1\n,13400,".encode(),
         workbook(["House", "Men", "Sea"], ["Mörne", 12500.0, 2], ["Reed", 900, 1], ["Sum", "=B2"]),
     ],
-    ids=["unicode text", "excel", "markdown", "title and totals", "bare totals", "workbook"],
+    ids=[
+        "unicode text",
+        "excel",
+        "markdown",
+        "title and totals",
+        "fence",
+        "bare totals",
+        "workbook",
+    ],
 )
 def test_a_sheet_as_people_save_it_reads_like_the_clean_one(content):
     sheet = read_sheet(content)
@@ -54,6 +63,11 @@ def test_a_sheet_as_people_save_it_reads_like_the_clean_one(content):
 )
 def test_what_is_ambiguous_is_named_by_row_and_column(content, row, column):
     assert [(it.row, it.column) for it in read_sheet(content).faults] == [(row, column)]
+
+
+def test_an_open_quotation_mark_cannot_swallow_rows():
+    with refused("not_a_sheet", "row 2"):
+        read_sheet(b'House,Notes\nReed,"wet\nUmber,cold\n')
 
 
 def test_the_limits():
