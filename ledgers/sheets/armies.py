@@ -64,5 +64,7 @@ def _move(draft: Draft, force: Force, place: Place) -> None:
     if draft.is_busy(force):
         draft.leave_alone(force)
     else:
+        if force.is_fleet:
+            draft.open_to_ships(place)
         change = f"{force}: at {place}, not {force.place}"
         draft.call(relocate, change, "place", force=force, place=place)

@@ -22,6 +22,7 @@ class Batch(Journal):
         self._new: defaultdict[type[Model], list[Model]] = defaultdict(list)
         self._changed: dict[int, Stock] = {}
         self._entries: list[Entry] = []
+        self._emptied: set[int] = set()
 
     def track(self, force: Force) -> None:
         """For a saved force, with its stocks prefetched."""
@@ -74,8 +75,12 @@ class Batch(Journal):
             for seq, entry in enumerate(self._entries, last + 1):
                 entry.seq = seq
             Entry.objects.bulk_create(self._entries, batch_size=500)
-        for stock in self._changed.values():
-            if not stock.amount and not stock.force.is_garrison:
-                disband_if_empty(Force.objects.get(pk=stock.force_id))
+        self._emptied |= {it.force_id for it in self._changed.values() if not it.amount}
         self._new.clear()
         self._changed, self._entries = {}, []
+
+    def close(self) -> None:
+        """Forces are disbanded last, since a later cell may fill one again."""
+        self.flush()
+        for force in Force.objects.filter(pk__in=self._emptied, castle=None):
+            disband_if_empty(force)

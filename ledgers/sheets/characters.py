@@ -16,7 +16,9 @@ def import_character(draft: Draft, row: Values) -> None:
     character = draft.characters.get(name_key(name)) or _new(draft, name, house, player, place)
     wanted = {"house": house, "player": player, "title": row.get("title")}
     edits = {key: it for key, it in wanted.items() if it and it != getattr(character, key)}
-    if place and place != character.whereabouts:
+    if Character.State.DEAD in (row.get("state"), character.state):
+        edits.pop("title", None)  # the dead hold none, and are nowhere
+    elif place and place != character.whereabouts:
         edits["place"] = place
     if row.get("state") not in (None, character.state):
         if row["state"] == Character.State.DEAD:

@@ -127,16 +127,20 @@ class Draft:
             self.changes.append(f"New place {name}, in {self.places[key].region}")
         return self.places[key]
 
-    def new_force(self, house: House, kind: str, place: Place, name: str = "") -> Force:
-        if house.is_extinct:
-            raise Refusal("extinct", f"{house} is extinct, and can hold nothing.", field="house")
-        if kind == Force.Kind.FLEET and place.terrain == Place.Terrain.INLAND:
+    def open_to_ships(self, place: Place) -> None:
+        if place.terrain == Place.Terrain.INLAND:
             change = f"{place} is on the coast, since it has ships"
             if place.pk:
                 self.call(save_place, change, "ships", place=place, terrain=Place.Terrain.COAST)
             else:
                 place.terrain = Place.Terrain.COAST
                 self.changes.append(change)
+
+    def new_force(self, house: House, kind: str, place: Place, name: str = "") -> Force:
+        if house.is_extinct:
+            raise Refusal("extinct", f"{house} is extinct, and can hold nothing.", field="house")
+        if kind == Force.Kind.FLEET:
+            self.open_to_ships(place)
         if kind != Force.Kind.FLEET and place.terrain == Place.Terrain.SEA:
             message = f"{place} is open sea, where men need ships."
             raise Refusal("wrong_terrain", message, field="place")

@@ -57,6 +57,10 @@ def test_armies_castles_and_characters(cast):
         "Army,House,Location,Men\nWolves,Stark,Rock,400",
         "Castle,Owner,Walls,Garrison,Gold Yield\nRiverrun,Stark,5,10,3\nTwins,Tully,2,30,",
         "Character,House,Title,Player\nRobb,Stark,King,NED\nEdmure,Tully,,",
+        "Character,Status,Place\nEdmure,dead,Ford",
+        "House,Ships\nLannister,2",
+        "Army,House,Place,Region,Ships\n1st Lannister fleet,Lannister,Straits,South,2",
+        "House,Ships\nLannister,0",
     ):
         assert bring(cast, text).is_saved, text
         assert bring(cast, text).changes == []
@@ -64,6 +68,7 @@ def test_armies_castles_and_characters(cast):
     assert (wolves.men, wolves.place.name, ledger(cast.stark)["ships"]) == (400, "Rock", 4)
     assert (riverrun.house, riverrun.siege_level, riverrun.garrison.men) == (cast.stark, 5, 10)
     assert fresh(cast.tully).seat.name == "Twins"
+    assert ledger(cast.lannister)["forces"] == []
     robb = Character.objects.get(title="king")
     assert (robb.player, robb.force) == (cast.ned, cast.garrison(cast.stark))
 
