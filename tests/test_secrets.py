@@ -120,7 +120,11 @@ def addresses(ids):
             continue
         subject = route.removeprefix("api/v1/").split("/")[0]
         values = {"pk": ids.get(subject, [1]), "topic": ids["topics"], "slug": ["tully", "stark"]}
-        values |= {"number": [1], "extension": ["csv"]}
+        values |= {
+            "number": [1],
+            "suffix": ["csv"],
+            "kind": ["houses", "armies", "castles", "characters"],
+        }
         names = re.findall(r"<(?:\w+:)?(\w+)>", route)
         for chosen in product(*(values.get(name, ["x"]) for name in names)):
             filled = iter(chosen)

@@ -16,6 +16,7 @@ Usage: warroom COMMAND [--help]
   serve [--demo]     run the site and its clock
   prepare            migrate, for a site that runs as several processes
   token USERNAME     print a new API token
+  import_ledger FILE read a sheet into the ledgers
   backup FILE        save the whole site, while it runs
   restore FILE       load a backup into an empty site
   resolve FILE...    play scenario files

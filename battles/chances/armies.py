@@ -12,8 +12,8 @@ from ledgers.access import visible_ledgers
 from ledgers.models import Dragon as LedgerDragon
 from ledgers.models import House
 from ledgers.selectors.houses import house_table
-from warroom.accounts.viewer import Viewer
 from ledgers.sheets.lists import PastedList, Troops, read_list, totals
+from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
 from warroom.web.fields import Name, Number, Pick
 from warroom.world.rulings import Rulings

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from ledgers.access import visible_ledgers
 from ledgers.models import Character, Entry, Good, House, Place
@@ -87,20 +87,15 @@ def _whose(ledger: Ledger, place: str | None, regions: dict[str | None, str]) ->
 
 
 def _characters(viewer: Viewer, house: House | None) -> Lines:
-    seen = visible_ledgers(viewer)
-    open_houses = set(seen.values_list("pk", flat=True))
-    people = listed_characters().exclude(state=Character.State.PROPOSED)
-    people = people.filter(Q(house__in=seen) | Q(house=None))
+    people = listed_characters(viewer).exclude(state=Character.State.PROPOSED)
     for person in people.filter(house=house) if house else people:
-        # A captive's place would give away where a hidden captor is.
-        is_open = person.force is None or person.force.house_id in open_houses
         yield {
             "character": person.name,
             "house": person.house and person.house.name,
             "player": person.player and person.player.username,
             "title": person.title,
             "state": person.state,
-            "place": person.whereabouts.name if person.whereabouts and is_open else None,
+            "place": person.whereabouts.name if person.whereabouts else None,
         }
 
 

@@ -19,10 +19,10 @@ def journal(request: HttpRequest) -> HttpResponse:
 
 def posting(request: HttpRequest, pk: int) -> HttpResponse:
     posting = get_object_or_404(Posting, pk=pk)
-    entries = listed_entries(Viewer.of(request)).filter(posting=posting)
-    if not entries:
+    page = page_of(listed_entries(Viewer.of(request)).filter(posting=posting), request, 100)
+    if not page.rows:
         raise Http404
-    return render(request, "ledgers/posting.html", {"posting": posting, "entries": entries})
+    return render(request, "ledgers/posting.html", {"posting": posting, "page": page})
 
 
 def entries_asked_for(request: HttpRequest) -> QuerySet[Entry]:
