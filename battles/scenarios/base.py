@@ -1,13 +1,17 @@
 """What every kind of scenario file has in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field, StrictInt
 
 from battles.dice.derived import DerivedDice
 from battles.dice.listed import ListedDice
+from battles.posts.blocks import Section
+from battles.posts.splitting import write_post
+from battles.posts.styles import PLAIN, Style
 from warroom.values import Value
 from warroom.world.rulings import Rulings
 
@@ -17,6 +21,14 @@ class Played:
     summary: dict[str, object]  # for programs
     lines: list[str]  # for people
 
+    @classmethod
+    def posted(cls, summary: dict[str, object], sections: Iterable[Section], style: Style) -> Self:
+        first, *rest = write_post(sections, style)
+        lines = first.splitlines()
+        for number, part in enumerate(rest, 2):
+            lines += ["", f"== part {number} of {len(rest) + 1}", *part.splitlines()]
+        return cls(summary, lines)
+
 
 class Scenario(Value, ABC):
     rulings: Rulings = Rulings()
@@ -24,7 +36,7 @@ class Scenario(Value, ABC):
     coins: tuple[Literal["heads", "tails"], ...] | None = Field(None, max_length=10_000)
 
     @abstractmethod
-    def play(self, secret: str) -> Played:
+    def play(self, secret: str, style: Style = PLAIN) -> Played:
         """`secret` rolls whatever the file does not list."""
 
     @abstractmethod

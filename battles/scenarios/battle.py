@@ -5,7 +5,8 @@ from typing import Generic, Literal, Self, TypeVar
 
 from pydantic import Field, StrictBool, model_validator
 
-from battles.posts.plain import battle_lines
+from battles.posts.fights import battle_sections
+from battles.posts.styles import PLAIN, Style
 from battles.rules.coin import flip_gods_coin, who_flips
 from battles.rules.engine import StandingOrders, play_turn
 from battles.rules.losses import unit_and_fodder
@@ -105,7 +106,7 @@ class BattleScenario(Scenario, Generic[ForceKind]):
     def standing_orders(self) -> StandingOrders:
         return {"attacker": self.attacker.retreat_at, "defender": self.defender.retreat_at}
 
-    def play(self, secret: str) -> Played:
+    def play(self, secret: str, style: Style = PLAIN) -> Played:
         tally, dice = self.tally(), self.dice_source(secret)
         state, turns = start(tally), []
         while not state.ending and not dice.exhausted:
@@ -113,8 +114,8 @@ class BattleScenario(Scenario, Generic[ForceKind]):
             turns.append(record)
         flippers = who_flips([tally], state.ending.result) if state.ending else []
         fates = flip_gods_coin(flippers, tally.rulings, dice)
-        return Played(
-            _summary(tally, state, turns, fates), battle_lines(tally, state, turns, fates)
+        return Played.posted(
+            _summary(tally, state, turns, fates), battle_sections(tally, state, turns, fates), style
         )
 
     def foretell(self) -> Played:

@@ -6,7 +6,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from battles.posts.plain import contest_lines
+from battles.posts.blocks import Line, Strong
+from battles.posts.fights import contest_blocks
+from battles.posts.styles import PLAIN, Style
 from battles.rules.odds import breach_odds
 from battles.rules.records import Bonus
 from battles.rules.siege import IMPREGNABLE, NO_ASSAULT, Wall, breach
@@ -36,12 +38,13 @@ class BreachScenario(Scenario):
         engines = tuple(Bonus(name="Engine", amount=bonus, source="") for bonus in self.engines)
         return Wall(siege_level=self.siege_level, engines=engines)
 
-    def play(self, secret: str) -> Played:
+    def play(self, secret: str, style: Style = PLAIN) -> Played:
         rolls = breach(self.wall(), self.rulings, self.dice_source(secret))
         verdict = "The wall is breached." if rolls.winner == "attacker" else "The wall holds."
-        return Played(
+        return Played.posted(
             {"kind": self.kind, "scores": rolls.scores, "result": rolls.winner, "dice": rolls.dice},
-            [*contest_lines(rolls), verdict],
+            [[*contest_blocks(rolls), Strong(verdict)]],
+            style,
         )
 
     def foretell(self) -> Played:
@@ -56,7 +59,7 @@ class StarveOutScenario(Scenario):
     food: Count
     smallfolk: Count = 0
 
-    def play(self, secret: str) -> Played:
+    def play(self, secret: str, style: Style = PLAIN) -> Played:
         larder = Larder(garrison=self.garrison, smallfolk=self.smallfolk, food=self.food)
         days = list(islice(starve(larder, self.rulings), MAX_DAYS))
         if days[-1].garrison:
@@ -66,9 +69,10 @@ class StarveOutScenario(Scenario):
             for number, it in enumerate(days, 1)
         ]
         lines = ["Day {day}: food {food:,}, garrison {garrison:,}".format(**row) for row in rows]
-        return Played(
+        return Played.posted(
             {"kind": self.kind, "days": rows, "falls_on_day": len(days)},
-            [*lines, f"The castle falls on day {len(days)}."],
+            [[*map(Line, lines), Strong(f"The castle falls on day {len(days)}.")]],
+            style,
         )
 
     def foretell(self) -> Played:
