@@ -1,5 +1,6 @@
 """Settings, all from the environment. docs/operators.md lists the variables."""
 
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -65,6 +66,15 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 EMAIL_ENABLED = bool(env.str("EMAIL_URL", default=""))
 vars().update(env.email_url_config(env.str("EMAIL_URL", default="") or "dummymail://"))
 DEFAULT_FROM_EMAIL = env.str("WARROOM_FROM_EMAIL", default="warroom@localhost")
+EMAIL_TIMEOUT = 10
+
+# Where webhooks may point, besides Discord.
+WEBHOOK_ORIGINS = [
+    origin.rstrip("/")
+    for origin in env.str("WARROOM_WEBHOOK_ORIGINS", default="").replace(",", " ").split()
+]
+if not all(re.fullmatch(r"https?://[a-z0-9.-]+(:[0-9]{1,5})?", it) for it in WEBHOOK_ORIGINS):
+    raise ImproperlyConfigured("WARROOM_WEBHOOK_ORIGINS must look like https://chat.example.org")
 
 REDIS_URL = env.str("REDIS_URL", default="")
 if REDIS_URL:
@@ -85,7 +95,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout"
 # Due times live in the database, so the beat keeps no file, and any sweep does for all before it.
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "warroom.home.tasks.sweep", "schedule": 5.0, "options": {"expires": 10}}
+    name: {"task": f"warroom.home.tasks.{name}", "schedule": 5.0, "options": {"expires": 10}}
+    for name in ("sweep", "deliver")
 }
 
 # Django
@@ -99,6 +110,7 @@ INSTALLED_APPS = [
     "warroom.accounts",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
     "django_filters",
     "django_htmx",
     "drf_spectacular",
@@ -174,6 +186,18 @@ ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if EMAIL_ENABLED else "none"
 ACCOUNT_SESSION_REMEMBER = True
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXY_COUNT
+
+_DISCORD_APP = {
+    "client_id": env.str("WARROOM_DISCORD_CLIENT_ID", default=""),
+    "secret": env.str("WARROOM_DISCORD_SECRET", default=""),
+}
+DISCORD_SIGN_IN = all(_DISCORD_APP.values())
+if DISCORD_SIGN_IN:
+    INSTALLED_APPS.append("allauth.socialaccount.providers.discord")
+    SOCIALACCOUNT_PROVIDERS = {"discord": {"APPS": [_DISCORD_APP], "SCOPE": ["identify"]}}
+    SOCIALACCOUNT_AUTO_SIGNUP = False  # a newcomer chooses the name that the forum knows
+elif any(_DISCORD_APP.values()):
+    raise ImproperlyConfigured("Set both WARROOM_DISCORD_CLIENT_ID and WARROOM_DISCORD_SECRET")
 
 # API
 

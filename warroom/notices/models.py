@@ -10,7 +10,75 @@ class Notice(models.Model):
     url = models.CharField(max_length=200)
     at = models.DateTimeField(default=timezone.now)
     is_read = models.BooleanField(default=False)
+    mail_at = models.DateTimeField(null=True, db_index=True)  # set until it has been mailed
 
     class Meta:
         ordering = ["-id"]
         indexes = [models.Index(fields=["member", "is_read"])]
+
+
+class MailWish(models.Model):
+    """A member who wants notices by e-mail too."""
+
+    member = models.OneToOneField(Member, models.CASCADE, related_name="mail_wish")
+
+
+class Forum(models.Model):
+    """What staff have said of their forum's posts. There is one row at most."""
+
+    style = models.CharField(max_length=20, default="bbcode")
+    post_limit = models.PositiveIntegerField(null=True)
+
+    @classmethod
+    def load(cls) -> "Forum":
+        return cls.objects.first() or cls(pk=1)
+
+
+class Webhook(models.Model):
+    name = models.CharField(max_length=60)
+    address = models.CharField(max_length=500)  # a password: only the outbox reads it
+    topic_id = models.BigIntegerField(null=True)  # None for the whole world
+    is_gone = models.BooleanField(default=False)  # Discord no longer knows it
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Delivery(models.Model):
+    """One message in the outbox."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", "Waiting"
+        SENDING = "sending", "Being sent"
+        SENT = "sent", "Sent"
+        FAILED = "failed", "Failed"
+        UNKNOWN = "unknown", "May have arrived"
+        DROPPED = "dropped", "Dropped"
+
+    STUCK = (State.FAILED, State.UNKNOWN)
+    UNSENT = (State.WAITING, State.SENDING, *STUCK)
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
+    topic_id = models.BigIntegerField()
+    key = models.CharField(max_length=60, blank=True)  # names news that is told only once
+    text = models.TextField()
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    failures = models.PositiveSmallIntegerField(default=0)
+    # The next try; or, while it is being sent, when its sender is taken for dead.
+    due_at = models.DateTimeField(default=timezone.now)
+    problem = models.CharField(max_length=200, blank=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [
+            models.Index(fields=["webhook", "state"]),
+            models.Index(fields=["webhook", "key"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Post {self.pk}, to {self.webhook}"
