@@ -28,6 +28,23 @@ function untickTheOthers({ target }) {
   }
 }
 
+async function copy({ currentTarget: button }) {
+  const box = document.getElementById(button.dataset.copy);
+  box.select();
+  let isCopied = true;
+  try {
+    await navigator.clipboard.writeText(box.value);
+  } catch {
+    isCopied = document.execCommand("copy"); // a site on plain HTTP has no clipboard API
+  }
+  button.textContent = isCopied ? "Copied" : "Selected: now copy it";
+}
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.hidden = false;
+  button.addEventListener("click", copy);
+}
+
 enhance();
 document.addEventListener("htmx:afterSettle", enhance);
 document.addEventListener("change", untickTheOthers);

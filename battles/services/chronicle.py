@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from battles.access import holders_on, sides_held
 from battles.models import Engagement, Event, Topic
+from battles.publishing.feed import announce_event
 from battles.rules.sides import SIDES, Side
 from warroom.accounts.models import Member
 from warroom.notices.services import notify
@@ -26,10 +27,11 @@ def chronicle(
     about: Engagement | None = None,
     at: datetime | None = None,
 ) -> None:
-    Event.objects.create(
+    event = Event.objects.create(
         topic=topic, text=text, engagement=about, at=at or timezone.now(), **signed_by(actor)
     )
     touch(topic)
+    announce_event(event)
 
 
 def record_staff(topic: Topic, actor: Member, summary: str, reason: str = "") -> None:

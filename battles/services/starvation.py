@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from battles.models import Engagement, Topic
+from battles.publishing.feed import announce_quiet_day
 from battles.rules.roster import losses_by_force
 from battles.rules.sides import Ending
 from battles.selectors.waiting import open_battle
@@ -25,6 +26,8 @@ def on_day_ended(blockade: Blockade, dead: int, at: datetime, **signal: Any) -> 
         owed = ", to be taken when the fight ends" if blockade.garrison_is_fighting else ""
         news = f"Day {blockade.days}: hunger kills {toll} of the garrison{owed}"
         chronicle(topic, None, news, at=at)
+    else:
+        announce_quiet_day(topic, blockade.days)
     if battle := open_battle(topic):
         end_if_starved(battle)
     elif blockade.owed_dead >= Castle.objects.get(pk=castle.pk).garrison.men:

@@ -8,6 +8,7 @@ from battles.dice.seals import new_salt, seal_of_order
 from battles.dice.source import Dice
 from battles.dice.typed import TypedDice
 from battles.models import Engagement
+from battles.publishing.feed import announce_turn
 from battles.rules.engine import clash_roll, play_turn
 from battles.rules.sides import Ending, Side, enemy_of
 from battles.selectors.waiting import standing_orders
@@ -136,7 +137,7 @@ def _play(battle: Engagement, actor: Member, dice: Dice) -> None:
 def record_turn(battle: Engagement, actor: Member, dice: Dice) -> None:
     sheet = battle.sheet
     state, record = play_turn(sheet.tally, battle.state, dice, standing_orders(battle))
-    battle.turns.create(
+    turn = battle.turns.create(
         sheet=sheet,
         number=record.number,
         record_data=record.model_dump(mode="json"),
@@ -145,3 +146,4 @@ def record_turn(battle: Engagement, actor: Member, dice: Dice) -> None:
     battle.state_data, battle.opening_roll_data = state.model_dump(mode="json"), None
     battle.save()
     touch(battle.topic)
+    announce_turn(turn)

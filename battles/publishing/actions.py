@@ -1,0 +1,155 @@
+from typing import Any
+
+from django import forms
+from django.urls import reverse
+
+from battles.models import Topic
+from battles.posts.splitting import MIN_LIMIT
+from battles.posts.styles import STYLES
+from warroom.notices import webhooks
+from warroom.notices.models import Delivery, Forum, Webhook
+from warroom.notices.services import describe_forum
+from warroom.web.actions import Done, StaffAction, Subject
+from warroom.web.fields import Name, Number, Pick
+
+
+class _OutboxAction(StaffAction[Subject]):
+    def back_url(self) -> str:
+        return reverse("outbox")
+
+
+class _WithAddress(_OutboxAction[Subject]):
+    # A password box is never filled in again, even when the form is refused.
+    address = forms.CharField(
+        label="Webhook URL",
+        max_length=450,
+        widget=forms.PasswordInput(attrs={"autocomplete": "off"}),
+        help_text="In Discord: Edit Channel, Integrations, Webhooks. It is never shown again.",
+    )
+    thread = forms.RegexField(
+        r"^[0-9]{1,20}\Z",
+        label="Thread ID",
+        required=False,
+        strip=True,
+        help_text="To post in a thread. A forum channel needs one.",
+        error_messages={"invalid": "A thread's ID is all digits."},
+    )
+
+    def full_address(self, data: dict[str, Any]) -> str:
+        address: str = data["address"]
+        if not data["thread"]:
+            return address
+        return f"{address.partition('?')[0]}?thread_id={data['thread']}"
+
+
+class _Connect(_WithAddress[Subject]):
+    button = "Connect"
+    field_order = ["name"]
+
+    name = Name(help_text="To tell it from others, such as the channel's name.")
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        webhook = webhooks.connect(
+            actor=self.actor,
+            name=data["name"],
+            address=self.full_address(data),
+            topic_id=getattr(self.subject, "pk", None),
+        )
+        return Done("Connected. What happens from now on is posted.", self.back_url(), webhook.pk)
+
+
+class ConnectWebhook(_Connect[None]):
+    """The channel gets the tallies, turns, days and results of every topic that is not hidden."""
+
+    route = "webhooks/new/"
+    heading = "Post the world's battles to Discord"
+
+
+class ConnectTopicWebhook(_Connect[Topic]):
+    """The channel gets this topic's tallies, turns, days and result, even while it is hidden."""
+
+    route = "topics/<int:pk>/webhooks/new/"
+    model = Topic
+    heading = "Post {subject} to Discord"
+
+
+class ReplaceWebhook(_WithAddress[None]):
+    """Posts that are waiting go to the new address."""
+
+    route = "webhooks/address/"
+    heading = "Give a webhook a new address"
+    field_order = ["webhook"]
+
+    webhook = Pick(Webhook.objects.all())
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        address = self.full_address(data)
+        webhooks.replace_address(actor=self.actor, webhook=data["webhook"], address=address)
+        return Done("The address is saved.", self.back_url())
+
+
+class RemoveWebhook(_OutboxAction[None]):
+    """Its address is forgotten, and posts that are waiting for it are never sent."""
+
+    route = "webhooks/remove/"
+    heading = "Remove a webhook"
+    button = "Remove"
+
+    webhook = Pick(Webhook.objects.all())
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        webhooks.disconnect(actor=self.actor, **data)
+        return Done("The webhook is removed.", self.back_url())
+
+
+class _OnStuckPost(_OutboxAction[None]):
+    delivery = Pick(
+        Delivery.objects.filter(state__in=Delivery.STUCK).select_related("webhook"), label="Post"
+    )
+
+
+class ResendPost(_OnStuckPost):
+    """Look in the channel first: a post that did arrive would show twice."""
+
+    route = "outbox/resend/"
+    heading = "Send a post again"
+    button = "Resend"
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        webhooks.resend(actor=self.actor, **data)
+        return Done("It will be sent again in a few seconds.", self.back_url())
+
+
+class SkipPost(_OnStuckPost):
+    """The posts that wait behind it go on."""
+
+    route = "outbox/skip/"
+    heading = "Skip a post"
+    button = "Skip"
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        webhooks.skip(actor=self.actor, **data)
+        return Done("It is skipped.", self.back_url())
+
+
+class DescribeForum(_OutboxAction[None]):
+    """Members are offered this style first, and a long post is split to fit the limit."""
+
+    route = "posts/settings/"
+    heading = "Your forum's posts"
+
+    style = forms.ChoiceField(choices=[(name, style.label) for name, style in STYLES.items()])
+    post_limit = Number(
+        label="Characters in one post",
+        required=False,
+        min_value=MIN_LIMIT,
+        max_value=1_000_000,
+        help_text="Leave it empty for each forum's usual limit.",
+    )
+
+    def prepare(self) -> None:
+        self.start_from(Forum.load())
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        describe_forum(actor=self.actor, **data)
+        return Done("Saved.", self.back_url())

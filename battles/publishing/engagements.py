@@ -1,0 +1,75 @@
+"""An engagement as sections of a post. It reads only what the topic's page shows to everyone."""
+
+from collections.abc import Iterator
+
+from battles.models import Engagement, TallyVersion, Turn
+from battles.posts import fights
+from battles.posts.blocks import Block, Heading, Line, Section, Strong
+
+Stage = Engagement.Stage
+
+
+def whole(engagement: Engagement) -> Iterator[Section]:
+    if engagement.state_data is not None:
+        sheets = engagement.tallies.in_bulk()
+        last_sheet = None
+        for turn in engagement.turns.all():
+            turn.sheet = sheets[turn.sheet_id]
+            if turn.sheet != last_sheet:
+                yield tally_section(last_sheet := turn.sheet)
+            yield turn_section(turn)
+        if engagement.sheet != last_sheet:
+            yield tally_section(engagement.sheet)
+    yield result_section(engagement)
+
+
+def tally_section(sheet: TallyVersion) -> Section:
+    since = f", from turn {sheet.first_turn}" * (sheet.first_turn > 1)
+    versions = sheet.engagement.tallies.filter(first_turn=sheet.first_turn).exclude(change="")
+    return [
+        Heading(f"The tally, version {sheet.version}{since}"),
+        *(Line(f"Before turn {it.first_turn}, {it.change}.") for it in versions),
+        *fights.tally_blocks(sheet.tally),
+    ]
+
+
+def turn_section(turn: Turn) -> Section:
+    # Marked on the turn too, since the head of a long post is in another part.
+    marks = ["dice typed in"] * turn.engagement.typed_dice
+    marks += ["battle corrected"] * (turn.engagement.revision > 1)
+    heading = f"Turn {turn.number}" + f" ({', '.join(marks)})" * bool(marks)
+    return [Heading(heading), *fights.turn_blocks(turn.sheet.tally, turn.record)]
+
+
+def result_section(engagement: Engagement) -> Section:
+    heading = Heading(f"{engagement.name}: the result")
+    if not engagement.outcome:
+        return [Line(f"{engagement.name}: {engagement.get_stage_display().lower()}.")]
+    blocks: list[Block] = [heading]
+    if blow := engagement.blow:
+        blocks += fights.blow_blocks(engagement.sheet.tally, blow)
+    elif contest := engagement.contest:
+        blocks += fights.contest_blocks(contest, engagement.challenge.champions)
+    blocks.append(Strong(engagement.outcome))
+    if engagement.state_data is not None:
+        sheet = engagement.sheet
+        if sheet.first_turn > 1:
+            blocks.append(Line(f"Losses are counted from the tally of turn {sheet.first_turn}."))
+        blocks += fights.toll_blocks(sheet.tally, engagement.state, engagement.fates)
+    return blocks
+
+
+def flags(engagement: Engagement) -> Iterator[Block]:
+    """What a reader must know before trusting the dice."""
+    if engagement.typed_dice:
+        yield Strong("Dice typed in by staff from the forum: the site cannot prove them.")
+    for old in engagement.revisions.all():
+        yield Strong(f"Corrected by {old.actor_name}, knowing the dice: {old.changes}.")
+        yield Line(f"The reason given: {old.reason}")
+
+
+def seal(engagement: Engagement) -> Iterator[Block]:
+    if not engagement.typed_dice:
+        yield Line(f"Commitment: {engagement.commitment}")
+    if digest := engagement.digest:
+        yield Line(f"Proof digest: {digest}")

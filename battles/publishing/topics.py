@@ -1,0 +1,96 @@
+"""A whole post: the part of a topic that was asked for, between a title and a link back."""
+
+from collections.abc import Iterable, Iterator
+
+from battles.models import Engagement, Topic
+from battles.posts.blocks import Block, Heading, Line, Link, Section, Strong
+from battles.publishing import engagements, sieges
+from warroom.errors import Refusal
+
+
+def post_of(
+    topic: Topic,
+    site: str,
+    *,
+    engagement: int | None = None,
+    tally: bool = False,
+    turn: int | None = None,
+    day: int | None = None,
+) -> list[Section]:
+    """`site` starts the link back."""
+    if sum([tally, turn is not None, day is not None]) > 1 or (day and engagement):
+        raise Refusal("invalid", "Ask for one thing: a tally, a turn or a day.")
+    if day is not None:
+        if not topic.is_siege or day > sieges.last_day(topic):
+            raise _missing(f"day {day}")
+        events = sieges.events_by_day(topic).get(day, [])
+        return framed(topic, site, [sieges.day_section(topic, day, events)])
+    if engagement is None and not tally and turn is None:
+        return _whole_topic(topic, site)
+    fight = _engagement(topic, engagement)
+    if tally:
+        if fight.state_data is None:
+            raise _missing("tally for that engagement")
+        return framed(topic, site, [engagements.tally_section(fight.sheet)], fight)
+    if turn is not None:
+        if not (played := fight.turns.filter(number=turn).first()):
+            raise _missing(f"turn {turn}")
+        return framed(topic, site, [engagements.turn_section(played)], fight)
+    return framed(topic, site, engagements.whole(fight), fight)
+
+
+def framed(
+    topic: Topic, site: str, body: Iterable[Section], fight: Engagement | None = None
+) -> list[Section]:
+    head: list[Block] = [Heading(str(fight or topic))]
+    foot: list[Block] = []
+    if topic.state == Topic.State.VOID:
+        head.append(Strong("Void: staff have struck this topic out."))
+    if fight:
+        head += engagements.flags(fight)
+        foot += engagements.seal(fight)
+    elif topic.is_siege and not topic.is_over and not topic.typed_dice:
+        foot.append(Line(f"Commitment for the next roll or fight: {topic.next_commitment}"))
+    if site:
+        foot.append(Link("The full record", site + (fight or topic).get_absolute_url()))
+    return [head, *body, foot]
+
+
+def _whole_topic(topic: Topic, site: str) -> list[Section]:
+    if topic.is_siege:
+        return framed(topic, site, _whole_siege(topic))
+    battle = _engagement(topic, None)
+    body = [*_duels(topic), *engagements.whole(battle)]
+    if topic.outcome and topic.outcome != battle.outcome:
+        body.append([Strong(topic.outcome)])
+    return framed(topic, site, body, battle)
+
+
+def _whole_siege(topic: Topic) -> Iterator[Section]:
+    for day, events in sorted(sieges.events_by_day(topic).items()):
+        yield sieges.day_section(topic, day, events)
+    yield from _duels(topic)
+    for battle in topic.engagements.filter(state_data__isnull=False):
+        yield [Heading(f"{battle.name}, turn by turn"), *engagements.flags(battle)]
+        yield from engagements.whole(battle)
+        yield [*engagements.seal(battle)]
+    if topic.outcome:
+        yield [Strong(topic.outcome)]
+
+
+def _duels(topic: Topic) -> Iterator[Section]:
+    for duel in topic.engagements.filter(kind=Engagement.Kind.DUEL, contest_data__isnull=False):
+        yield [*engagements.result_section(duel), *engagements.flags(duel), *engagements.seal(duel)]
+
+
+def _engagement(topic: Topic, number: int | None) -> Engagement:
+    """With no number, the latest that is fought in turns."""
+    fights = topic.engagements
+    found = fights.filter(number=number) if number else fights.filter(state_data__isnull=False)
+    if not (fight := found.last()):
+        raise _missing(f"engagement {number}" if number else "battle")
+    return fight
+
+
+def _missing(what: str) -> Refusal:
+    return Refusal("not_found", f"This topic has no {what}.", status=404)
