@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from battles.access import visible_topics
 from battles.models import Topic, Turn
-from battles.posts.plain import contest_lines
+from battles.posts.fights import contest_lines
 from battles.rules.sides import SIDES
 from ledgers.sheets.writing import Cell, Table, download
 from warroom.accounts.viewer import Viewer

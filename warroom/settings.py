@@ -201,6 +201,7 @@ elif any(_DISCORD_APP.values()):
 
 # API
 
+_API_RATE = env.int("WARROOM_API_RATE", default=0)
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["warroom.accounts.authentication.BearerToken"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
@@ -212,7 +213,10 @@ REST_FRAMEWORK = {
         "rest_framework.throttling.AnonRateThrottle",
         "rest_framework.throttling.UserRateThrottle",
     ],
-    "DEFAULT_THROTTLE_RATES": {"anon": "600/min", "user": "1200/min"},
+    "DEFAULT_THROTTLE_RATES": {
+        "anon": f"{_API_RATE or 600}/min",
+        "user": f"{_API_RATE or 1200}/min",
+    },
     "EXCEPTION_HANDLER": "warroom.web.errors.api_error",
     "NUM_PROXIES": PROXY_COUNT,
 }

@@ -74,11 +74,15 @@ def blow_blocks(tally: Tally, blow: Blow) -> Iterator[Block]:
     yield from _fire(tally, blow)
 
 
-def contest_blocks(contest: Contest, names: Names = ROLES) -> Iterator[Block]:
+def contest_lines(contest: Contest, names: Names = ROLES) -> Iterator[str]:
     for attempt, rolls in enumerate(contest.attempts):
         if attempt:
-            yield Line("A tie: both roll again.")
-        yield from (Line(f"{names[roll.side]} rolls {_sum(roll)}") for roll in rolls)
+            yield "A tie: both roll again."
+        yield from (f"{names[roll.side]} rolls {_sum(roll)}" for roll in rolls)
+
+
+def contest_blocks(contest: Contest, names: Names = ROLES) -> Iterator[Block]:
+    return map(Line, contest_lines(contest, names))
 
 
 def toll_blocks(tally: Tally, end: State, fates: Iterable[Fate]) -> Iterator[Block]:

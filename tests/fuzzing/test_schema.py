@@ -35,7 +35,7 @@ integer = { dictionary = "ids", probability = 0.6 }
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
-    unlimited = {"DJANGO_SETTINGS_MODULE": "tests.fuzzing.settings", "WARROOM_API_RATE": "1000000"}
+    unlimited = {"WARROOM_API_RATE": "1000000"}
     with serving("--demo", folder=folder, **unlimited) as server:
         yield server.url, warroom("token", "staff", folder=folder).stdout.split()[-1]
 

@@ -40,7 +40,9 @@ def test_every_kind_of_link_that_a_role_is_shown_opens(browse, username):
         url = waiting.pop()
         response = client.get(url, follow=True)
         assert response.status_code == 200, url
-        for link in re.findall(r'<a [^>]*href="(/[^"]*)"', response.text):
+        for link in re.findall(
+            r'<a [^>]*href="(/[^"]*)"', response.getvalue().decode(errors="replace")
+        ):
             target = urldefrag(link).url.replace("&amp;", "&")
             # Every topic is worth opening. Of the rest, one of each kind will do.
             kind = re.sub(r"(?<!topics/)\b\d+|(?<=houses/)(?!stark)[\w-]+|\?.*", "", target)

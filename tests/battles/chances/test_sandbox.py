@@ -154,7 +154,7 @@ def test_the_page_and_the_api_share_one_rate_limit(sandbox, browse):
         (scenario(scorpions=101), "past_limit"),
         (scenario(padding="x" * 100_000), "past_limit"),
         (scenario(scorpoins=1), "bad_scenario"),
-        (scenario(**{"\ud800": 1}), "bad_scenario"),
+        (scenario(**{"\ud800": 1}), "not_json"),
         ({"kind": "breach", "siege_level": 6}, "bad_scenario"),
         ({"kind": "starve_out", "garrison": 1, "food": 1}, "no_odds"),
         ('{"kind": "fie', "not_json"),
