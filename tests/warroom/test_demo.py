@@ -3,8 +3,8 @@ from urllib.parse import urldefrag
 
 import pytest
 
-from battles.models import Topic
-from ledgers.models import House, Movement, Region
+from battles.models import Topic, War
+from ledgers.models import Castle, House, Movement, Region
 from ledgers.selectors.journal import unbalanced
 from tests.cast import Api, refused
 from warroom.accounts.models import Member
@@ -55,7 +55,9 @@ def test_every_kind_of_link_that_a_role_is_shown_opens(browse, username):
 def test_every_route_that_the_api_reads_answers(db):
     ensure_demo()
     api = Api()
+    firsts = {"topics": Topic, "castles": Castle, "movements": Movement, "wars": War}
     for path, methods in api.read("schema/")["paths"].items():
         if "get" in methods:
-            url = path.replace("{slug}", "stark").replace("{id}", "1")
+            model = firsts.get(path.split("/")[3])
+            url = path.format(slug="stark", id=model and model.objects.earliest("id").pk)
             assert api.client.get(url).status_code == 200, url

@@ -75,7 +75,8 @@ def test_a_link_to_picked_houses_outlasts_their_ledgers_and_writes_nothing(cast,
     cast.dragon("Ash", cast.garrison(cast.stark))
     with CaptureQueriesContext(connection) as queries:
         first = sandbox({"attacker-house": "stark", "defender-house": "tully", "seed": 7}).context
-    assert all(it["sql"].startswith("SELECT") for it in queries)
+    reads = ("SELECT", "DECLARE")  # PostgreSQL reads a long list through a cursor
+    assert [it["sql"] for it in queries if not it["sql"].startswith(reads)] == []
     host = first["setup"].position.tally.attacker
     assert (host.men, host.forces[0].strength, host.scorpions, len(host.dragons)) == (
         40_000,
