@@ -170,3 +170,16 @@ def test_a_secret_movement_is_public_once_it_arrives(secrets):
     assert Api().get(path).status_code == 404
     movements.land(secrets.secret_march)
     assert Api().read(path)["destination"] == "Hideaway"
+
+
+def test_nothing_public_points_at_what_is_hidden(secrets, browse):
+    page = browse().get("/houses/stark/").text
+    hidden = [secrets.secret_march.get_absolute_url(), f"/topics/{secrets.ids['topics'][2]}/"]
+    assert [url for url in hidden if url in page] == []
+    assert all(url in browse(secrets.ned).get("/houses/stark/").text for url in hidden)
+    assert [it["follows"] for it in Api().read("topics/")["results"]] == [None]
+
+
+def test_a_hidden_deals_terms_stay_out_of_the_public_partners_journal(secrets):
+    deals.accept_deal(actor=secrets.staff, deal=Deal.objects.get())
+    assert "hands over" not in Api().get("journal/?house=frey").text

@@ -30,6 +30,7 @@ class TopicSerializer(serializers.ModelSerializer[Topic]):
     place_id = serializers.IntegerField()
     sides = PartySerializer(source="parties", many=True)
     opened_at = serializers.DateTimeField(source="at")
+    follows: Any = serializers.SerializerMethodField(help_text="Null too if that topic is hidden.")
 
     class Meta:
         model = Topic
@@ -47,6 +48,9 @@ class TopicSerializer(serializers.ModelSerializer[Topic]):
                 "is_hidden",
             ),
         ]
+
+    def get_follows(self, topic: Topic) -> int | None:
+        return topic.follows_id if topic.follows and not topic.follows.is_hidden else None
 
 
 class CommandSerializer(serializers.ModelSerializer[Command]):

@@ -6,7 +6,11 @@ from warroom.accounts.viewer import Viewer
 
 
 def listed_topics(viewer: Viewer) -> QuerySet[Topic]:
-    return visible_topics(viewer).select_related("place").prefetch_related("parties__captain")
+    return (
+        visible_topics(viewer)
+        .select_related("place", "follows")
+        .prefetch_related("parties__captain")
+    )
 
 
 def open_topics(viewer: Viewer) -> QuerySet[Topic]:

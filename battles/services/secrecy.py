@@ -3,7 +3,7 @@
 from battles.models import Topic
 from battles.services.chronicle import record_staff
 from ledgers.models import Claim
-from ledgers.services.secrecy import SECRET_ORDERS, draw_veil, lift_veil
+from ledgers.services.secrecy import draw_veil, lift_veil
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.world.lock import reread, write_lock
@@ -20,7 +20,7 @@ def hide_topic(*, actor: Member, topic: Topic, is_hidden: bool, reason: str) -> 
 def keep_the_veil(topic: Topic) -> None:
     """Called whenever the topic's title, its secrecy or who is in it has changed."""
     reread(topic)
-    label = SECRET_ORDERS if topic.is_hidden else topic.title
+    label = Claim.SECRET if topic.is_hidden else topic.title
     Claim.objects.filter(pk=topic.claim_id or 0).update(label=label)
     if topic.is_hidden:
         draw_veil(topic, (participant.force.house for participant in topic.participants.all()))

@@ -17,6 +17,8 @@ class Claim(models.Model):
     A force has one column for this, which is why the same men can never be in two at once.
     """
 
+    SECRET = "secret orders"  # its label while the movement or topic that has it is hidden
+
     label = models.CharField(max_length=200)
     url = models.CharField(max_length=200)
     # While dice are being rolled for them, not even staff may change their numbers.
@@ -27,6 +29,10 @@ class Claim(models.Model):
 
     def get_absolute_url(self) -> str:
         return self.url
+
+    @property
+    def is_secret(self) -> bool:
+        return self.label == self.SECRET
 
 
 class ForceQuerySet(models.QuerySet["Force"]):

@@ -58,7 +58,7 @@ def accept_deal(*, actor: Member, deal: Deal) -> None:
     _require_deliverable(deal, actor, accepting=True)
     frees_anyone = any(bundle.captives or bundle.characters for _, bundle, _ in deal.promises)
     cause = Cause.RANSOM if frees_anyone else Cause.TRADE
-    journal = Journal(cause, actor=actor, about=deal, reason=deal.summary, source=f"deal:{deal.pk}")
+    journal = Journal(cause, actor=actor, about=deal, source=f"deal:{deal.pk}")
     for giver, bundle, receiver in deal.promises:
         reread(giver, receiver)
         deliver(journal, bundle, Purse.of(giver), Purse.of(receiver))

@@ -20,7 +20,7 @@ from ledgers.services.forces import (
 )
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
-from ledgers.services.secrecy import SECRET_ORDERS, draw_veil, lift_veil
+from ledgers.services.secrecy import draw_veil, lift_veil
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -146,7 +146,7 @@ def undo_landing(movement: Movement, arrives_at: datetime) -> None:
 
 
 def claim_label(movement: Movement) -> str:
-    return SECRET_ORDERS if movement.is_secret else str(movement)
+    return Claim.SECRET if movement.is_secret else str(movement)
 
 
 def require_not_past(arrives_at: datetime) -> None:

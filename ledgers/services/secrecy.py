@@ -10,9 +10,6 @@ from warroom.world.lock import write_lock
 from warroom.world.models import World
 from warroom.world.services import record_staff_action
 
-# What a claim is called while the movement or topic that has it is hidden.
-SECRET_ORDERS = "secret orders"
-
 
 @write_lock()
 def hide_ledgers(*, actor: Member, every: bool, houses: Iterable[House], reason: str) -> None:

@@ -13,7 +13,7 @@ from ledgers.sheets.columns import Column, columns_by_kind, heading_key, kind_of
 from ledgers.sheets.grids import HEADER_WITHIN, UNCALCULATED, Cells, read_grid
 from warroom.errors import Refusal
 
-_TOTAL = re.compile(r"(grand |sub ?-?)?(totals?|sum):?", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand |sub ?-?)?(totals?|sum)\b:?", re.IGNORECASE)
 # What a row is about, where that can be named only once.
 _SUBJECT = {"houses": "house", "castles": "castle", "characters": "character"}
 
@@ -184,17 +184,19 @@ def _read_cell(column: Column, text: str) -> object:
 
 
 def _is_totals(sheet: Sheet, cells: Cells, texts: dict[str, str]) -> bool:
-    """It says so and names nothing else, or it names nothing and adds up the rows above."""
+    """It says so and names nothing else; or it says so or names nothing, and adds up the rows."""
     words = [it for it in cells if it != UNCALCULATED and re.search(r"[^\W\d_]{2}", it)]
     if words:
-        return len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
+        is_alone = len(words) == 1 and _TOTAL.fullmatch(words[0])
+        adds_up = (_is_sum(sheet, key, text) for key, text in texts.items() if text)
+        return bool(is_alone or (_TOTAL.match(words[0]) and any(adds_up)))
     if any(texts.get(it.key) for it in sheet.columns if it.required) or not any(texts.values()):
         return False
+    return all(_is_sum(sheet, key, text) for key, text in texts.items() if text)
+
+
+def _is_sum(sheet: Sheet, key: str, text: str) -> bool:
     try:
-        return all(
-            text == UNCALCULATED or count(text) == sum(it.values[key] or 0 for it in sheet.rows)
-            for key, text in texts.items()
-            if text
-        )
+        return text == UNCALCULATED or count(text) == sum(it.values[key] or 0 for it in sheet.rows)
     except (Refusal, TypeError):
         return False

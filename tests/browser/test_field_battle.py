@@ -65,4 +65,5 @@ def test_a_turn_can_be_played_without_javascript(visit):
 def test_the_api_docs_draw_with_nothing_from_outside(visit):
     page = visit()
     page.goto("/api/v1/docs/")
-    expect(page.get_by_text("/api/v1/journal/").first).to_be_visible()
+    # Swagger UI draws only the routes that are near the screen, so this is the first of them.
+    expect(page.locator(".opblock-summary-path").first).to_contain_text("/api/v1/")

@@ -91,3 +91,13 @@ def test_a_pasted_list():
         read_list("5 Stark\n100 Umber and 200 Reed")
     with refused("bad_total"):
         read_list("5 Stark\nTotal 6")
+
+
+@pytest.mark.parametrize(
+    ("last", "houses"),
+    [("TOTALS,All regions,300", 2), ("Total men,,300", 2), ("Total Chaos,Far,7", 3)],
+)
+def test_a_totals_row_with_a_caption_is_no_house(last, houses):
+    assert (
+        len(read_sheet(f"House,Region,Men\nAa,Far,100\nBb,Far,200\n{last}".encode()).rows) == houses
+    )
