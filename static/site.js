@@ -3,6 +3,10 @@
 const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function enhance() {
+  for (const button of document.querySelectorAll("[data-copy][hidden]")) {
+    button.hidden = false;
+    button.addEventListener("click", copy);
+  }
   for (const time of document.querySelectorAll("time[datetime]:not([title])")) {
     time.title = time.textContent;
     time.textContent = localTime.format(new Date(time.dateTime));
@@ -38,11 +42,6 @@ async function copy({ currentTarget: button }) {
     isCopied = document.execCommand("copy"); // a site on plain HTTP has no clipboard API
   }
   button.textContent = isCopied ? "Copied" : "Selected: now copy it";
-}
-
-for (const button of document.querySelectorAll("[data-copy]")) {
-  button.hidden = false;
-  button.addEventListener("click", copy);
 }
 
 enhance();

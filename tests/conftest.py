@@ -10,12 +10,19 @@ from tests.cast import Cast
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
+MAKERS_OF_SECRETS = [
+    "services.engagements",
+    "services.lineups",
+    "games.azgh_raban.services.seating",
+    "games.azgh_raban.services.tournaments",
+]
+
 
 @pytest.fixture(autouse=True)
 def _repeatable(monkeypatch):
     secrets = (f"{number:064x}" for number in count(0xFACADE))
-    for module in ("engagements", "lineups"):
-        monkeypatch.setattr(f"battles.services.{module}.new_secret", lambda: next(secrets))
+    for module in MAKERS_OF_SECRETS:
+        monkeypatch.setattr(f"battles.{module}.new_secret", lambda: next(secrets))
     cache.clear()
 
 

@@ -103,6 +103,7 @@ CELERY_BEAT_SCHEDULE = {
 
 INSTALLED_APPS = [
     "warroom.home",
+    "battles.games.azgh_raban",
     "battles",
     "ledgers",
     "warroom.notices",

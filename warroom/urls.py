@@ -5,6 +5,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 from battles import exports as logs
 from battles import urls as battles
 from battles.chances import urls as chances
+from battles.games.azgh_raban import urls as tavern
 from ledgers import urls as ledgers
 from ledgers.sheets import urls as sheets
 from warroom.accounts import urls as accounts
@@ -21,6 +22,7 @@ api = [
     *ledgers.api,
     *battles.api,
     *chances.api,
+    *tavern.api,
 ]
 
 urlpatterns = [
@@ -31,6 +33,7 @@ urlpatterns = [
     *ledgers.pages,
     *battles.pages,
     *chances.pages,
+    *tavern.pages,
     *sheets.pages,
     *logs.pages,
     path("accounts/", include("allauth.urls")),

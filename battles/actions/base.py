@@ -12,23 +12,12 @@ from battles.rules.sides import Side
 from battles.views.topics import page_about
 from warroom.accounts.viewer import Viewer
 from warroom.web.actions import Action, Done, Subject
-from warroom.web.fields import Line
 
 ENGAGEMENT = "topics/<int:topic>/engagements/<int:number>/"
 
 
 def side_field() -> forms.ChoiceField:
     return forms.ChoiceField(label="For", choices=SIDE_CHOICES, widget=forms.RadioSelect)
-
-
-def phrase_field() -> Line:
-    return Line(
-        label="Your phrase for the dice",
-        help_text="Any words. They are mixed into every die, so the site cannot pick the rolls.",
-        required=False,
-        max_length=100,
-        widget=forms.TextInput(attrs={"data-suggest-phrase": True, "autocomplete": "off"}),
-    )
 
 
 class TopicAction(Action[Subject]):

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from battles.access import require_captain, require_voice
-from battles.actions.base import CaptainAction, TopicAction, phrase_field
+from battles.actions.base import CaptainAction, TopicAction
 from battles.models import Offer, Party, Topic
 from battles.rules.sides import SIDES, enemy_of
 from battles.services import parley
@@ -13,7 +13,7 @@ from ledgers.actions.bundles import BundleFields
 from ledgers.actions.fields import pick_house
 from warroom.accounts.viewer import Viewer
 from warroom.web.actions import Done
-from warroom.web.fields import Markdown, Name
+from warroom.web.fields import Markdown, Name, phrase_field
 
 
 def _champion() -> Name:

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from battles.access import require_captain
-from battles.actions.base import CaptainAction, TopicAction, phrase_field
+from battles.actions.base import CaptainAction, TopicAction
 from battles.models import Topic
 from battles.rules.sides import Side
 from battles.selectors.eligibility import candidates
@@ -12,7 +12,7 @@ from battles.services import assaults, sieges
 from ledgers.actions.fields import force_label, pick_house, pick_member
 from ledgers.models import Force
 from warroom.web.actions import Done, StaffAction
-from warroom.web.fields import PickMany, Reason, offer
+from warroom.web.fields import PickMany, Reason, offer, phrase_field
 
 SIEGE = "topics/<int:pk>/"
 

@@ -8,7 +8,6 @@ from battles.actions.base import (
     BattleAction,
     CaptainAction,
     TopicAction,
-    phrase_field,
     side_field,
 )
 from battles.models import Command, Dispute, Engagement, Modifier
@@ -18,7 +17,7 @@ from battles.services import enlisting, tallies
 from ledgers.models import Character
 from warroom.accounts.viewer import require_staff
 from warroom.web.actions import Done, StaffAction
-from warroom.web.fields import Line, Name, Number, Pick, Reason, Seen, offer
+from warroom.web.fields import Line, Name, Number, Pick, Reason, Seen, offer, phrase_field
 
 
 class ConfirmTally(BattleAction, CaptainAction[Engagement]):

@@ -16,7 +16,7 @@ from battles.rules.tally import Tally
 from warroom.values import plain_message
 from warroom.web.fields import Number
 from warroom.world.actions import setting_field
-from warroom.world.rulings import CAMPAIGN, SIEGES, Rulings
+from warroom.world.rulings import CAMPAIGN, SIEGES, TAVERN, Rulings
 from warroom.world.selectors import group_of
 
 # The settings that can change a battle between two single Houses.
@@ -24,7 +24,7 @@ _RULES = [
     *(
         name
         for name in Rulings.model_fields
-        if group_of(name) not in (SIEGES, CAMPAIGN)
+        if group_of(name) not in (SIEGES, CAMPAIGN, TAVERN)
         and name not in ("allied_losses", "retreat_days")
     ),
     "archer_percent",

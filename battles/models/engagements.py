@@ -9,7 +9,7 @@ from battles.dice.derived import DerivedDice
 from battles.dice.replayed import ShownDice, by_address
 from battles.dice.source import Dice
 from battles.models.topics import Sided, Topic
-from battles.proofs.format import digest_of
+from battles.proofs.checks import digest_of
 from battles.rules.engine import RULES_VERSION, rolls_first
 from battles.rules.records import Contest, Fate, Roll, TurnRecord
 from battles.rules.sides import Side, enemy_of

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from battles.models.engagements import Engagement
 from battles.models.topics import Sided, Topic
-from battles.proofs.format import digest_of
+from battles.proofs.checks import digest_of
 from battles.rules.roster import Roster
 from battles.rules.sides import SIDES, Side
 from battles.rules.tally import Tally

@@ -1,10 +1,8 @@
 """A proof: one JSON object with all that is needed to check an engagement. See docs/dice.md."""
 
-import hashlib
-import json
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import Field, StrictBool, StrictInt, ValidationError
+from pydantic import Field, StrictBool, StrictInt
 
 from battles.dice.replayed import ShownDie
 from battles.rules.records import Contest, Fate, TurnRecord
@@ -12,8 +10,7 @@ from battles.rules.roster import Roster
 from battles.rules.sides import Ending, Side
 from battles.rules.siege import Blow, Wall
 from battles.rules.tally import Tally
-from warroom.errors import Refusal
-from warroom.values import Value, describe_errors
+from warroom.values import Value
 from warroom.world.rulings import Rulings
 
 FORMAT = "warroom-proof-1"
@@ -84,20 +81,3 @@ class Proof(Value):
     wall: Wall | None
     blow: Blow | None
     posted: tuple[PostedLoss, ...]
-
-
-def parse_proof(data: object) -> Proof:
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise Refusal("not_a_proof", f'It is not a proof: a proof has "format": "{FORMAT}".')
-    try:
-        return Proof.model_validate(data)
-    except ValidationError as error:
-        first = describe_errors(error).splitlines()[0]
-        raise Refusal("not_a_proof", f"The proof is incomplete or damaged. {first}") from None
-
-
-def digest_of(data: Any) -> str:
-    """The same however the file is indented or its keys are ordered."""
-    return hashlib.sha256(
-        json.dumps(data, sort_keys=True, separators=(",", ":")).encode()
-    ).hexdigest()

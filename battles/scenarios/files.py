@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from battles.games.azgh_raban.scenario import AzghRabanScenario
 from battles.scenarios.base import Scenario
 from battles.scenarios.battle import LandScenario, NavalScenario
 from battles.scenarios.siege import BreachScenario, StarveOutScenario
@@ -18,6 +19,7 @@ KINDS: dict[str, type[Scenario]] = {
     "naval": NavalScenario,
     "breach": BreachScenario,
     "starve_out": StarveOutScenario,
+    "azgh_raban": AzghRabanScenario,
 }
 
 

@@ -12,6 +12,8 @@ from warroom.accounts.models import Member
 from warroom.web.actions import Action, Done, StaffAction
 from warroom.web.fields import Line, Name, Pick, PickMany, Reason, offer
 
+_OF_DWARVES = "In the tavern, a dwarf has the advantage over anyone who is not one."
+
 
 class AskForHouse(Action[House]):
     """Staff will grant it or say why not. A House can have several holders."""
@@ -88,6 +90,7 @@ class AddCharacter(Action[None]):
     heading = "Add a character"
 
     name = Name()
+    is_dwarf = forms.BooleanField(label="A dwarf", required=False, help_text=_OF_DWARVES)
     house = pick_house(required=False)
     place = Pick(
         Place.objects.all(),
@@ -142,6 +145,7 @@ class EditCharacter(StaffAction[Character]):
     heading = "Edit {subject}"
 
     name = Name()
+    is_dwarf = forms.BooleanField(label="A dwarf", required=False, help_text=_OF_DWARVES)
     player = pick_member(required=False, empty_label="Nobody: staff play this one")
     house = pick_house(required=False)
     title = forms.ChoiceField(required=False, choices=[("", "None"), *Character.Title.choices])

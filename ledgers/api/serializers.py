@@ -96,7 +96,7 @@ class CharacterSerializer(serializers.ModelSerializer[Character]):
 
     class Meta:
         model = Character
-        fields = ["id", "name", "house", "player", "state", "title", "force", "place"]
+        fields = ["id", "name", "house", "player", "state", "title", "is_dwarf", "force", "place"]
 
 
 class ClockSerializer(serializers.ModelSerializer[World]):

@@ -126,6 +126,7 @@ class Migration(migrations.Migration):
                 ('key', models.TextField(editable=False, unique=True)),
                 ('state', models.CharField(choices=[('proposed', 'Waiting for approval'), ('free', 'Alive and free'), ('captive', 'Captive'), ('dead', 'Dead')], default='proposed', max_length=10)),
                 ('title', models.CharField(blank=True, choices=[('king', 'the King'), ('hand', 'the Hand')], max_length=10)),
+                ('is_dwarf', models.BooleanField(default=False)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('player', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='characters', to=settings.AUTH_USER_MODEL)),
                 ('claim', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='characters', to='ledgers.claim')),

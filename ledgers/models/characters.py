@@ -23,6 +23,7 @@ class Character(Named):
     house = models.ForeignKey(House, models.PROTECT, null=True, related_name="characters")
     state = models.CharField(max_length=10, choices=State, default=State.PROPOSED)
     title = models.CharField(max_length=10, choices=Title, blank=True)
+    is_dwarf = models.BooleanField(default=False)
     # Either with a force (a captive is with the captor's), or alone at a place.
     force = models.ForeignKey(Force, models.PROTECT, null=True, related_name="characters")
     place = models.ForeignKey(Place, models.PROTECT, null=True, related_name="lone_characters")

@@ -23,11 +23,12 @@ def add_character(
     player: Member | None,
     house: House | None = None,
     place: Place | None = None,
+    is_dwarf: bool = False,
 ) -> Character:
     """A member's own character waits for approval. One that staff make needs none."""
     if player != actor:
         require_staff(actor)
-    character = Character(player=player, house=house, place=place)
+    character = Character(player=player, house=house, place=place, is_dwarf=is_dwarf)
     save_changes(character, {"name": name})
     if actor.is_staff:
         approve_character(actor=actor, character=character)
@@ -60,13 +61,13 @@ def decline_character(*, actor: Member, character: Character, reason: str) -> No
 
 @write_lock()
 def edit_character(*, actor: Member, character: Character, reason: str, **fields: object) -> None:
-    """Takes `name`, `player`, `house`, `title`, `state`, and one of `force` and `place`."""
+    """Takes `name`, `player`, `house`, `title`, `state`, `is_dwarf`, and `force` or `place`."""
     journal = open_adjustment(actor, reason)
     reread(character)
     if character.state == Character.State.PROPOSED:
         raise Refusal("not_approved", f"Approve {character} first.")
     changed = {name: value for name, value in fields.items() if getattr(character, name) != value}
-    if changed.keys() - {"player", "title"}:
+    if changed.keys() - {"player", "title", "is_dwarf"}:
         require_free(character)
     dies = changed.get("state") == Character.State.DEAD
     if dies:

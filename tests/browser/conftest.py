@@ -6,10 +6,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.steps import PHONE
 from tests.commands import serving
-
-PHONE = {"width": 360, "height": 740}
-DESKTOP = {"width": 1200, "height": 800}
 
 expect.set_options(timeout=15_000)  # a live page polls every 3 seconds
 

@@ -2,6 +2,9 @@
 
 from playwright.sync_api import expect
 
+PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1200, "height": 800}
+
 
 def press(page, name):
     """A button, or a link that looks like one."""

@@ -1,7 +1,6 @@
 import pytest
 
-from tests.browser.conftest import DESKTOP
-from tests.browser.steps import press, sees
+from tests.browser.steps import DESKTOP, press, sees
 
 pytestmark = pytest.mark.browser
 

@@ -1,8 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import DESKTOP
-from tests.browser.steps import accept, figure, march, press, sees, standing
+from tests.browser.steps import DESKTOP, accept, figure, march, press, sees, standing
 
 pytestmark = pytest.mark.browser
 

@@ -5,8 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import DESKTOP
-from tests.browser.steps import accept, march, press, sees
+from tests.browser.steps import DESKTOP, accept, march, press, sees
 from tests.commands import ROOT, serving
 
 pytestmark = pytest.mark.browser

@@ -1,7 +1,6 @@
 import pytest
 
-from tests.browser.conftest import DESKTOP
-from tests.browser.steps import accept, figure, march, press, sees, standing
+from tests.browser.steps import DESKTOP, accept, figure, march, press, sees, standing
 
 pytestmark = pytest.mark.browser
 

@@ -3,6 +3,7 @@ from urllib.parse import urldefrag
 
 import pytest
 
+from battles.games.azgh_raban.models import Patron, Table, Tournament
 from battles.models import Topic, War
 from ledgers.models import Castle, House, Movement, Region
 from ledgers.selectors.journal import unbalanced
@@ -23,6 +24,8 @@ def test_the_demo_has_what_it_promises(db):
     assert {"tally", "fighting", "finished"} <= {topic.state for topic in Topic.objects.all()}
     assert Movement.objects.filter(state="pending").exists()
     assert not any(member.has_usable_password() for member in Member.objects.all())
+    assert {it.is_over for it in Table.objects.all()} == {True, False}
+    assert Tournament.objects.get().champion
     assert unbalanced() == []
 
 
@@ -56,8 +59,10 @@ def test_every_route_that_the_api_reads_answers(db):
     ensure_demo()
     api = Api()
     firsts = {"topics": Topic, "castles": Castle, "movements": Movement, "wars": War}
+    firsts |= {"tables": Table, "players": Patron, "tournaments": Tournament}
+    queries = {"/api/v1/tavern/odds/": {"mine": "0-0-100", "theirs": "20-40-40"}}
     for path, methods in api.read("schema/")["paths"].items():
         if "get" in methods:
-            model = firsts.get(path.split("/")[3])
+            model = firsts.get(path.partition("/{id}")[0].rpartition("/")[2])
             url = path.format(slug="stark", id=model and model.objects.earliest("id").pk)
-            assert api.client.get(url).status_code == 200, url
+            assert api.client.get(url, queries.get(path)).status_code == 200, url

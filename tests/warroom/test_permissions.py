@@ -4,6 +4,7 @@ import re
 
 from django.forms import BooleanField
 
+from battles.games.azgh_raban.services import bets, challenges, tournaments
 from battles.services import parley, tallies, wars
 from battles.services.lineups import Lineup
 from ledgers.bundles import Bundle
@@ -11,7 +12,11 @@ from ledgers.services import deals, holders, levies, petitions, realm
 from tests.cast import Api
 from warroom import urls
 
-OPEN_TO_EVERY_MEMBER = {"ask-for-house", "add-character"}
+OPEN_TO_EVERY_MEMBER = {
+    *("ask-for-house", "add-character", "challenge-to-raban", "play-raban-computer"),
+    *("judge-elsewhere", "say-at-table", "offer-bet", "take-bet"),
+    *("open-tournament", "enter-tournament"),
+}
 
 
 def every_action():
@@ -37,6 +42,10 @@ def one_of_everything(cast):
         actor=cast.staff, place=cast.ford, to=cast.stark.seat.place, by_sea=False, days=1
     )
     wars.save_war(actor=cast.staff, name="War", first_houses=[], second_houses=[])
+    cup = tournaments.open_tournament(actor=cast.ned, name="Cup", kind="knock_out")
+    tournaments.enter(actor=cast.ned, tournament=cup)
+    table = challenges.challenge(actor=cast.ned, opponent=cast.staff)
+    bets.offer_bet(actor=cast.tywin, table=table, backs=0, stake=1)
 
 
 def address(action):
@@ -74,7 +83,11 @@ def test_every_form_opens_for_staff_and_survives_nonsense(cast, browse):
     for action in every_action():
         path = f"/{address(action)}"
         nonsense = dict.fromkeys(action.base_fields, "\0<9e99>")
-        assert staff.get(path, nonsense).status_code == 200, path
+        if (
+            status := staff.get(path, nonsense).status_code
+        ) == 403 and "games" in action.__module__:
+            continue  # in a game, staff have no seat but their own
+        assert status == 200, path
         if any(not isinstance(it, BooleanField) for it in action.base_fields.values()):
             assert staff.post(path, nonsense).status_code == 400, path
 

@@ -57,6 +57,16 @@ class Reason(Line):
         super().__init__(max_length=300, **options)
 
 
+def phrase_field() -> Line:
+    return Line(
+        label="Your phrase for the dice",
+        help_text="Any words. They are mixed into every die, so the site cannot pick the rolls.",
+        required=False,
+        max_length=100,
+        widget=forms.TextInput(attrs={"data-suggest-phrase": True, "autocomplete": "off"}),
+    )
+
+
 class Markdown(forms.CharField):
     widget = forms.Textarea(attrs={"rows": 4})
 

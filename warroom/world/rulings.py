@@ -17,6 +17,7 @@ THE_END = "The end of a battle"
 AT_SEA = "At sea"
 SIEGES = "Sieges"
 CAMPAIGN = "A campaign"
+TAVERN = "Azgh raban"
 
 # Why a lower value would let a fight go on for ever, by setting: (least value, reason).
 _NEEDED_TO_END = {
@@ -115,6 +116,14 @@ class Rulings(Value):
     archer_percent: int = _number(20, SIEGES, "Archers, in % of the men", 1, 100)
 
     levy_recovery_percent: int = _number(1, CAMPAIGN, "A day's levy, in % of the cap", 0, 100)
+
+    durins_beard: Literal["exact_total", "natural"] = _choice(
+        "exact_total",
+        TAVERN,
+        "Durin's beard needs pool 100, roll 100",
+        exact_total="And a total of exactly 200",
+        natural="And nothing more",
+    )
 
     @field_validator(*_NEEDED_TO_END, mode="before")
     @classmethod

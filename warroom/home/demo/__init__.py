@@ -3,7 +3,7 @@
 from ledgers.models import Region
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
-from warroom.home.demo import campaign, field_battles, sea_and_siege
+from warroom.home.demo import campaign, field_battles, sea_and_siege, tavern
 from warroom.home.demo.realm import Realm
 from warroom.world.lock import write_lock
 
@@ -19,3 +19,4 @@ def ensure_demo() -> None:
     field_battles.play(realm)
     sea_and_siege.play(realm)
     campaign.play(realm)
+    tavern.play(realm)

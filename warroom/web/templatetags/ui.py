@@ -33,6 +33,11 @@ def signed(value: int) -> str:
 
 
 @register.filter
+def percent(chance: float) -> str:
+    return f"{chance:.1%}"
+
+
+@register.filter
 def get(mapping: dict[Any, Any], key: Any) -> Any:
     return mapping.get(key, "")
 

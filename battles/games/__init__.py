@@ -1,0 +1,1 @@
+"""The dwarven games. Each is a small app with its own plain rules."""

@@ -1,0 +1,53 @@
+"""Records, brands and purses."""
+
+from django.db.models import Count, Prefetch, Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
+
+from battles.games.azgh_raban.models import Bet, Brand, Entrant, Patron, Table, Tournament
+from battles.games.azgh_raban.models.patrons import FIRST_PURSE
+from warroom.accounts.models import Member
+
+
+def records() -> QuerySet[Patron]:
+    finished = ~Q(seats__outcome="")
+    feats = {
+        name: Coalesce(Sum(f"seats__{name}", filter=finished), 0)
+        for name in ("perfect_strikes", "durins_beards", "binaskaths")
+    }
+    unspent = Brand.objects.exclude(served_at__state=Table.State.FINISHED)
+    cowardly = Entrant.objects.filter(is_coward=True, tournament__state=Tournament.State.PLAYING)
+    return (
+        Patron.objects.annotate(
+            **{it: Count("seats", filter=Q(seats__outcome=it)) for it in ("won", "drawn", "lost")},
+            refusals=Count("seats", filter=Q(seats__quit="refused")),
+            **feats,
+        )
+        .select_related("guest_of", "member")
+        .prefetch_related(
+            Prefetch("brands", unspent.select_related("earned_at"), "borne"),
+            Prefetch("entrants", cowardly.select_related("tournament"), "cowardly_entries"),
+        )
+    )
+
+
+def brands_of(patron: Patron) -> list[str]:
+    """In words, for a patron from `records`."""
+    judicators = {it.earned_at.judged_by for it in vars(patron)["borne"]}
+    return [
+        *(f"under {name}" for name in sorted(judicators)),
+        *(f"in {it.tournament}" for it in vars(patron)["cowardly_entries"]),
+    ]
+
+
+def coins_of(member: Member) -> int:
+    coins = Patron.objects.filter(member=member).values_list("coins", flat=True).first()
+    return FIRST_PURSE if coins is None else coins
+
+
+def coins_held(patron: Patron) -> int:
+    bets = Bet.objects.filter(Q(maker=patron) | Q(taker=patron), state__in=Bet.HELD)
+    return bets.aggregate(held=Sum("stake"))["held"] or 0
+
+
+def listed_tables() -> QuerySet[Table]:
+    return Table.objects.defer("proof_data").prefetch_related("seats")

@@ -1,0 +1,60 @@
+"""What is said at a table."""
+
+import re
+from datetime import timedelta
+
+from django.utils import timezone
+
+from battles.games.azgh_raban import access
+from battles.games.azgh_raban.models import ChatLine, Onlooker, Table
+from warroom.accounts.models import Member
+from warroom.errors import Refusal
+from warroom.world.lock import reread, write_lock
+
+LINES_A_MINUTE = 20
+EMOTES = {
+    "toast": "raises a tankard.",
+    "beard": "strokes a thoughtful beard.",
+    "cheer": "pounds the table and cheers!",
+    "groan": "groans into the ale.",
+    "bow": "bows low.",
+}
+
+
+def call(table: Table, *texts: str) -> None:
+    """The judicator's words."""
+    for text in texts:
+        table.lines.create(kind=ChatLine.Kind.CALL, text=text)
+
+
+def tell(table: Table, text: str) -> None:
+    table.lines.create(kind=ChatLine.Kind.EVENT, text=text)
+
+
+@write_lock()
+def say(*, actor: Member, table: Table, text: str) -> ChatLine:
+    reread(table)
+    standing = access.standing_of(actor, table)
+    if standing != Onlooker.Standing.WELCOME:
+        raise Refusal(standing, f"The judicator has {standing} you at this table.", status=403)
+    lately = ChatLine.objects.filter(author=actor, at__gt=timezone.now() - timedelta(minutes=1))
+    if lately.count() >= LINES_A_MINUTE:
+        message = f"You have said {LINES_A_MINUTE} lines in a minute. Have a sip of ale first."
+        raise Refusal("too_fast", message, status=429)
+    seat, (kind, text) = table.seat_of(actor), _read(text)
+    line = table.lines.create(kind=kind, author=actor, name=str(seat or actor), text=text)
+    table.save_news(is_a_move=False)
+    return line
+
+
+def _read(text: str) -> tuple[str, str]:
+    if not text.startswith("/"):
+        return ChatLine.Kind.SPEECH, text
+    if own := re.fullmatch(r"/(?:me|e|em|emote) (.+)", text, re.IGNORECASE):
+        return ChatLine.Kind.EMOTE, own[1]
+    if emote := EMOTES.get(text[1:].lower()):
+        return ChatLine.Kind.EMOTE, emote
+    # A player who tries to whisper a split here must not say it aloud.
+    known = ", ".join(f"/{name}" for name in EMOTES)
+    message = f"Nothing was said: the chat knows only /me and what you do, {known}."
+    raise Refusal("no_such_emote", message, field="text")

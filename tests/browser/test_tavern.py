@@ -1,0 +1,77 @@
+from playwright.sync_api import expect
+
+from tests.browser.steps import DESKTOP, press, sees
+
+
+def test_two_players_a_judicator_and_onlookers_who_bet(visit):
+    stark, lannister, reader = map(visit, ("stark", "lannister", "reader"))
+    judicator, stranger = visit("staff", DESKTOP), visit()
+    stranger.goto("/accounts/signup/")
+    stranger.get_by_label("Username").fill("ori")
+    for box in stranger.locator("[type=password]").all():
+        box.fill("a long and dull phrase")
+    stranger.locator("main form button").click()
+
+    press(stark, "Tavern")
+    press(stark, "Challenge a member")
+    stark.get_by_label("Opponent").select_option("lannister")
+    stark.get_by_label("Judicator").select_option("staff")
+    press(stark, "Challenge")
+    for page in (lannister, judicator, reader, stranger):
+        page.goto(stark.url)
+    press(lannister, "Accept")
+    press(lannister, "Accept")
+    press(judicator, "Accept")
+
+    reader.get_by_label("Coins to stake").fill("25")
+    press(reader, "Back stark")
+    press(stranger, "Take it")
+    stranger.get_by_label("Say something").fill("/me bangs a pot")
+    press(stranger, "Say")
+    reader.get_by_label("Say something").fill("Half a thou")
+    press(judicator, "Hush")
+    sees(stranger, "The judicator has hushed you")
+
+    for player in (stark, lannister):
+        press(player, "Share the meal and ale")
+    press(judicator, "Share with me your tactics!")
+    for player, split in ((stark, "My war points will be 13-16-71"), (lannister, "20/40/40")):
+        player.get_by_label("Split 100 war points").fill(split)
+        press(player, "Whisper")
+    sees(judicator, "13-16-71")
+    sees(reader, "Waiting for staff to call round 1")
+    assert not any("16-71" in page.content() for page in (lannister, reader))
+    expect(reader.get_by_label("Say something")).to_have_value("Half a thou")
+
+    for number in (1, 2, 3):
+        press(judicator, "Azgh RABAN!")
+        for player in (stark, lannister):
+            press(player, "Roll")
+        press(judicator, "Announce the round")
+        sees(judicator, f"Round {number}: Esteemed stark rolls")
+    result = judicator.locator("#now h2").inner_text()
+    paid = (
+        "returned" if "drawn" in result else f"paid to {'reader' if 'stark' in result else 'ori'}"
+    )
+    sees(reader, paid)
+    press(reader, "Check every die")
+    sees(reader, "The proof is consistent")
+
+
+def test_judging_a_game_played_elsewhere(visit):
+    page = visit("reader", permissions=["clipboard-read", "clipboard-write"])
+    page.goto("/tavern/")
+    press(page, "Judge a game played elsewhere")
+    page.get_by_label("The first player").fill("Thrain")
+    page.get_by_label("The first is a dwarf").check()
+    page.get_by_label("The second player").fill("Elfwine")
+    press(page, "Call for tactics")
+    page.get_by_label("Thrain's split").fill("0 wp - 46 wp - 54 wp")
+    page.get_by_label("Elfwine's split").fill("20-40-40")
+    press(page, "Save the splits")
+    page.get_by_label("Thrain's roll").fill("95")
+    page.get_by_label("Elfwine's roll").fill("12")
+    press(page, "Announce the round")
+    press(page, "Copy")
+    sees(page, "Copied")
+    assert "total of 100: Perfect strike!" in page.evaluate("navigator.clipboard.readText()")
