@@ -29,8 +29,8 @@ class HostedGame(models.Model):
         return digest_of(self.proof_data) if self.proof_data else ""
 
     def due_at(self, world: World) -> datetime:
-        moved_at: datetime = self.moved_at
-        return moved_at + world.deadline
+        due_at: datetime = self.moved_at + world.deadline
+        return due_at
 
     def is_overdue(self, world: World) -> bool:
         return not world.paused_at and self.due_at(world) <= timezone.now()

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import DESKTOP, press, sees
+
+pytestmark = pytest.mark.browser
 
 
 def test_two_players_a_judicator_and_onlookers_who_bet(visit):

@@ -45,6 +45,7 @@ def one_of_everything(cast):
     cup = tournaments.open_tournament(actor=cast.ned, name="Cup", kind="knock_out")
     tournaments.enter(actor=cast.ned, tournament=cup)
     table = challenges.challenge(actor=cast.ned, opponent=cast.staff)
+    challenges.accept(actor=cast.staff, table=table)
     bets.offer_bet(actor=cast.tywin, table=table, backs=0, stake=1)
 
 

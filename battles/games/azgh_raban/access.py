@@ -1,6 +1,6 @@
 """Who may hear and do what at a table."""
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from battles.games.azgh_raban.models import Bet, Onlooker, Patron, Seat, Table, Tournament
 from warroom.accounts.models import Member
@@ -18,8 +18,7 @@ def is_onlooker(member: Member | None, table: Table) -> bool:
 
 
 def has_bet(member: Member | None, table: Table) -> bool:
-    own = Q(maker__member=member) | Q(taker__member=member)
-    return member is not None and table.bets.filter(own, state__in=Bet.HELD).exists()
+    return member is not None and _held_bets(member).filter(table=table).exists()
 
 
 def keeps_order(member: Member | None, table: Table) -> bool:
@@ -35,7 +34,15 @@ def standing_of(member: Member | None, table: Table) -> str:
 
 
 def runs(member: Member | None, tournament: Tournament) -> bool:
-    return member is not None and (member.is_staff or tournament.organiser_id == member.pk)
+    """The organiser and staff do, but not while they have a game or a bet at stake in it."""
+    if member is None or not (member.is_staff or tournament.organiser_id == member.pk):
+        return False
+    if tournament.state == Tournament.State.OPEN:
+        return True
+    plays = tournament.entrants.filter(patron__member=member, has_withdrawn=False).exists()
+    return (
+        not plays and not _held_bets(member).filter(table__fixture__tournament=tournament).exists()
+    )
 
 
 def require_seat(member: Member, table: Table) -> Seat:
@@ -61,9 +68,15 @@ def require_involved(member: Member, table: Table) -> None:
 
 def require_runs(member: Member, tournament: Tournament) -> None:
     if not runs(member, tournament):
-        raise Refusal.forbidden("Only the tournament's organiser or staff can do that.")
+        raise Refusal.forbidden(
+            "Only the organiser or staff can, with no game or bet at stake in it."
+        )
 
 
 def require_good_standing(member: Member, field: str = "") -> None:
     if Patron.objects.filter(member=member, is_barred=True).exists():
         raise Refusal("barred", f"Staff have barred {member} from judging.", field=field)
+
+
+def _held_bets(member: Member) -> QuerySet[Bet]:
+    return Bet.objects.filter(Q(maker__member=member) | Q(taker__member=member), state__in=Bet.HELD)

@@ -11,12 +11,17 @@ from battles.games.azgh_raban.models import Table
 from battles.games.azgh_raban.rules.throws import FACES
 from battles.games.azgh_raban.views.tables import page_about
 from ledgers.models import Character
+from ledgers.models.named import name_key
 from warroom.accounts.models import Member
 from warroom.web.actions import Action, Done
 from warroom.web.fields import Line, Pick, offer
 
 TABLE = "tavern/tables/<int:pk>/"
 MAX_GUEST_NAME = 24
+_ROLL = re.compile(
+    r"(?:(?P<who>.*?) ?\broll(?:s|ed)? (?:an? )?)?(?P<face>[0-9]{1,3})(?: ?\(1[-–]100\))?\.?",
+    re.IGNORECASE,
+)
 
 
 class TableAction(Action[Table]):
@@ -40,13 +45,15 @@ class JudicatorAction(TableAction):
 class RollField(Line):
     """A number, or the line that a game's chat prints: `Dori rolls 57 (1-100)`."""
 
+    not_by = ""  # the other player's name, to catch a line that was pasted into the wrong box
+
     def clean(self, value: Any) -> int:
-        typed = re.fullmatch(
-            r"(?:.*\brolls? )?([0-9]{1,3})(?: ?\(1-100\))?\.?", super().clean(value)
-        )
-        if not typed or not 1 <= int(typed[1]) <= FACES:
-            raise ValidationError(f"A roll is a whole number from 1 to {FACES}.")
-        return int(typed[1])
+        typed = _ROLL.fullmatch(super().clean(value))
+        if not typed or not 1 <= int(typed["face"]) <= FACES:
+            raise ValidationError(f"Type a roll from 1 to {FACES}, or a line like “Dori rolls 57”.")
+        if self.not_by and f" {name_key(typed['who'] or '')}".endswith(f" {name_key(self.not_by)}"):
+            raise ValidationError(f"That line is {self.not_by}'s roll.")
+        return int(typed["face"])
 
 
 class SeatField(forms.TypedChoiceField):

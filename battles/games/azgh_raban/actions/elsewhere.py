@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 
@@ -69,6 +69,8 @@ class TypeRolls(TypingAction):
     def prepare(self) -> None:
         self.initial["round"] = self.subject.round
         self.name_fields("roll")
+        for name, other in zip(("second", "first"), self.subject.pair, strict=True):
+            cast(RollField, self.fields[name]).not_by = other.name
 
     def perform(self, data: dict[str, Any]) -> Done:
         rolls = [data["first"], data["second"]]
@@ -79,7 +81,8 @@ class TypeRolls(TypingAction):
 
 
 class TakeBackRound(TypingAction):
-    """For a slip of the hand. It undoes the last round, or the refusal or forfeit after it."""
+    """For a slip of the hand. It undoes the last round, or the refusal or forfeit after it.
+    The page of a finished game has shown both splits to anyone who looked."""
 
     route = TABLE + "take-back/"
     heading = "Take back what you last typed?"

@@ -13,7 +13,8 @@ from warroom.web.actions import Action, Done
 from warroom.web.fields import Name
 
 TOURNAMENT = "tavern/tournaments/<int:pk>/"
-_DWARF = re.compile(r"\s*(?:\(dwarf\)|,\s*(?:a )?dwarf)$", re.IGNORECASE)
+_DWARF = re.compile(r"\s*(?:[(\[](?:a )?dwarf[)\]]|[-,:–]\s*(?:a )?dwarf\b)", re.IGNORECASE)
+_LIST_MARK = re.compile(r"^(?:[0-9]+[.)]|[-*•])\s+")
 
 
 class GuestList(forms.CharField):
@@ -22,9 +23,9 @@ class GuestList(forms.CharField):
     def clean(self, value: Any) -> list[tuple[str, bool]]:
         guests = []
         for number, line in enumerate(super().clean(value).splitlines(), 1):
-            name, marks = _DWARF.subn("", line.strip())
+            entries = re.split(r"[,;]", _DWARF.sub(" (dwarf)", _LIST_MARK.sub("", line.strip())))
             try:
-                if line.strip():
+                for name, marks in (_DWARF.subn("", it) for it in entries if it.strip()):
                     guests.append((Name(max_length=MAX_GUEST_NAME).clean(name), bool(marks)))
             except ValidationError as error:
                 raise ValidationError(f"Line {number}: {error.messages[0]}") from None

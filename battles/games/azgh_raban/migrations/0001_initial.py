@@ -125,6 +125,7 @@ class Migration(migrations.Migration):
                 ('durins_beard', models.CharField(max_length=20)),
                 ('is_knock_out', models.BooleanField(default=False)),
                 ('announced', models.PositiveIntegerField(default=0)),
+                ('former_judicator', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('judicator', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
             options={

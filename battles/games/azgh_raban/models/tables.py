@@ -27,6 +27,7 @@ class Table(HostedGame, Judged):
 
     state = models.CharField(max_length=10, choices=State, db_index=True)
     judicator_agrees = models.BooleanField(default=True)
+    former_judicator = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
     durins_beard = models.CharField(max_length=20)
     is_knock_out = models.BooleanField(default=False)
     announced = models.PositiveIntegerField(default=0)  # how many rounds
@@ -62,6 +63,11 @@ class Table(HostedGame, Judged):
     def has_begun(self) -> bool:
         """Whether the first round was called, which closes the bets and fixes the splits."""
         return self.announced > 0 or self.state == self.State.ROLLING or self.is_over
+
+    @property
+    def takes_bets(self) -> bool:
+        """Not until the challenge is accepted, since only then is it known who is a dwarf."""
+        return not (self.has_begun or self.is_typed or self.state == self.State.INVITED)
 
     @property
     def awaits_announcement(self) -> bool:

@@ -1,5 +1,7 @@
 """The judicator's words. Each is one line, to be pasted into another game's chat."""
 
+import re
+
 from battles.games.azgh_raban.rules.game import Game, Round
 from battles.games.azgh_raban.rules.splits import Split
 from battles.games.azgh_raban.rules.throws import Throw
@@ -25,7 +27,7 @@ def announce_round(game: Game, played: Round) -> str:
     verdict = "Nobody wins it."
     if played.winner is not None:
         verdict = f"Esteemed {names[played.winner]} wins it."
-    for tell in (_in_full, _in_brief):
+    for tell in (_in_full, _in_brief, _in_briefest):
         throws = (f"Esteemed {n} {tell(it)}" for n, it in zip(names, played.throws, strict=True))
         line = " ".join([f"{heading}:", *throws, verdict])
         if len(line) <= CHAT_LINE:
@@ -56,7 +58,7 @@ def beard_warning(game: Game, seat: int, split: Split | None = None) -> str:
         rules = " and ".join(f"{it.rule} ({it.amount:+})" for it in game.standing_points(seat))
         return f"With {rules}, no split can reach Durin's beard: it needs a total of exactly 200."
     if split and not game.can_reach_beard(seat, split):
-        return "This split cannot reach Durin's beard, which needs a pool of 100."
+        return "It cannot reach Durin's beard, the instant win for a pool of 100 and a roll of 100."
     return ""
 
 
@@ -76,8 +78,11 @@ def _in_full(it: Throw) -> str:
 
 
 def _in_brief(it: Throw) -> str:
-    rules = [
-        rule if not rule.startswith("last") else f"{amount:+} carried" for rule, amount in it.points
-    ]
-    named = ", ".join([*rules, *[f"{it.feat_name}!"] * bool(it.feat)])
-    return f"rolls {it.roll}, total {it.total}{f' ({named})' if named else ''}."
+    rules = [rule for rule, _ in it.points] + [f"{it.feat_name}!"] * bool(it.feat)
+    named = f" ({', '.join(rules)})" if rules else ""
+    return f"rolls {it.roll}, total {it.total}{named}."
+
+
+def _in_briefest(it: Throw) -> str:
+    """Last round's feat was named when it struck."""
+    return re.sub(r"last round's [A-Za-z ]+", "50 carried", _in_brief(it))

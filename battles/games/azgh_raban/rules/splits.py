@@ -13,10 +13,13 @@ MAX_TYPED = 200
 Split = tuple[int, int, int]
 
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
-_ROUND_NAME = re.compile(r"\b(?:round|rnd|rd|r) ?#?[123]\b ?[:=)-]?|\b(?:1st|2nd|3rd)\b|\b[123]\)")
-_WHOLE_PURSE = re.compile(r"\b100 ?(?:wp|war ?points|points)\b")
-# A dash after a number or a word only separates. One with nothing to separate is a minus sign.
-_NEGATIVE = re.compile(r"(?:^|[-/,;|(] ?)-[0-9]")
+_ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "last": 3}
+_ORDINAL = re.compile(rf"\b({'|'.join(_ORDINALS)})\b")
+_NUMBERED_ROUND = re.compile(r"\b(?:round|rnd|rd|r) ?#?([123])\b ?[:=)-]?")
+_LIST_MARK = re.compile(r"(?:^|(?<=[ ,;]))([123])[:.)](?= ?[0-9])")
+_RUN = re.compile(r"[0-9]+(?: ?(?:wp)? ?(?:[-/+,|]|,? and) ?[0-9]+)+")
+# A dash between numbers only separates. One with nothing to separate is a minus sign.
+_NEGATIVE = re.compile(r"(?:^|^[^0-9]* |[-/,;|(] ?)-[0-9]")
 _HOW = "Type three whole numbers, like 20-40-40."
 
 
@@ -24,14 +27,21 @@ def read_split(text: str) -> Split:
     if len(text) > MAX_TYPED:
         raise Refusal("not_a_split", f"That is over {MAX_TYPED} characters. {_HOW}")
     typed = " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).lower().split())
-    typed = _ROUND_NAME.sub(" ", typed)
-    if len(_numbers_in(typed)) == 4:
-        typed = _WHOLE_PURSE.sub(" ", typed, count=1)  # as in "my 100 war points go 20-40-40"
+    typed = typed.replace("--", "-") if typed.count("--") == 2 else typed
+    typed, rounds = _without_round_names(typed)
+    runs = [run for run in _RUN.findall(typed) if len(_numbers_in(run)) == 3]
+    if len(_numbers_in(typed)) > 3 and len(runs) == 1 and not _NEGATIVE.search(typed):
+        typed = runs[0]  # the rest is talk, such as a time or "my 100 war points"
     if _NEGATIVE.search(typed):
         raise Refusal("not_a_split", "A pool can be 0, but no less.")
     if len(re.findall(r"[0-9]\.(?=[0-9])", typed)) not in (0, 2):  # 20.40.40 has no fraction
         raise Refusal("not_a_split", f"War points do not come in fractions. {_HOW}")
-    return checked_split(_numbers_in(typed))
+    pools = checked_split(_numbers_in(typed))
+    if sorted(rounds) == [1, 2, 3]:
+        return pools[rounds.index(1)], pools[rounds.index(2)], pools[rounds.index(3)]
+    if rounds != sorted(rounds):
+        raise Refusal("not_a_split", f"It is not clear which pool is for which round. {_HOW}")
+    return pools
 
 
 def checked_split(pools: list[int] | tuple[int, ...]) -> Split:
@@ -52,6 +62,15 @@ def written(pools: list[int] | tuple[int, ...]) -> str:
 def seal_of(split: Split, salt: str) -> str:
     """Shown as soon as a split is whispered. Without the salt, anyone could try all 5,151."""
     return commitment_to(json.dumps(["warroom-split-1", *split, salt], separators=(",", ":")))
+
+
+def _without_round_names(typed: str) -> tuple[str, list[int]]:
+    """And the rounds that they name, in the order typed."""
+    ordinals = [_ORDINALS[it] for it in _ORDINAL.findall(typed)]
+    if len(ordinals) > 1:
+        return _ORDINAL.sub(" ", typed), ordinals
+    naming = _LIST_MARK if len(_LIST_MARK.findall(typed)) == 3 else _NUMBERED_ROUND
+    return naming.sub(" ", typed), [int(it) for it in naming.findall(typed)]
 
 
 def _numbers_in(typed: str) -> list[int]:

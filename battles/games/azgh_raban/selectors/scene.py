@@ -8,7 +8,12 @@ from django.db.models import QuerySet
 
 from battles.games.azgh_raban import access
 from battles.games.azgh_raban.models import Bet, ChatLine, Fixture, Onlooker, Seat, Table
-from battles.games.azgh_raban.rules.announcements import announce_ending, as_post, beard_warning
+from battles.games.azgh_raban.rules.announcements import (
+    announce_ending,
+    announce_round,
+    as_post,
+    beard_warning,
+)
 from battles.games.azgh_raban.rules.splits import written
 from battles.games.azgh_raban.rules.throws import Points
 from battles.games.azgh_raban.selectors.records import coins_of
@@ -24,6 +29,7 @@ LINES_SHOWN = 40
 class Place:
     seat: Seat
     wins: int
+    is_branded: bool
     split: str  # empty unless the viewer may hear it
     roll: int | None  # in the round that is being played
     points: tuple[Points, ...]  # for that round
@@ -37,6 +43,16 @@ def lines_at(table: Table) -> QuerySet[ChatLine]:
     """What a removed onlooker said leaves with them."""
     removed = table.onlookers.filter(standing=Onlooker.Standing.REMOVED)
     return table.lines.exclude(author__in=removed.values("member"))
+
+
+def _brand_awaits(seat: Seat) -> bool:
+    """Bettors should know of it before the call for tactics applies it."""
+    table = seat.table
+    if table.state not in (Table.State.INVITED, Table.State.MEAL):
+        return False
+    entries = seat.patron.entrants.filter(tournament__fixtures__table=table, is_coward=True)
+    brands = seat.patron.brands.filter(judicator=table.judicator_id, served_at=None)
+    return brands.exists() or entries.exists()
 
 
 def post_of(table: Table) -> list[Section]:
@@ -53,6 +69,7 @@ class Scene:
         self.is_my_move = waits_for(table, member)
         self.rounds = self._game.rounds
         self.result = announce_ending(self._game) if self._game.ending else ""
+        self.last_word = announce_round(self._game, self.rounds[-1]) if self.rounds else ""
         self.is_extra_round = self._game.next_is_extra
 
     @cached_property
@@ -61,6 +78,7 @@ class Scene:
             Place(
                 seat=seat,
                 wins=self._game.wins[seat.number],
+                is_branded=seat.is_coward or _brand_awaits(seat),
                 split=written(seat.pools or []) if access.hears_split(self._member, seat) else "",
                 roll=seat.rolls[-1] if seat.has_rolled else None,
                 points=() if self.table.is_over else self._game.next_points(seat.number),
@@ -122,7 +140,7 @@ class Scene:
 
     @property
     def may_bet(self) -> bool:
-        is_open = not self.table.has_begun and not self.table.is_typed
+        is_open = self.table.takes_bets and self._member != self.table.former_judicator
         is_present = self._member is not None and self.standing != Onlooker.Standing.REMOVED
         return is_open and is_present and self.is_onlooker
 

@@ -13,7 +13,7 @@ Cause = CoinEntry.Cause
 
 
 def require_may_bet(member: Member, table: Table) -> None:
-    if table.is_judged_by(member):
+    if table.is_judged_by(member) or table.former_judicator_id == member.pk:
         message = "The judicator hears the splits, and so cannot bet."
         raise Refusal("judicator_cannot_bet", message, status=403)
     if table.seat_of(member):
@@ -84,8 +84,9 @@ def _bettor(member: Member, table: Table, stake: int) -> Patron:
     require_may_bet(member, table)
     if table.is_typed:
         raise Refusal("no_bets", "The site cannot prove this game's dice, so it takes no bets.")
-    if table.has_begun:
-        raise Refusal("bets_closed", "Bets close when the first round is called.", status=409)
+    if not table.takes_bets:
+        message = "Bets open when the challenge is accepted, and close at the first call to roll."
+        raise Refusal("bets_closed", message, status=409)
     patron = patron_of(member)
     if not 0 < stake <= patron.coins:
         message = f"You cannot stake {stake:,}: your purse holds {counted(patron.coins, 'coin')}."

@@ -6,7 +6,7 @@ from battles.games.azgh_raban import access
 from battles.games.azgh_raban.models import Brand, Fixture, Table
 from battles.games.azgh_raban.rules.announcements import beard_warning
 from battles.games.azgh_raban.rules.splits import Split
-from battles.games.azgh_raban.services import chat, ritual, seating
+from battles.games.azgh_raban.services import chat, progress, ritual, seating
 from battles.games.azgh_raban.services.patrons import guest_of
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
@@ -73,16 +73,17 @@ def take_back(*, actor: Member, table: Table, revision: int) -> None:
     chat.tell(table, "The judicator takes back what was last typed in.")
     chat.call(table, f"The judicator misspoke. The game stands as before round {table.round}.")
     table.save_news()
+    if fixture := Fixture.objects.filter(table=table, is_done=True).first():
+        progress.reopen(fixture)
 
 
 def why_not_take_back(table: Table) -> str:
     if table.state == State.VOID or not (table.announced or table.is_over):
         return "There is nothing to take back."
-    if Fixture.objects.filter(table=table, is_done=True).exists():
-        return "The tournament has moved on from this result."
     if Brand.objects.filter(earned_at=table, served_at__isnull=False).exists():
         return "The brand from this game has since been served in another."
-    return ""
+    fixture = Fixture.objects.filter(table=table, is_done=True).first()
+    return progress.why_not_reopen(fixture) if fixture else ""
 
 
 def require_typist(member: Member, table: Table) -> None:

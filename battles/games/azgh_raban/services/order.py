@@ -90,9 +90,7 @@ def stop_judging(actor: Member, member: Member) -> None:
 
 def _hand_over(actor: Member, table: Table) -> None:
     chat.tell(table, _done(actor, table, "hands the table to the house's judicator"))
-    # The old judicator has heard the splits, and must not bet on them now.
-    if table.judicator and not table.has_begun and any(it.pools for it in table.pair):
-        table.onlookers.create(member=table.judicator, standing=Standing.REMOVED)
+    table.former_judicator = table.judicator  # who may have heard the splits, and must not bet
     table.judicator, table.judicator_name, table.judicator_agrees = None, "", True
     challenges.begin_if_agreed(table, actor)
     ritual.carry_on(table)

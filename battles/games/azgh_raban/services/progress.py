@@ -1,5 +1,7 @@
 """Moving a tournament on: results in, byes and walkovers given, and the next tables laid."""
 
+from django.db.models import Q, QuerySet
+
 from battles.games.azgh_raban.models import Entrant, Fixture, Seat, Table, Tournament
 from battles.games.azgh_raban.selectors.tournaments import fixtures_of, standings_of
 from battles.games.azgh_raban.services import seating
@@ -39,6 +41,35 @@ def advance(tournament: Tournament) -> None:
         _crown(tournament, fixtures[-1])
 
 
+def why_not_reopen(fixture: Fixture) -> str:
+    if fixture.tournament.state == Tournament.State.VOID:
+        return "The tournament was called off."
+    if any(it.has_withdrawn for it in fixture.entrants):
+        return "One of its players has withdrawn."
+    begun = Q(table__seats__pools__isnull=False) | Q(table__state__in=Table.OVER)
+    return "A later game of theirs has begun." if _after(fixture).filter(begun).exists() else ""
+
+
+def reopen(fixture: Fixture) -> None:
+    """Takes a result back, with the tables and walkovers that followed from it."""
+    tournament, later = fixture.tournament, _after(fixture)
+    laid = list(Table.objects.filter(fixture__in=later))
+    later.update(table=None, winner=None, is_done=False)
+    for table in laid:
+        table.delete()
+    Fixture.objects.filter(pk=fixture.pk).update(winner=None, is_done=False)
+    refusals = Seat.objects.filter(table__fixture__tournament=tournament, quit=Seat.Quit.REFUSED)
+    tournament.entrants.exclude(patron__in=refusals.values("patron")).update(is_coward=False)
+    tournament.state, tournament.champion = Tournament.State.PLAYING, None
+    tournament.save()
+    advance(tournament)
+
+
+def _after(fixture: Fixture) -> QuerySet[Fixture]:
+    theirs = Q(first__in=fixture.entrants) | Q(second__in=fixture.entrants)
+    return Fixture.objects.filter(theirs, stage__gt=fixture.stage)
+
+
 def _decide(fixture: Fixture, winner: Entrant | None) -> None:
     fixture.winner, fixture.is_done = winner, True
     fixture.save()
@@ -61,7 +92,10 @@ def _open(tournament: Tournament, fixture: Fixture) -> None:
 
 
 def _crown(tournament: Tournament, final: Fixture) -> None:
-    first = final.winner if tournament.is_knock_out else standings_of(tournament)[0][0]
+    first = final.winner
+    if not tournament.is_knock_out:
+        leader, standing = standings_of(tournament)[0]
+        first = leader if standing.points else None
     tournament.champion = first if first and not first.has_withdrawn else None
     tournament.state = Tournament.State.FINISHED
     tournament.save()

@@ -32,6 +32,8 @@ def open_tournament(
     guests: Sequence[tuple[str, bool]] = (),
 ) -> Tournament:
     """With `guests`, it is played elsewhere, and the organiser judges it."""
+    if len(guests) == 1:
+        raise Refusal("too_few_players", "List two players or more.", field="guests")
     judicator = actor if judges or guests else None
     if judicator:
         access.require_good_standing(judicator, "judges")
@@ -103,13 +105,13 @@ def withdraw(*, actor: Member, entrant: Entrant) -> None:
         progress.advance(tournament)
         return
     seat = next(it for it in playing.pair if it.patron == entrant.patron)
-    ritual.give_up(seat, refuses=is_own and ritual.may_refuse(seat))
+    ritual.give_up(seat, refuses=(is_own or tournament.is_typed) and ritual.may_refuse(seat))
 
 
 @write_lock()
 def call_off(*, actor: Member, tournament: Tournament) -> None:
-    access.require_runs(actor, tournament)
     reread(tournament)
+    access.require_runs(actor, tournament)
     if tournament.is_over:
         raise Refusal("not_now", "This tournament is over.", status=409)
     tournament.state = State.VOID
@@ -123,13 +125,8 @@ def call_off(*, actor: Member, tournament: Tournament) -> None:
 
 
 def require_may_withdraw(member: Member, entrant: Entrant) -> None:
-    """An organiser who plays cannot clear a rival out of the way once it has started."""
-    tournament = entrant.tournament
-    if entrant.patron.member_id == member.pk:
-        return
-    access.require_runs(member, tournament)
-    if tournament.state != State.OPEN and tournament.entrants.filter(patron__member=member):
-        raise Refusal.forbidden("You play in this tournament, so you can withdraw only yourself.")
+    if entrant.patron.member_id != member.pk:
+        access.require_runs(member, entrant.tournament)
 
 
 def _enter(tournament: Tournament, guise: Guise) -> Entrant:

@@ -81,7 +81,7 @@ def test_a_judicator_who_steps_down_after_a_whisper_still_cannot_bet(tavern):
     ritual.call_for_tactics(actor=tavern.balin, table=table)
     ritual.whisper(actor=tavern.dori, table=table, split=(0, 0, 100))
     order.hand_to_the_house(actor=tavern.balin, table=table)
-    with refused("removed"):
+    with refused("judicator_cannot_bet"):
         bets.offer_bet(actor=tavern.balin, table=table, backs=1, stake=5)
 
 

@@ -67,6 +67,8 @@ def test_bad_typing_changes_nothing_and_says_why(tavern):
     assert (
         "1 to 100" in answer(judge.api, "rolls", round=3, first=0, second=1)["errors"]["first"][0]
     )
+    swapped = answer(judge.api, "rolls", round=3, first="[9:05] Elfwine rolled a 7", second=1)
+    assert swapped["errors"]["first"] == ["That line is Elfwine's roll."]
     assert answer(judge.api, "splits", first="0-0-100", second="0-0-100")["code"] == "not_now"
     assert answer(Api(tavern.ori), "bet", backs=0, stake=1)["code"] == "no_bets"
     assert [it.rolls for it in judge.table.pair] == [[99, 90], [10, 10]]

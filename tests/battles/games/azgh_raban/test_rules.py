@@ -46,6 +46,12 @@ def totals(played):
         "20–40—40",
         "２０-４０-４０",
         "20.40.40",
+        "r2 40, r1 20, r3 40",
+        "40 in the last, 20 in the first, 40 in the second",
+        "20 - 40 - 40 = 100",
+        "[20:15] Dori whispers: (20+40+40)",
+        "1: 20, 2: 40, 3: 40",
+        "20--40--40",
         "20 -40 -40",
         "Tactics - 20-40-40.",
     ],
@@ -62,6 +68,8 @@ def test_a_split_is_read_however_it_is_typed(typed):
         ("50-50", "not_a_split", "this has 2"),
         ("25-25-25-25", "not_a_split", "this has 4"),
         ("-20 40 40", "not_a_split", "no less"),
+        ("My split is -20 60 20", "not_a_split", "no less"),
+        ("r3 20, r1 40, 40", "not_a_split", "which round"),
         ("60/-20/20", "not_a_split", "no less"),
         ("50.25-25", "not_a_split", "fractions"),
         ("9" * 5_000, "not_a_split", "over 200"),
@@ -70,6 +78,11 @@ def test_a_split_is_read_however_it_is_typed(typed):
 def test_a_bad_split_is_refused_with_its_cause(typed, code, words):
     with refused(code, words):
         read_split(typed)
+
+
+def test_a_small_pool_is_not_taken_for_a_rounds_name():
+    assert read_split("(50-49-1)") == (50, 49, 1)
+    assert read_split("first round 2, second round 49, third round 49") == (2, 49, 49)
 
 
 @given(st.text("0123456789 -/.,:wpround−²٣", max_size=30) | st.text())

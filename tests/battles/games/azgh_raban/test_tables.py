@@ -121,6 +121,12 @@ def test_a_brand_waits_for_its_judicator_and_lasts_one_game(tavern):
     assert brands_of(record_of(tavern.nori)) == []
 
 
+def test_bettors_see_a_brand_before_it_is_applied(tavern, browse):
+    brand_nori(tavern)
+    pages = [browse().get(tavern.sit(it).get_absolute_url()).text for it in (None, tavern.balin)]
+    assert ["Branded" in it for it in pages] == [True, False]
+
+
 def test_brands_never_stack_and_outlast_a_game_that_is_called_off(tavern):
     for table in [tavern.game(FIRST, FIRST), tavern.game(FIRST, FIRST)]:
         ritual.refuse_third_round(actor=tavern.nori, table=table)

@@ -1,6 +1,6 @@
 from battles.games.azgh_raban.models import Table
 from battles.games.azgh_raban.selectors.tournaments import standings_of
-from battles.games.azgh_raban.services import order, ritual, tournaments
+from battles.games.azgh_raban.services import bets, elsewhere, order, ritual, tournaments
 from tests.battles.games.azgh_raban.conftest import FIRST, SECOND, TIE
 from tests.cast import Api, fresh, refused
 
@@ -101,8 +101,44 @@ def test_calling_it_off_lays_no_more_tables(tavern):
 
 def test_a_tournament_can_be_played_elsewhere(tavern):
     api = Api(tavern.balin)
-    pk = api.do("tavern/tournaments/new/", name="Cup", guests="Oin (dwarf)\n\nElfwine")["id"]
+    pk = api.do("tavern/tournaments/new/", name="Cup", guests="1. Oin, a dwarf, Elfwine\n\n")["id"]
     api.do(f"tavern/tournaments/{pk}/start/")
     table = Table.objects.get()
     assert {(it.name, it.is_dwarf) for it in table.pair} == {("Oin", True), ("Elfwine", False)}
     assert (table.is_typed, table.state) == (True, "tactics")
+
+
+def test_nobody_with_a_game_or_a_bet_at_stake_runs_a_tournament(tavern):
+    cup = tournaments.open_tournament(actor=tavern.dori, name="Cup", kind="knock_out")
+    for member in (tavern.dori, tavern.nori):
+        entrant = tournaments.enter(actor=member, tournament=cup)
+    tournaments.start(actor=tavern.dori, tournament=cup)
+    bets.offer_bet(actor=tavern.staff, table=live(cup), backs=0, stake=5)
+    for member in (tavern.dori, tavern.staff):
+        with refused("forbidden", "at stake"):
+            tournaments.call_off(actor=member, tournament=cup)
+        with refused("forbidden", "at stake"):
+            tournaments.withdraw(actor=member, entrant=fresh(entrant))
+
+
+def test_a_round_robin_with_no_game_played_has_no_champion(tavern):
+    cup = started(tavern, "round_robin", 3)
+    while table := live(cup):
+        order.call_off(actor=tavern.staff, table=table)
+    assert (fresh(cup).state, fresh(cup).champion) == ("finished", None)
+
+
+def test_a_slip_in_a_tournament_is_taken_back_until_the_next_game_begins(tavern):
+    judge = {"actor": tavern.balin}
+    guests = [(name, False) for name in "ABC"]
+    cup = tournaments.open_tournament(**judge, name="Cup", kind="knock_out", guests=guests)
+    tournaments.start(**judge, tournament=cup)
+    semi = live(cup)
+    order.rule_on_silence(**judge, table=semi, player=0)
+    elsewhere.take_back(**judge, table=semi, revision=semi.revision)
+    assert list(Table.objects.all()) == [semi]
+    order.rule_on_silence(**judge, table=semi, player=1)
+    assert semi.pair[0].name in str(live(cup))
+    elsewhere.type_splits(**judge, table=live(cup), splits=[(0, 0, 100)] * 2)
+    with refused("cannot_take_back", "later game"):
+        elsewhere.take_back(**judge, table=semi, revision=semi.revision)
