@@ -30,6 +30,7 @@ test-fuzz: $(READY)
 # Times the cases in WARROOM_CASES if it is set, and its own otherwise.
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks.odds
+	$(BIN)/python -m tests.benchmarks.beer_cart
 
 lint: $(READY)
 	$(BIN)/ruff check .

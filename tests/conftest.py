@@ -15,6 +15,7 @@ MAKERS_OF_SECRETS = [
     "services.lineups",
     "games.azgh_raban.services.seating",
     "games.azgh_raban.services.tournaments",
+    "games.beer_cart.services",
 ]
 
 

@@ -8,7 +8,7 @@ from django.core.management import execute_from_command_line, load_command_class
 from django.db import OperationalError
 
 # These run without settings, so they start fast and leave no data folder behind.
-_NEED_NO_DATABASE = {"resolve": "battles", "odds": "battles", "verify": "battles"}
+_NEED_NO_DATABASE = ("resolve", "odds", "verify", "beer_cart_selfplay")
 
 _USAGE = """\
 Usage: warroom COMMAND [--help]
@@ -22,6 +22,7 @@ Usage: warroom COMMAND [--help]
   resolve FILE...    play scenario files
   odds FILE...       give each side's chance in scenario files
   verify FILE        check a proof
+  beer_cart_selfplay the computer against itself at Capture the Beer Cart
 
 `warroom help` lists Django's own commands as well."""
 
@@ -32,7 +33,7 @@ def main() -> None:
     if command in ("-h", "--help"):
         print(_USAGE)
     elif command in _NEED_NO_DATABASE:
-        load_command_class(_NEED_NO_DATABASE[command], command).run_from_argv(argv)
+        load_command_class("battles", command).run_from_argv(argv)
     else:
         _run_with_settings(argv)
 

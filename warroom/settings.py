@@ -104,6 +104,7 @@ CELERY_BEAT_SCHEDULE = {
 INSTALLED_APPS = [
     "warroom.home",
     "battles.games.azgh_raban",
+    "battles.games.beer_cart",
     "battles",
     "ledgers",
     "warroom.notices",

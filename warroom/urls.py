@@ -6,6 +6,7 @@ from battles import exports as logs
 from battles import urls as battles
 from battles.chances import urls as chances
 from battles.games.azgh_raban import urls as tavern
+from battles.games.beer_cart import urls as beer_cart
 from ledgers import urls as ledgers
 from ledgers.sheets import urls as sheets
 from warroom.accounts import urls as accounts
@@ -23,6 +24,7 @@ api = [
     *battles.api,
     *chances.api,
     *tavern.api,
+    *beer_cart.api,
 ]
 
 urlpatterns = [
@@ -34,6 +36,7 @@ urlpatterns = [
     *battles.pages,
     *chances.pages,
     *tavern.pages,
+    *beer_cart.pages,
     *sheets.pages,
     *logs.pages,
     path("accounts/", include("allauth.urls")),

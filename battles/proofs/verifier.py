@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from battles.games.azgh_raban import proof as azgh_raban
+from battles.games.beer_cart import proof as beer_cart
 from battles.proofs import battle
 from battles.proofs.checks import differs, digest_of
 from battles.proofs.format import FORMAT
@@ -13,6 +14,7 @@ from warroom.errors import Refusal
 _CHECKS: dict[str, Callable[[object], list[str]]] = {
     FORMAT: battle.check,
     azgh_raban.FORMAT: azgh_raban.check,
+    beer_cart.FORMAT: beer_cart.check,
 }
 
 

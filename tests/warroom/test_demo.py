@@ -4,6 +4,7 @@ from urllib.parse import urldefrag
 import pytest
 
 from battles.games.azgh_raban.models import Patron, Table, Tournament
+from battles.games.beer_cart.models import Match
 from battles.models import Topic, War
 from ledgers.models import Castle, House, Movement, Region
 from ledgers.selectors.journal import unbalanced
@@ -26,6 +27,7 @@ def test_the_demo_has_what_it_promises(db):
     assert not any(member.has_usable_password() for member in Member.objects.all())
     assert {it.is_over for it in Table.objects.all()} == {True, False}
     assert Tournament.objects.get().champion
+    assert Match.objects.get().state == "finished"
     assert unbalanced() == []
 
 
@@ -59,7 +61,7 @@ def test_every_route_that_the_api_reads_answers(db):
     ensure_demo()
     api = Api()
     firsts = {"topics": Topic, "castles": Castle, "movements": Movement, "wars": War}
-    firsts |= {"tables": Table, "players": Patron, "tournaments": Tournament}
+    firsts |= {"tables": Table, "players": Patron, "tournaments": Tournament, "games": Match}
     queries = {"/api/v1/tavern/odds/": {"mine": "0-0-100", "theirs": "20-40-40"}}
     for path, methods in api.read("schema/")["paths"].items():
         if "get" in methods:

@@ -5,6 +5,7 @@ import re
 from django.forms import BooleanField
 
 from battles.games.azgh_raban.services import bets, challenges, tournaments
+from battles.games.beer_cart.services import start_match
 from battles.services import parley, tallies, wars
 from battles.services.lineups import Lineup
 from ledgers.bundles import Bundle
@@ -15,7 +16,7 @@ from warroom import urls
 OPEN_TO_EVERY_MEMBER = {
     *("ask-for-house", "add-character", "challenge-to-raban", "play-raban-computer"),
     *("judge-elsewhere", "say-at-table", "offer-bet", "take-bet"),
-    *("open-tournament", "enter-tournament"),
+    *("open-tournament", "enter-tournament", "start-beer-cart"),
 }
 
 
@@ -46,6 +47,7 @@ def one_of_everything(cast):
     tournaments.enter(actor=cast.ned, tournament=cup)
     table = challenges.challenge(actor=cast.ned, opponent=cast.staff)
     challenges.accept(actor=cast.staff, table=table)
+    start_match(actor=cast.ned, opponent=None)
     bets.offer_bet(actor=cast.tywin, table=table, backs=0, stake=1)
 
 

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from battles.games.azgh_raban.selectors.waiting import tables_waiting_for
+from battles.games.beer_cart.selectors import matches_waiting_for
 from battles.models import Topic
 from battles.selectors.topics import listed_topics, open_topics
 from ledgers.access import behind_a_veil, visible_ledgers
@@ -69,6 +70,7 @@ def home(request: HttpRequest) -> HttpResponse:
             "deals": Deal.objects.filter(state=Deal.State.OPEN, partner__holders=member),
             "borrowed": Force.objects.active().filter(lent_to=member),
             "tables": tables_waiting_for(member),
+            "matches": matches_waiting_for(member),
             "houses": member.houses.all(),
         }
     return render(request, "home/home.html", context)

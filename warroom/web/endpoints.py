@@ -1,5 +1,6 @@
 """Actions as API routes: POST a JSON object with the form's fields."""
 
+import json
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from types import ModuleType
@@ -18,7 +19,7 @@ from warroom.accounts.viewer import signed_in
 from warroom.errors import Refusal
 from warroom.web.actions import Action, Done, actions_in
 from warroom.web.errors import error_response
-from warroom.web.fields import Amounts
+from warroom.web.fields import Amounts, Structured
 from warroom.web.receipts import Once
 from warroom.web.schema import request_schema
 from warroom.world.lock import write_lock
@@ -113,7 +114,9 @@ def _inputs(form: Action[Any], name: str, value: object) -> Iterator[tuple[str, 
     field = form.fields[name]
     if value is None:
         return
-    if isinstance(field, Amounts):
+    if isinstance(field, Structured):
+        yield name, json.dumps(value)
+    elif isinstance(field, Amounts):
         if not isinstance(value, dict):
             raise Refusal("invalid", f"{name} must be an object of amounts.", field=name)
         yield from ((f"{name}.{_text(name, key)}", _text(name, it)) for key, it in value.items())

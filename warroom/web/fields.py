@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 from zoneinfo import ZoneInfo
 
 from django import forms
@@ -154,6 +154,12 @@ def offer(field: forms.Field, rows: Iterable[Row], label: Callable[[Row], str] =
     needs_blank = field.empty_label is not None and (len(choices) != 1 or not field.required)
     field.widget.choices = [("", field.empty_label)] * needs_blank + choices
     field.widget.is_empty = not choices
+
+
+class Structured(forms.Field):
+    """Takes any JSON from the API. Its widget is handed that as text."""
+
+    schema: ClassVar[dict[str, Any]]
 
 
 class AmountsWidget(forms.Widget):

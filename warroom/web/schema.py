@@ -9,7 +9,7 @@ from drf_spectacular.plumbing import resolve_type_hint
 from rest_framework import serializers
 
 from warroom.web.actions import Action
-from warroom.web.fields import Amounts
+from warroom.web.fields import Amounts, Structured
 
 Row = TypeVar("Row")
 
@@ -65,6 +65,8 @@ def _describe(name: str, field: forms.Field) -> str:
 
 
 def _type_of(field: forms.Field) -> dict[str, Any]:
+    if isinstance(field, Structured):
+        return field.schema
     if isinstance(field, Amounts):
         return {"type": "object", "additionalProperties": {"type": "integer"}}
     if isinstance(field, forms.ModelChoiceField):

@@ -3,7 +3,7 @@
 from ledgers.models import Region
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
-from warroom.home.demo import campaign, field_battles, sea_and_siege, tavern
+from warroom.home.demo import beer_cart, campaign, field_battles, sea_and_siege, tavern
 from warroom.home.demo.realm import Realm
 from warroom.world.lock import write_lock
 
@@ -20,3 +20,4 @@ def ensure_demo() -> None:
     sea_and_siege.play(realm)
     campaign.play(realm)
     tavern.play(realm)
+    beer_cart.play(realm)

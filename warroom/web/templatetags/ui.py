@@ -33,8 +33,8 @@ def signed(value: int) -> str:
 
 
 @register.filter
-def percent(chance: float) -> str:
-    return f"{chance:.1%}"
+def percent(chance: float, decimals: int = 1) -> str:
+    return f"{chance:.{decimals}%}"
 
 
 @register.filter

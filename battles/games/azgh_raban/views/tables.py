@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
@@ -9,6 +9,7 @@ from battles.games.azgh_raban.selectors.records import coins_of, listed_tables
 from battles.games.azgh_raban.selectors.scene import Scene
 from battles.games.azgh_raban.selectors.waiting import tables_waiting_for
 from battles.games.azgh_raban.services.chat import EMOTES
+from battles.games.polling import is_unchanged
 from warroom.accounts.viewer import Viewer
 from warroom.web.paging import page_of
 
@@ -40,10 +41,7 @@ def page_about(request: HttpRequest, subject: Table | Bet, status: int) -> HttpR
 
 def live(request: HttpRequest, pk: int) -> HttpResponse:
     """The table, if it has changed since the reader's page was drawn."""
-    revision = Table.objects.filter(pk=pk).values_list("revision", flat=True).first()
-    if revision is None:
-        raise Http404
-    if str(revision) == request.GET.get("revision"):
+    if is_unchanged(request, Table, pk):
         return HttpResponse(status=204)
     return render(request, "tavern/parts/table.html", _context(request, pk))
 

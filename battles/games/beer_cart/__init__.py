@@ -1,0 +1,1 @@
+"""Capture the Beer Cart: Jon Bricker's scenario, on a small base game of our own."""

@@ -1,0 +1,25 @@
+"""Figures beside their targets."""
+
+import sys
+
+
+class Report:
+    def __init__(self, title):
+        print(f"\n{title}", flush=True)
+        self.misses = 0
+
+    def add(self, what, figure, *, least=None, most=None, note=""):
+        is_met = (least is None or figure >= least) and (most is None or figure <= most)
+        bounds = [
+            f"{word} {it}"
+            for word, it in (("at least", least), ("at most", most))
+            if it is not None
+        ]
+        self.misses += not is_met
+        verdict = "ok  " if is_met else "MISS"
+        print(
+            f"  {verdict} {what}: {figure:,.2f} ({', '.join(bounds)}) {note}".rstrip(), flush=True
+        )
+
+    def finish(self):
+        sys.exit(bool(self.misses))
