@@ -19,6 +19,7 @@ Usage: warroom COMMAND [--help]
   import_ledger FILE read a sheet into the ledgers
   backup FILE        save the whole site, while it runs
   restore FILE       load a backup into an empty site
+  audit              check balances against the journal, and results against proofs
   resolve FILE...    play scenario files
   odds FILE...       give each side's chance in scenario files
   verify FILE        check a proof

@@ -1,23 +1,23 @@
 """Backing up a site while it runs."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from warroom.errors import Refusal
 from warroom.home.backups import archive
 from warroom.home.backups.tables import Table, are_known, tables_at
+from warroom.home.snapshot import snapshot
 
 # Sign-ins are good only with the secret key, which is no part of a backup.
 _LEFT_EMPTY = {"sessions.session"}
 
 
 def back_up(path: Path) -> None:
-    with _snapshot():
+    with snapshot():
         loader = MigrationLoader(connection)
         applied = sorted(loader.applied_migrations)
         if not are_known(loader, applied):
@@ -31,19 +31,3 @@ def _records(tables: dict[str, Table]) -> Iterator[object]:
         yield table.heading
         if name not in _LEFT_EMPTY:
             yield from table.rows()
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Every read inside sees the same moment, and no writer waits for it."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with transaction.atomic(durable=True):
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-                yield
-        else:
-            cursor.execute("BEGIN DEFERRED")  # `atomic` would take SQLite's write lock
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")

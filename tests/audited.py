@@ -1,0 +1,5 @@
+from warroom.home.audit import Audit
+
+
+def faults():
+    return list(Audit().faults())
