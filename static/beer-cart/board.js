@@ -76,6 +76,7 @@ class Orders {
   show() {
     for (const unit of this.units) unit.chip.querySelector("small").textContent = this.summary(unit);
     const { chosen } = this;
+    if (chosen.input("facing")) chosen.input("facing").placeholder = (chosen.destination ?? chosen.home).facing;
     const isOrdered = chosen.target || chosen.destination;
     const advice = isOrdered ? `${this.inFull(chosen)} Choose another unit, or give the orders.` : ADVICE[this.kind];
     this.form.querySelector("#advice").textContent = advice;
@@ -103,9 +104,15 @@ class Orders {
     const piece = pieceAt(board, event, [...targets, ...others]);
     if (others.includes(piece)) this.choose(this.units.find((it) => it.piece === piece));
     else if (piece) chosen.aimAt(piece.id.replace("piece-", ""));
-    else if (this.kind !== "shoot" && event.target.closest(".piece") !== chosen.piece) this.send(pointAt(board, event));
+    else if (this.kind !== "shoot" && !this.isOnItself(event)) this.send(pointAt(board, event));
     this.chosen.chip.focus({ preventScroll: true }); // so that the keys work next
     this.show();
+  }
+
+  // Tapping the middle of the chosen unit is choosing it again, and no order to shuffle.
+  isOnItself(event) {
+    const { home, destination } = this.chosen;
+    return !destination && distance(home, pointAt(this.board, event)) < INCH;
   }
 
   send(point) {

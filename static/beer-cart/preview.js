@@ -45,8 +45,9 @@ function* templatesOf(unit, way) {
 function* chancesOf(unit) {
   for (const target of unit.targets.filter((it) => it.chance !== null)) {
     const { x, y } = placeOf(pieceNamed(target.id));
+    const drop = target.id.endsWith("thane") ? 150 : 30; // or it would hide him
     const chance = target === unit.target ? unit.chance : target.chance;
-    yield shape("text", { class: "odds", x, y: y + 30 }, percent(chance));
+    yield shape("text", { class: "odds", x, y: y + drop }, percent(chance));
   }
 }
 
@@ -56,9 +57,8 @@ export function draw(board, units, chosen) {
     piece.classList.remove("chosen", "in-reach");
   }
   const plans = units.flatMap((unit) => [...planOf(unit, unit === chosen)]);
-  board.querySelector("#overlay").replaceChildren(...plans, ...chancesOf(chosen));
   const reach = chosen.reach ? [shape("path", { class: "reach", d: reachOutline(chosen) })] : [];
-  board.querySelector("#underlay").replaceChildren(...reach);
+  board.querySelector("#overlay").replaceChildren(...reach, ...plans, ...chancesOf(chosen));
   chosen.piece.classList.add("chosen");
   for (const piece of inReach) piece.classList.add("in-reach");
 }

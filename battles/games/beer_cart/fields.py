@@ -1,6 +1,7 @@
 """The form field for a step's orders: a JSON list from the API, or the page's inputs."""
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,9 +9,18 @@ from django import forms
 from django.core.exceptions import ValidationError
 from pydantic import ValidationError as ShapeError
 
+from battles.games.beer_cart.rules.deployment import standard_board
 from battles.games.beer_cart.rules.orders import MAX_ORDERS, Order
 from warroom.values import describe_errors
 from warroom.web.fields import Structured
+
+_MUST_BE = {
+    "x": "across (x) must be a number of inches, like 12.5.",
+    "y": "down (y) must be a number of inches, like 12.5.",
+    "facing": "a facing is in degrees, from 0 to 345, in steps of 15.",
+    "range": "a range is a whole number of inches.",
+    "wounds": "its wounds must be a whole number.",
+}
 
 
 class OrdersWidget(forms.Widget):
@@ -52,15 +62,26 @@ class OrdersField(Structured):
             try:
                 orders.append(Order.model_validate(given))
             except ShapeError as error:
-                unit = given.get("unit") if isinstance(given, dict) else None
-                which = f"{unit!a:.42}".strip("'") if unit else f"Order {number}"
-                faults.append(f"{which}: {describe_errors(error, frozenset(Order.model_fields))}")
+                faults += _faults(given, number, error)
         if faults:
             raise ValidationError(faults)
         return orders
 
 
+def _faults(given: object, number: int, error: ShapeError) -> list[str]:
+    unit = given.get("unit") if isinstance(given, dict) else None
+    which = standard_board().piece(unit) if isinstance(unit, str) else None
+    known = [it["loc"][0] for it in error.errors() if it["loc"] and it["loc"][0] in _MUST_BE]
+    plain = [_MUST_BE[str(key)] for key in known]
+    faults = plain or [describe_errors(error, frozenset(Order.model_fields))]
+    return [f"{which or f'Order {number}'}: {it}" for it in faults]
+
+
 def _read(key: str, text: str) -> object:
+    """Text that is no number is passed on as it is, to be refused and shown again."""
     if key == "honour":
         return text == "yes"
-    return text.replace(",", ".").rstrip('"″') if key in ("x", "y", "range") else text
+    number = text.replace(",", ".").rstrip('"″°')
+    if key not in _MUST_BE or not re.fullmatch(r"-?[0-9]{0,6}\.?[0-9]{1,6}", number):
+        return text
+    return float(number) if "." in number else int(number)

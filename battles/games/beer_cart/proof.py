@@ -50,10 +50,9 @@ class Proof(Value):
 
 
 def phases_of(game: Game) -> list[dict[str, object]]:
-    return [
-        {"turn": it.board.turn, "phase": it.phase, "dice": [d for e in it.events for d in e.dice]}
-        for it in game.play.frames
-    ]
+    """Only those with dice, so that the log's words can change and old proofs still hold."""
+    rolled = ((it, [die for event in it.events for die in event.dice]) for it in game.play.frames)
+    return [{"turn": it.board.turn, "phase": it.phase, "dice": dice} for it, dice in rolled if dice]
 
 
 def outcome_of(game: Game) -> dict[str, object]:

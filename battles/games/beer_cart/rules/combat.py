@@ -140,7 +140,8 @@ def _bonus(board: Board, units: list[Unit], side: int) -> int:
         it.standing // it.profile.files - 1 + (it.standing % it.profile.files >= _FULL_RANK)
         for it in own
     ]
-    faces = {it.face for it in board.melees if board.units[it.charger] in own}
+    chargers = {it.id for it in units if it.side == side}
+    faces = {it.face for it in board.melees if it.charger in chargers}
     return min(_MOST_RANKS, max([0, *ranks])) + sum(_FOR_A_FACE[it] for it in faces)
 
 
@@ -152,6 +153,7 @@ def _rout(play: Play, unit: Unit) -> None:
         holds_the_cart = gap(foe.box, cart.box) <= TOUCH
         if not unit.standing or foe.profile.is_machine or board.foes_of(foe) or holds_the_cart:
             continue
+        board.disengage(foe)  # from any that are all painted, and may yet wipe it off
         dice, rolled = nerve.roll_to_run(play, foe, "pursue")
         if is_caught := rolled > fled:
             board.remove(unit, "run down")

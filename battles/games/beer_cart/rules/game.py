@@ -13,6 +13,7 @@ from battles.games.beer_cart.rules import (
     deployment,
     movement,
     nerve,
+    ranks,
     shooting,
     umpires,
     wounds,
@@ -64,6 +65,8 @@ class Game:
             board.turn += 1
             yield from play_turn(play)
             if ending := ending_after_turn(board):
+                play.tell(str(ending))
+                play.end_phase("The end")
                 return ending
 
 
@@ -83,10 +86,10 @@ def play_turn(play: Play) -> Asking[None]:
     yield from combat.fight(play)
     play.end_phase("Close combat")
     wounds.wipe_off(play)
-    wounds.clear_the_fallen(play)
+    ranks.clear_the_fallen(play)
     play.end_phase("Wiping off")
     yield from umpires.consult(play)
-    wounds.clear_the_fallen(play)
+    ranks.clear_the_fallen(play)
     play.end_phase(umpires.PHASE)
 
 

@@ -17,7 +17,7 @@ from warroom.words import listed
 MAX_ORDERS = 20
 
 Kind = Literal["deploy", "move", "shoot", "honour", "dead", "broken", "wounds"]
-Inches = Annotated[float, Field(ge=-1_000, le=1_000, allow_inf_nan=False)]
+Inches = Annotated[float, Field(ge=-1_000, le=1_000, allow_inf_nan=False, strict=True)]
 
 # The keys that an order may have, besides its unit.
 KEYS: dict[Kind, set[str]] = {
@@ -37,13 +37,16 @@ class Order(Value):
     y: Inches | None = Field(None, description="Its centre, in inches from Blue's edge.")
     facing: int | None = Field(
         None,
+        strict=True,
         ge=0,
         le=360 - FACING_STEP,
         multiple_of=FACING_STEP,
         description="Clockwise; 0 faces Blue's edge.",
     )
     target: str | None = Field(None, max_length=40, description="What to charge, or shoot at.")
-    range: int | None = Field(None, ge=0, le=1_000, description="The inches that a cannon names.")
+    range: int | None = Field(
+        None, strict=True, ge=0, le=1_000, description="The inches that a cannon names."
+    )
     wounds: int | None = Field(
         None, ge=0, le=1_000, description="How many of the umpires' it takes."
     )

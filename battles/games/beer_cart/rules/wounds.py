@@ -81,15 +81,6 @@ def wipe_off(play: Play) -> None:
             _try_the_rag(play, unit, wounds)
 
 
-def clear_the_fallen(play: Play) -> None:
-    for unit in play.board.on_table():
-        if unit.standing:
-            unit.close_ranks()
-        else:
-            play.board.remove(unit, "all down")
-            play.tell(f"{unit.does('leave')} the game, and the party starts early.")
-
-
 def _try_the_rag(play: Play, unit: Unit, wounds: int) -> None:
     dice = play.roll("wipe", unit.id, wounds)
     clean = sum(map(scenario.wipes_off, dice))

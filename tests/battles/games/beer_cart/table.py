@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 
-from battles.games.beer_cart.rules import game, wounds
+from battles.games.beer_cart.rules import game, ranks, wounds
 from battles.games.beer_cart.rules.board import Melee
 from battles.games.beer_cart.rules.deployment import standard_board
 from battles.games.beer_cart.rules.geometry import Point
@@ -59,7 +59,7 @@ class Table:
 
     def end_turn(self, **faces):
         wounds.wipe_off(self.rolling(**faces))
-        wounds.clear_the_fallen(self.play)
+        ranks.clear_the_fallen(self.play)
 
 
 def dwarfs(unit):

@@ -14,7 +14,7 @@ from battles.games.beer_cart.rules.game import check
 from battles.games.beer_cart.rules.geometry import Point, clearance, gap
 from battles.games.beer_cart.rules.orders import Ask, Order
 from battles.games.beer_cart.rules.play import Settings
-from battles.games.beer_cart.rules.troops import ROUNDS
+from battles.games.beer_cart.rules.troops import ROUNDS, TOUCH
 from battles.games.beer_cart.rules.victory import ending_after_turn
 from tests.battles.games.beer_cart.table import Table
 from tests.cast import refused
@@ -91,6 +91,17 @@ def test_a_rally_needs_a_quarter_and_borrows_the_thanes_leadership(left, thane_a
     assert table.red_warriors_a.is_fleeing != rallies
 
 
+def test_a_charger_in_the_rear_scores_and_steps_up_as_the_ranks_close():
+    table = Table(red_thane=(10, 12), blue_warriors_a=(10, 16))
+    movement.carry_out(table.play, [Order(unit="red-thane", target="blue-warriors-a")])
+    wounds.paint(table.blue_warriors_a, 8)
+    table.answer(combat.fight(table.rolling()))
+    assert any("Red scores 2 and Blue 1" in it.text for it in table.play.events)
+    table.end_turn()
+    assert gap(table.red_thane.box, table.blue_warriors_a.box) <= TOUCH
+    assert table.board.foes_of(table.red_thane)
+
+
 def test_only_machines_left_loses_and_after_the_last_round_points_decide():
     assert ending_after_turn(Table(red_thane=(5, 20), blue_cannon=(5, 5)).board) == ("rout", 0)
     table = Table(red_slayers=(5, 20), blue_slayers=(5, 5))
@@ -130,6 +141,8 @@ def test_every_game_ends_with_no_overlap_and_every_dwarf_counted(seed, random_si
         boxes = [it.box for it in frame.board.obstacles()]
         assert min(clearance(*pair) for pair in combinations(boxes, 2)) >= 0
         assert max(map(overhang, boxes)) <= 2  # hundredths of an inch, from rounding
+        for charger, target, _ in frame.board.melees:
+            assert gap(frame.board.units[charger].box, frame.board.units[target].box) <= TOUCH
         for unit in frame.board.units.values():
             assert len(unit.dwarfs()) == unit.profile.models
             assert all(it.condition != "standing" for it in unit.fallen)

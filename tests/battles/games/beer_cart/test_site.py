@@ -54,7 +54,7 @@ def test_the_api_reads_a_game_and_takes_each_order_once(players, match):
         "go",
         [1],
         [{"unit": []}],
-        [{"unit": "red-thane", "x": "far"}],
+        [{"unit": "red-thane", "x": True}],
         [{}] * 99,
         [{"unit": "x\ud800"}],
     ],
@@ -76,6 +76,9 @@ def test_a_refusal_keeps_the_other_orders_on_the_screen(match, browse):
     assert "3&quot; at most, and this is 7.6&quot;" in page.text
     assert all(f'value="{it}"' in page.text for it in ("165", "18.0"))
     assert "<b>ale" not in page.text
+    typo = {"step": match.step, f"orders.{side}-slayers.x": "abc"}
+    page = browse(match.awaited.member).post(f"{match.get_absolute_url()}orders/", typo)
+    assert f"{match.awaited.colour} slayers: across (x) must be a number" in page.text
 
 
 def test_one_screen_commands_both_sides_and_its_proof_holds(players, browse):
