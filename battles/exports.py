@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.views.decorators.http import require_safe
@@ -25,7 +25,7 @@ Line = tuple[datetime, list[Cell]]
 
 
 @require_safe
-def topic_log(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
+def topic_log(request: HttpRequest, pk: int, suffix: str) -> HttpResponseBase:
     topic = get_object_or_404(visible_topics(Viewer.of(request)), pk=pk)
     return download(log_table(topic), f"topic-{topic.pk}-log", suffix)
 

@@ -16,10 +16,26 @@ def _own_houses(viewer: Viewer) -> QuerySet[House]:
 
 def visible_ledgers(viewer: Viewer) -> QuerySet[House]:
     """The Houses whose ledgers the viewer may read. A House's name is never a secret."""
+    return House.objects.filter(of_a_visible_ledger(viewer, "pk"))
+
+
+def hidden_ledgers(viewer: Viewer) -> QuerySet[House]:
+    return (
+        House.objects.none()
+        if viewer.is_staff
+        else House.objects.exclude(of_a_visible_ledger(viewer, "pk"))
+    )
+
+
+def of_a_visible_ledger(viewer: Viewer, house_field: str = "house") -> Q:
+    """It names the few Houses that are hidden, or the few that are not: never all of them."""
     if viewer.is_staff:
-        return House.objects.all()
-    own = Q(pk__in=_own_houses(viewer))
-    return House.objects.filter(own if World.load().hides_ledgers else own | Q(is_hidden=False))
+        return Q()
+    own = _own_houses(viewer).values("pk")
+    if World.objects.filter(hides_ledgers=True).exists():
+        return Q(**{f"{house_field}__in": own})
+    hidden = House.objects.filter(is_hidden=True).exclude(pk__in=own).values("pk")
+    return ~Q(**{f"{house_field}__in": hidden})
 
 
 def sees_ledger(viewer: Viewer, house: House) -> bool:
@@ -27,12 +43,19 @@ def sees_ledger(viewer: Viewer, house: House) -> bool:
 
 
 def visible_forces(viewer: Viewer) -> ForceQuerySet:
-    borrowed = Q(lent_to=viewer.member) if viewer.member else Q(pk__in=[])
-    return Force.objects.filter(Q(house__in=visible_ledgers(viewer)) | borrowed)
+    return Force.objects.filter(of_a_visible_force(viewer))
+
+
+def of_a_visible_force(viewer: Viewer, through: str = "") -> Q:
+    """`through` is the path to the force, such as `force__`."""
+    if viewer.is_staff:
+        return Q()
+    borrowed = Q(**{f"{through}lent_to": viewer.member}) if viewer.member else Q(pk__in=[])
+    return of_a_visible_ledger(viewer, f"{through}house") | borrowed
 
 
 def visible_movements(viewer: Viewer) -> QuerySet[Movement]:
-    movements = Movement.objects.filter(force__in=visible_forces(viewer))
+    movements = Movement.objects.filter(of_a_visible_force(viewer, "force__"))
     if viewer.is_staff:
         return movements
     borrowed = Q(force__lent_to=viewer.member) if viewer.member else Q(pk__in=[])
@@ -47,7 +70,7 @@ def visible_deals(viewer: Viewer) -> QuerySet[Deal]:
 
 
 def visible_entries(viewer: Viewer) -> QuerySet[Entry]:
-    entries = Entry.objects.filter(house__in=visible_ledgers(viewer))
+    entries = Entry.objects.filter(of_a_visible_ledger(viewer))
     return entries.exclude(behind_a_veil(viewer, "posting__url"))
 
 

@@ -6,6 +6,7 @@ from django.test import Client
 from hypothesis import settings
 
 from tests.cast import Cast
+from warroom.web import answers
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -25,6 +26,7 @@ def _repeatable(monkeypatch):
     for module in MAKERS_OF_SECRETS:
         monkeypatch.setattr(f"battles.{module}.new_secret", lambda: next(secrets))
     cache.clear()
+    answers.known.clear()
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
                 ('kind', models.CharField(choices=[('field', 'The battle'), ('naval', 'The sea battle'), ('archery', "The archers' fight"), ('duel', 'The single combat'), ('breach', 'The assault'), ('raid', 'The dragon raid')], max_length=10)),
                 ('occasion', models.CharField(blank=True, choices=[('storm', 'The battle inside the walls'), ('sally', 'The sally'), ('relief', 'The relief')], max_length=10)),
                 ('called_by', models.CharField(blank=True, max_length=8)),
-                ('stage', models.CharField(choices=[('tally', 'Awaiting confirmation'), ('fighting', 'Under way'), ('coins', "Awaiting the God's Coin"), ('settled', 'Settled'), ('dropped', 'Never fought'), ('void', 'Void')], default='tally', max_length=10)),
+                ('stage', models.CharField(choices=[('tally', 'Awaiting confirmation'), ('fighting', 'Under way'), ('coins', "Awaiting the God's Coin"), ('settled', 'Settled'), ('dropped', 'Never fought'), ('void', 'Void')], db_index=True, default='tally', max_length=10)),
                 ('settings', models.JSONField()),
                 ('rules_version', models.PositiveSmallIntegerField(default=1)),
                 ('typed_dice', models.BooleanField(default=False)),
@@ -361,5 +361,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='turn',
             constraint=models.UniqueConstraint(fields=('engagement', 'number'), name='played_once'),
+        ),
+        migrations.AddIndex(
+            model_name='topic',
+            index=models.Index(fields=['state', 'finished_at'], name='battles_top_state_c65daf_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='topic',
+            index=models.Index(condition=models.Q(('is_hidden', True)), fields=['id'], name='hidden_topics'),
         ),
     ]

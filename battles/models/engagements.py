@@ -57,7 +57,7 @@ class Engagement(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     occasion = models.CharField(max_length=10, choices=Occasion, blank=True)
     called_by = models.CharField(max_length=8, blank=True)  # the side that struck a blow
-    stage = models.CharField(max_length=10, choices=Stage, default=Stage.TALLY)
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.TALLY, db_index=True)
     forces = models.ManyToManyField(Force, related_name="+")
     settings = models.JSONField()
     rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)

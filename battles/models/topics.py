@@ -42,6 +42,7 @@ class Topic(Signed):
         FINISHED = "finished", "Finished"
         VOID = "void", "Void"
 
+    OPEN = (State.TALLY, State.FIGHTING, State.BESIEGED)
     OVER = (State.FINISHED, State.VOID)
 
     kind = models.CharField(max_length=10, choices=Kind)
@@ -74,6 +75,10 @@ class Topic(Signed):
 
     class Meta:
         ordering = ["id"]
+        indexes = [
+            models.Index(fields=["state", "finished_at"]),
+            models.Index(fields=["id"], condition=models.Q(is_hidden=True), name="hidden_topics"),
+        ]
 
     def __str__(self) -> str:
         return self.title

@@ -31,7 +31,6 @@ class HouseLine:
     at_start: int
     standing: int
     men: int
-    men_left: int
     forces: list[RosterLine]
 
 
@@ -112,7 +111,6 @@ class Board:
                     at_start=self.opening.hosts[side].troops[name],
                     standing=self.state.hosts[side].troops[name],
                     men=contingent.men,
-                    men_left=self.state.hosts[side].men[name],
                     forces=forces,
                 )
             )

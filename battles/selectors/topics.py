@@ -14,7 +14,7 @@ def listed_topics(viewer: Viewer) -> QuerySet[Topic]:
 
 
 def open_topics(viewer: Viewer) -> QuerySet[Topic]:
-    return listed_topics(viewer).exclude(state__in=Topic.OVER)
+    return listed_topics(viewer).filter(state__in=Topic.OPEN)
 
 
 def parley_of(topic: Topic) -> list[Post | Offer]:

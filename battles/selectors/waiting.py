@@ -1,8 +1,9 @@
 """What a topic is waiting for, and from whom."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from battles.models import Command, Engagement, Offer, Topic
+from battles.models import Command, Confirmation, Dispute, Engagement, Offer, TallyVersion, Topic
 from battles.rules.engine import orders_in_force
 from battles.rules.sides import SIDES, Side
 from warroom.accounts.models import Member
@@ -49,19 +50,45 @@ def rolls_awaited(topic: Topic) -> Engagement | None:
 
 
 def next_steps(topic: Topic) -> list[Step]:
-    if topic.is_over:
-        return []
-    steps = [
-        Step(topic, topic.party(offer.to_side).captain, f"answer {offer}")
-        for offer in topic.offers.filter(state=Offer.State.OPEN)
-    ]
-    if awaited := rolls_awaited(topic):
-        return [*steps, Step(topic, None, f"type in the dice of {awaited.name.lower()}")]
-    battle = open_battle(topic)
-    return steps + (_battle_steps(topic, battle) if battle else [])
+    return steps_in([topic])
 
 
-def _battle_steps(topic: Topic, battle: Engagement) -> list[Step]:
+def steps_in(topics: Iterable[Topic]) -> list[Step]:
+    """In a fixed number of queries, if the topics come with their parties and captains."""
+    by_id = {topic.pk: topic for topic in topics if not topic.is_over}
+    steps: dict[int, list[Step]] = {pk: [] for pk in by_id}
+    for offer in Offer.objects.filter(topic__in=by_id, state=Offer.State.OPEN):
+        offer.topic = topic = by_id[offer.topic_id]
+        steps[topic.pk].append(Step(topic, topic.party(offer.to_side).captain, f"answer {offer}"))
+    engagements = Engagement.objects.filter(topic__in=by_id, stage__in=Engagement.OPEN)
+    # A duel, an assault or a raid comes before the battle that it interrupts.
+    due = {it.topic_id: it for it in engagements if it.state_data}
+    due |= {it.topic_id: it for it in engagements if not it.state_data and it.stage == "fighting"}
+    answers = _Answers([it for it in due.values() if it.stage == Engagement.Stage.TALLY])
+    for pk, engagement in due.items():
+        steps[pk] += _steps_of(by_id[pk], engagement, answers)
+    return [step for found in steps.values() for step in found]
+
+
+class _Answers:
+    """What has been said of the tallies that wait to be confirmed."""
+
+    def __init__(self, battles: list[Engagement]) -> None:
+        versions = TallyVersion.objects.filter(engagement__in=battles).order_by("version")
+        sheets = list(dict(versions.values_list("engagement", "pk")).values())
+        confirmations = Confirmation.objects.filter(sheet__in=sheets)
+        self.confirmed = set(confirmations.values_list("sheet__engagement", "side"))
+        self.disputes = list(
+            Dispute.objects.filter(sheet__in=sheets, is_open=True).select_related("sheet")
+        )
+        at_risk = [it for it in battles if it.rulings.gods_coin != "off"]
+        unasked = Command.objects.filter(engagement__in=at_risk, consented_by="", has_left=False)
+        self.unasked = list(unasked.select_related("character__player"))
+
+
+def _steps_of(topic: Topic, battle: Engagement, answers: _Answers) -> list[Step]:
+    if not battle.state_data:
+        return [Step(topic, None, f"type in the dice of {battle.name.lower()}")]
     if battle.stage == Engagement.Stage.COINS:
         return [Step(topic, None, "type in the flips of the God's Coin")]
     if battle.stage == Engagement.Stage.FIGHTING and battle.typed_dice:
@@ -70,17 +97,18 @@ def _battle_steps(topic: Topic, battle: Engagement) -> list[Step]:
         party = topic.party(battle.to_roll)
         return [Step(topic, party.captain, f"roll for {party} in turn {battle.next_turn}")]
 
-    disputes = list(battle.sheet.disputes.filter(is_open=True))
+    disputes = [it for it in answers.disputes if it.sheet.engagement_id == battle.pk]
     disputing = {dispute.side for dispute in disputes}
     return [
         *(Step(topic, None, f"answer {dispute} of the tally") for dispute in disputes),
         *(
             Step(topic, topic.party(side).captain, f"confirm the tally for {topic.party(side)}")
-            for side in unconfirmed_sides(battle)
-            if side not in disputing
+            for side in SIDES
+            if side not in disputing and (battle.pk, side) not in answers.confirmed
         ),
         *(
             Step(topic, command.character.player, f"say whether {command} risks the God's Coin")
-            for command in awaited_consents(battle)
+            for command in answers.unasked
+            if command.engagement_id == battle.pk
         ),
     ]

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from battles.models import Topic, Wait
-from battles.selectors.waiting import next_steps
+from battles.selectors.waiting import steps_in
 from ledgers.models import Blockade
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -30,21 +30,21 @@ def count_waits(**signal: Any) -> None:
     world, now = World.load(), timezone.now()
     paused = set(Blockade.objects.filter(is_paused=True).values_list("castle", flat=True))
     known = {(it.topic_id, it.who_id, it.what): it for it in Wait.objects.all()}
-    for topic in Topic.objects.exclude(state__in=Topic.OVER).prefetch_related("parties__captain"):
-        for step in next_steps(topic):
-            wait = known.pop(step.key, None) or Wait(
-                topic=topic, who=step.who, what=step.what, waited=timedelta(), counted_to=now
-            )
-            if not (world.paused_at or world.is_held or topic.castle_id in paused):
-                wait.waited += now - wait.counted_to
-            wait.counted_to = now
-            _chase(wait, world.deadline)
-            wait.save()
+    topics = Topic.objects.filter(state__in=Topic.OPEN).prefetch_related("parties__captain")
+    for step in steps_in(topics):
+        wait = known.pop(step.key, None) or Wait(
+            topic=step.topic, who=step.who, what=step.what, waited=timedelta(), counted_to=now
+        )
+        if not (world.paused_at or world.is_held or step.topic.castle_id in paused):
+            wait.waited += now - wait.counted_to
+        wait.counted_to = now
+        _chase(wait, world.deadline)
+        wait.save()
     Wait.objects.filter(pk__in=[it.pk for it in known.values()]).delete()
 
 
 def _chase(wait: Wait, deadline: timedelta) -> None:
-    if wait.who is None:
+    if wait.who_id is None:
         return
     if wait.waited >= deadline / 2 and not wait.is_reminded:
         wait.is_reminded = True

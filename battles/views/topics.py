@@ -1,8 +1,10 @@
 from typing import Any
 from urllib.parse import urldefrag
 
+from django.contrib.auth.models import AnonymousUser
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
 from django.urls import resolve
 from django.views.decorators.cache import never_cache
 
@@ -15,6 +17,7 @@ from battles.selectors.waiting import next_steps, rolls_awaited
 from battles.selectors.wars import timeline_of, toll_of
 from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
+from warroom.web.answers import remembered
 from warroom.web.paging import id_from, page_of
 
 
@@ -67,18 +70,27 @@ def live(request: HttpRequest, pk: int) -> HttpResponse:
         get_object_or_404(access.visible_topics(Viewer.of(request)), pk=pk)
     if str(revision) == request.GET.get("revision"):
         return HttpResponse(status=204)
+    if is_hidden or "onlooker" not in request.GET:
+        return HttpResponse(_news(request, pk))
+    # Those with no part in it all see the same, so it is drawn once, as for a visitor.
+    request.user = AnonymousUser()
+    return HttpResponse(remembered(request.get_full_path(), lambda: _news(request, pk)))
+
+
+def _news(request: HttpRequest, pk: int) -> str:
     context = _context(request, pk, id_from(request.GET.get("engagement", "")))
     if "board" not in context or context["phase"] != request.GET.get("phase"):
-        return render(request, "battles/live_whole.html", context)
+        return render_to_string("battles/live_whole.html", context, request)
     after = id_from(request.GET.get("after", "")) or 0
     context["new_turns"] = [turn for turn in context["board"].turns if turn.number > after]
-    return render(request, "battles/live_turns.html", context)
+    return render_to_string("battles/live_turns.html", context, request)
 
 
 def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any]:
     """A siege has a page of its own, and one for each of its fights."""
     viewer = Viewer.of(request)
     topic = get_object_or_404(listed_topics(viewer), pk=pk)
+    has_a_part = access.may_post(viewer, topic)
     context = {
         "topic": topic,
         "follows": access.visible_topics(viewer).filter(sequels=topic).first(),
@@ -88,7 +100,9 @@ def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any
         "events": topic.events.select_related("engagement__topic"),
         "names": {party.side: party.name for party in topic.parties.all()},
         "captained": access.sides_captained(viewer, topic),
-        "may_post": access.may_post(viewer, topic) and not topic.is_over,
+        "may_post": has_a_part and not topic.is_over,
+        # Until the tally is confirmed, and in a siege, anyone may yet be called in.
+        "is_onlooker": not (has_a_part or topic.is_siege) and topic.state == Topic.State.FIGHTING,
     }
     if topic.is_siege and number is None:
         return context | _siege_context(Siege(topic), viewer)

@@ -1,9 +1,11 @@
+from functools import partial
+from typing import Any
+
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils.decorators import method_decorator
-from django.views.decorators.http import conditional_page
 from django_filters import rest_framework as filters
 from rest_framework.generics import ListAPIView, RetrieveAPIView
+from rest_framework.request import Request
 
 from ledgers.access import visible_deals, visible_ledgers
 from ledgers.api import serializers
@@ -27,6 +29,7 @@ from ledgers.selectors.forces import listed_characters, listed_movements
 from ledgers.selectors.houses import matching
 from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
+from warroom.web.answers import with_etag
 from warroom.web.api import WholeNumberFilter
 from warroom.web.visible import as_seen
 from warroom.world.models import World
@@ -43,7 +46,6 @@ class LedgerFilter(filters.FilterSet):
         return houses.filter(region__key=name_key(value))
 
 
-@method_decorator(conditional_page, "dispatch")
 class Ledgers(ListAPIView[House]):
     """Every House's ledger. Send the `ETag` as `If-None-Match` to get 304 until it changes."""
 
@@ -51,12 +53,17 @@ class Ledgers(ListAPIView[House]):
     serializer_class = serializers.LedgerSerializer
     filterset_class = LedgerFilter
 
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Any:
+        return with_etag(request, partial(super().list, request))
 
-@method_decorator(conditional_page, "dispatch")
+
 class OneLedger(RetrieveAPIView[House]):
     get_queryset = as_seen(lambda viewer: visible_ledgers(viewer).select_related("region"))
     serializer_class = serializers.LedgerSerializer
     lookup_field = "slug"
+
+    def retrieve(self, request: Request, *args: Any, **kwargs: Any) -> Any:
+        return with_etag(request, partial(super().retrieve, request))
 
 
 class EntryFilter(filters.FilterSet):

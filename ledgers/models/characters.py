@@ -21,7 +21,7 @@ class Character(Named):
 
     player = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="characters")
     house = models.ForeignKey(House, models.PROTECT, null=True, related_name="characters")
-    state = models.CharField(max_length=10, choices=State, default=State.PROPOSED)
+    state = models.CharField(max_length=10, choices=State, default=State.PROPOSED, db_index=True)
     title = models.CharField(max_length=10, choices=Title, blank=True)
     is_dwarf = models.BooleanField(default=False)
     # Either with a force (a captive is with the captor's), or alone at a place.
@@ -41,7 +41,7 @@ class Character(Named):
         ]
 
     def get_absolute_url(self) -> str:
-        return f"{reverse('characters')}#character-{self.pk}"
+        return f"{reverse('characters')}?find={self.pk}#character-{self.pk}"
 
     @property
     def whereabouts(self) -> Place | None:

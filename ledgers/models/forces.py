@@ -42,7 +42,7 @@ class ForceQuerySet(models.QuerySet["Force"]):
     def detailed(self) -> Self:
         """With all that a page says of a force, in a fixed number of queries."""
         return self.select_related("house", "place", "claim", "aboard", "lent_to").prefetch_related(
-            "stocks__of_house", "dragons", "characters", "passengers__stocks"
+            "stocks__of_house", "dragons", "characters__house", "passengers__stocks"
         )
 
 

@@ -63,7 +63,7 @@ class House(Named):
     head = models.ForeignKey("ledgers.Character", models.SET_NULL, null=True, related_name="+")
     heir = models.ForeignKey("ledgers.Character", models.SET_NULL, null=True, related_name="+")
     levy_cap = models.PositiveBigIntegerField(null=True)
-    is_hidden = models.BooleanField(default=False)  # its ledger, from all but its holders
+    is_hidden = models.BooleanField(default=False, db_index=True)  # its ledger, from outsiders
     is_extinct = models.BooleanField(default=False)
 
     class Meta(Named.Meta):

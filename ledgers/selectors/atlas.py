@@ -1,13 +1,14 @@
 """The map: where each place is drawn, what stands there, and what is on its way."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from django.utils import timezone
 
 from ledgers.access import visible_forces
-from ledgers.models import Force, House, Movement, Place, Road
+from ledgers.models import Force, House, Movement, Place, Region, Road
 from ledgers.selectors.forces import listed_movements
 from warroom.accounts.viewer import Viewer
 
@@ -43,17 +44,22 @@ class Atlas:
     width = WIDTH
 
 
-def atlas(viewer: Viewer) -> Atlas:
-    places = list(Place.objects.select_related("castle").order_by("region__key", "key"))
+def atlas(viewer: Viewer, regions: Sequence[Region]) -> Atlas:
+    shown = Place.objects.filter(region__in=regions)
+    places = list(shown.select_related("castle").order_by("region__key", "key"))
     points, height = _lay_out(places)
     forces: defaultdict[int | None, list[Force]] = defaultdict(list)
-    for force in visible_forces(viewer).active().select_related("house").prefetch_related("stocks"):
+    standing = visible_forces(viewer).active().filter(place__in=shown)
+    for force in standing.select_related("house").prefetch_related("stocks"):
         forces[force.place_id].append(force)
-    moving = listed_movements(viewer).filter(state=Movement.State.ACCEPTED)
+    moving = listed_movements(viewer).filter(
+        state=Movement.State.ACCEPTED, origin__in=shown, destination__in=shown
+    )
+    roads = Road.objects.filter(start__in=shown, end__in=shown)
     return Atlas(
         height=height,
         sites=[_site(place, points[place.pk], forces[place.pk]) for place in places],
-        roads=[(it, points[it.start_id], points[it.end_id]) for it in Road.objects.all()],
+        roads=[(it, points[it.start_id], points[it.end_id]) for it in roads],
         marches=[_march(movement, points) for movement in moving],
     )
 

@@ -1,7 +1,12 @@
 from django.db.models import Q, QuerySet
 
-from ledgers.access import visible_forces, visible_ledgers, visible_movements
-from ledgers.models import Character, Force, Movement, Place
+from ledgers.access import (
+    of_a_visible_force,
+    of_a_visible_ledger,
+    visible_forces,
+    visible_movements,
+)
+from ledgers.models import Character, Force, Movement, Place, Stock
 from ledgers.models.forces import ForceQuerySet
 from warroom.accounts.viewer import Viewer
 
@@ -29,16 +34,16 @@ def fleets_beside(viewer: Viewer, army: Force) -> QuerySet[Force]:
 
 def listed_characters(viewer: Viewer) -> QuerySet[Character]:
     """A character tells where a force is, so goes with its ledger; but never from the player."""
-    seen = Q(house=None) | Q(house__in=visible_ledgers(viewer))
-    seen &= Q(force=None) | Q(force__in=visible_forces(viewer))
+    seen = Q(house=None) | of_a_visible_ledger(viewer)
+    seen &= Q(force=None) | of_a_visible_force(viewer, "force__")
     own = Q(player=viewer.member) if viewer.member else Q(pk__in=[])
-    characters = Character.objects.filter(seen | own)
+    characters = Character.objects.filter(Q() if viewer.is_staff else seen | own)
     return characters.select_related("house", "player", "place", "force__place")
 
 
 def gaolers(viewer: Viewer) -> ForceQuerySet:
     """The forces that hold any captive."""
-    men = Q(stocks__of_house__isnull=False, stocks__amount__gt=0)
-    return (
-        visible_forces(viewer).filter(men | Q(characters__state=Character.State.CAPTIVE)).distinct()
-    )
+    men = Stock.objects.filter(of_house__isnull=False, amount__gt=0)
+    people = Character.objects.filter(state=Character.State.CAPTIVE)
+    holders = [*men.values_list("force", flat=True), *people.values_list("force", flat=True)]
+    return visible_forces(viewer).filter(pk__in=holders)

@@ -1,13 +1,13 @@
 """The addresses that give a sheet, and the page that lists them."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from ledgers.access import visible_entries, visible_ledgers
 from ledgers.models import House
 from ledgers.sheets.columns import KINDS
-from ledgers.sheets.exports import journal_table, ledger_table
+from ledgers.sheets.exports import journal_table, ledger_table, require_fits_a_workbook
 from ledgers.sheets.writing import download
 from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
@@ -22,14 +22,14 @@ def sheets(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def ledgers(request: HttpRequest, kind: str, suffix: str) -> HttpResponse:
+def ledgers(request: HttpRequest, kind: str, suffix: str) -> HttpResponseBase:
     if kind not in KINDS:
         raise Http404
     return download(ledger_table(Viewer.of(request), kind, _house(request)), kind, suffix)
 
 
 @require_safe
-def journal(request: HttpRequest, suffix: str) -> HttpResponse:
+def journal(request: HttpRequest, suffix: str) -> HttpResponseBase:
     entries = visible_entries(Viewer.of(request))
     if house := _house(request):
         entries = entries.filter(house=house)
@@ -39,6 +39,8 @@ def journal(request: HttpRequest, suffix: str) -> HttpResponse:
         for name, lookup in (("after", "seq__gt"), ("until", "seq__lte")):
             if name in request.GET:
                 entries = entries.filter(**{lookup: read_number(request.GET[name])})
+        if suffix == "xlsx":
+            require_fits_a_workbook(entries)
         return download(journal_table(entries), "journal", suffix)
     except Refusal as refusal:
         return refusal_page(request, refusal)

@@ -1,6 +1,7 @@
 """The ledgers and the journal as tables, with only what the viewer may see."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from django.db.models import QuerySet
@@ -16,7 +17,8 @@ from ledgers.sheets.writing import Table
 from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
 
-MAX_ENTRIES = 100_000
+MAX_ENTRIES = 100_000  # in a workbook, which is written whole before any of it is sent
+_HOUSES_A_QUERY, _ENTRIES_A_QUERY = 100, 2_000
 
 Lines = Iterator[dict[str, Any]]  # by column key
 
@@ -28,11 +30,18 @@ def ledger_table(viewer: Viewer, kind: str, house: House | None = None) -> Table
     if kind == "characters":
         lines = _characters(viewer, house)
     else:
-        lines = {"houses": _houses, "armies": _armies, "castles": _castles}[kind](list(houses))
+        lines_of = {"houses": _houses, "armies": _armies, "castles": _castles}[kind]
+        lines = (line for batch in _in_batches(houses) for line in lines_of(batch))
     columns = columns_by_kind()[kind]
     yield [column.label for column in columns]
     for line in lines:
         yield [line.get(column.key) for column in columns]
+
+
+def _in_batches(houses: QuerySet[House]) -> Iterator[list[House]]:
+    remaining = houses.iterator(_HOUSES_A_QUERY)
+    while batch := list(islice(remaining, _HOUSES_A_QUERY)):
+        yield batch
 
 
 def _goods(amounts: dict[str, int], slugs: list[str]) -> dict[str, int]:
@@ -58,7 +67,7 @@ def _houses(houses: list[House]) -> Lines:
 
 
 def _armies(houses: list[House]) -> Lines:
-    regions, slugs = _regions(), list(Good.objects.values_list("slug", flat=True))
+    regions, slugs = _regions(houses), list(Good.objects.values_list("slug", flat=True))
     for ledger in ledgers_of(houses):
         for force in ledger["forces"]:
             size = {"ships": force["ships"]} if force["kind"] == "fleet" else {"men": force["men"]}
@@ -71,15 +80,15 @@ def _armies(houses: list[House]) -> Lines:
 
 
 def _castles(houses: list[House]) -> Lines:
-    regions, slugs = _regions(), list(Good.objects.values_list("slug", flat=True))
+    regions, slugs = _regions(houses), list(Good.objects.values_list("slug", flat=True))
     for ledger in ledgers_of(houses):
         for castle in ledger["castles"]:
             whose = _whose(ledger, castle["place"], regions)
             yield _castle(castle, slugs) | whose | _goods(castle["inventory"], slugs)
 
 
-def _regions() -> dict[str | None, str]:
-    return dict(Place.objects.values_list("name", "region__name"))
+def _regions(houses: list[House]) -> dict[str | None, str]:
+    return dict(Place.objects.filter(forces__house__in=houses).values_list("name", "region__name"))
 
 
 def _whose(ledger: Ledger, place: str | None, regions: dict[str | None, str]) -> dict[str, Any]:
@@ -88,7 +97,7 @@ def _whose(ledger: Ledger, place: str | None, regions: dict[str | None, str]) ->
 
 def _characters(viewer: Viewer, house: House | None) -> Lines:
     people = listed_characters(viewer).exclude(state=Character.State.PROPOSED)
-    for person in people.filter(house=house) if house else people:
+    for person in (people.filter(house=house) if house else people).iterator(_ENTRIES_A_QUERY):
         yield {
             "character": person.name,
             "house": person.house and person.house.name,
@@ -99,13 +108,17 @@ def _characters(viewer: Viewer, house: House | None) -> Lines:
         }
 
 
-def journal_table(entries: QuerySet[Entry]) -> Table:
+def require_fits_a_workbook(entries: QuerySet[Entry]) -> None:
     if past := entries.order_by("seq").values_list("seq", flat=True)[MAX_ENTRIES:][:1]:
         message = (
-            f"A download holds {MAX_ENTRIES:,} entries. Add until={past[0] - 1} to the "
-            f"address for the first part, and after={past[0] - 1} for the rest."
+            f"A workbook holds {MAX_ENTRIES:,} entries. Take the CSV, or add "
+            f"until={past[0] - 1} to the address for the first part, and "
+            f"after={past[0] - 1} for the rest."
         )
         raise Refusal("too_long", message)
+
+
+def journal_table(entries: QuerySet[Entry]) -> Table:
     fields = {
         "Seq": "seq",
         "Time (UTC)": "posting__at",
@@ -121,4 +134,8 @@ def journal_table(entries: QuerySet[Entry]) -> Table:
         "Reason": "posting__reason",
         "By": "posting__actor_name",
     }
-    return [list(fields), *entries.order_by("seq").values_list(*fields.values())]
+    yield list(fields)
+    lines, seq = entries.order_by("seq").values_list(*fields.values()), 0
+    while batch := list(lines.filter(seq__gt=seq)[:_ENTRIES_A_QUERY]):
+        yield from batch
+        seq = batch[-1][0]

@@ -3,10 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import islice
+from tempfile import TemporaryFile
+from typing import IO
 
-from django.http import Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponseBase, StreamingHttpResponse
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
@@ -16,14 +20,17 @@ Table = Iterable[Sequence[Cell]]  # the header first
 
 # An apostrophe goes before these, and `grids.py` takes one off again.
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@]|[\t\r]")
+_ROWS_A_WRITE = 500
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-def download(table: Table, name: str, suffix: str) -> HttpResponse:
+def download(table: Table, name: str, suffix: str) -> HttpResponseBase:
+    """Neither kind is ever held whole in memory."""
+    response: HttpResponseBase
     if suffix == "csv":
-        response = HttpResponse(_as_csv(table), content_type="text/csv; charset=utf-8")
+        response = StreamingHttpResponse(_as_csv(table), content_type="text/csv; charset=utf-8")
     elif suffix == "xlsx":
-        response = HttpResponse(_as_xlsx(table, name), content_type=_XLSX)
+        response = FileResponse(_as_xlsx(table, name), content_type=_XLSX)
     else:
         raise Http404
     response["Content-Disposition"] = f'attachment; filename="{name}.{suffix}"'
@@ -31,18 +38,20 @@ def download(table: Table, name: str, suffix: str) -> HttpResponse:
     return response
 
 
-def _as_csv(table: Table) -> bytes:
+def _as_csv(table: Table) -> Iterator[bytes]:
     def written(cell: Cell) -> Cell:
         if isinstance(cell, datetime):
             return f"{cell.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
         return f"'{cell}" if isinstance(cell, str) and _LIKE_A_FORMULA.match(cell) else cell
 
-    text = io.StringIO()
-    csv.writer(text).writerows(map(written, row) for row in table)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+    yield BOM_UTF8  # without the mark, Excel garbles accents
+    remaining = iter(table)
+    while rows := list(islice(remaining, _ROWS_A_WRITE)):
+        csv.writer(text := io.StringIO()).writerows(map(written, row) for row in rows)
+        yield text.getvalue().encode()
 
 
-def _as_xlsx(table: Table, name: str) -> bytes:
+def _as_xlsx(table: Table, name: str) -> IO[bytes]:
     book = Workbook(write_only=True)
     tab = book.create_sheet(name[:31])
     tab.freeze_panes = "A2"
@@ -58,6 +67,7 @@ def _as_xlsx(table: Table, name: str) -> bytes:
 
     for row in table:
         tab.append([written(cell) for cell in row])
-    file = io.BytesIO()
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
     book.save(file)
-    return file.getvalue()
+    file.seek(0)
+    return file

@@ -1,14 +1,13 @@
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from ledgers.access import (
+    hidden_ledgers,
     holds,
     may_act_for,
     sees_ledger,
     visible_deals,
-    visible_ledgers,
 )
 from ledgers.models import (
     Deal,
@@ -23,21 +22,21 @@ from ledgers.selectors.houses import COLUMNS, house_table
 from ledgers.selectors.ledgers import ledgers_of
 from ledgers.views.journal import entries_asked_for
 from warroom.accounts.viewer import Viewer
-from warroom.web.paging import page_of
+from warroom.web.paging import numbered_page, page_of
 
 
 def houses(request: HttpRequest) -> HttpResponse:
     viewer = Viewer.of(request)
     search, sort = request.GET.get("q", ""), request.GET.get("sort", "name")
     sort = sort if sort.removeprefix("-") in COLUMNS else "name"
-    page = Paginator(house_table(viewer, search, sort), 100).get_page(request.GET.get("page"))
+    page = numbered_page(house_table(viewer, search, sort), request)
     headings = [_heading(name, title, sort) for name, (title, _) in COLUMNS.items()]
     context = {
         "page": page,
         "search": search,
         "sort": sort,
         "headings": headings,
-        "hidden": House.objects.exclude(pk__in=visible_ledgers(viewer)),
+        "hidden": hidden_ledgers(viewer),
     }
     return render(request, "ledgers/houses.html", context)
 

@@ -20,20 +20,22 @@ from ledgers.selectors.forces import (
     listed_movements,
 )
 from warroom.accounts.viewer import Viewer
+from warroom.web.paging import id_from, numbered_page
 from warroom.world.models import World
+
+REGIONS_A_MAP, CHARACTERS_A_PAGE = 20, 100
 
 
 def realm(request: HttpRequest) -> HttpResponse:
-    regions = Region.objects.prefetch_related("places__castle__garrison__house")
-    return render(
-        request,
-        "ledgers/realm.html",
-        {
-            "regions": regions,
-            "seen": set(visible_ledgers(Viewer.of(request))),
-            "atlas": atlas(Viewer.of(request)),
-        },
+    """A realm too large for one map is shown some regions at a time."""
+    viewer, every = (
+        Viewer.of(request),
+        Region.objects.prefetch_related("places__castle__garrison__house"),
     )
+    regions = numbered_page(every, request, REGIONS_A_MAP)
+    lords = visible_ledgers(viewer).filter(forces__castle__place__region__in=list(regions))
+    context = {"regions": regions, "seen": set(lords), "atlas": atlas(viewer, list(regions))}
+    return render(request, "ledgers/realm.html", context)
 
 
 def place(request: HttpRequest, pk: int) -> HttpResponse:
@@ -70,6 +72,11 @@ def clock(request: HttpRequest) -> HttpResponse:
 
 
 def characters(request: HttpRequest) -> HttpResponse:
-    return render(
-        request, "ledgers/characters.html", {"characters": listed_characters(Viewer.of(request))}
+    """`find` is a character's id, and turns to the page that has it."""
+    everyone = listed_characters(Viewer.of(request))
+    sought = everyone.filter(pk=id_from(request.GET.get("find", "")) or 0).first()
+    before = everyone.filter(key__lt=sought.key).count() if sought else 0
+    page = numbered_page(
+        everyone, request, CHARACTERS_A_PAGE, otherwise=before // CHARACTERS_A_PAGE + 1
     )
+    return render(request, "ledgers/characters.html", {"characters": page})

@@ -1,17 +1,22 @@
 """Who is waiting on whom, oldest first."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from battles.models import Topic, Wait
+from battles.models import Command, Engagement, Party, Topic, Wait
 from battles.selectors.topics import open_topics
-from battles.selectors.waiting import Step, next_steps
+from battles.selectors.waiting import Step, steps_in
 from ledgers.models import Castle, Character, Deal, Dragon, HouseRequest, Movement, Petition
 from ledgers.selectors.forces import listed_movements
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
+
+SHOWN = 20  # of each kind. The next come up as those are dealt with.
 
 
 @dataclass(frozen=True)
@@ -29,41 +34,62 @@ class Row:
 
 
 def steps_of(member: Member) -> list[Row]:
-    own = Topic.objects.filter(parties__captain=member) | Topic.objects.filter(
-        engagements__commands__character__player=member
-    )
-    topics = open_topics(Viewer(member)).filter(pk__in=own.values("pk"))
-    return _step_rows(
-        [step for topic in topics for step in next_steps(topic) if step.who == member]
-    )
+    captained = Party.objects.filter(captain=member).values("topic")
+    commanded = Command.objects.filter(character__player=member).values("engagement__topic")
+    topics = open_topics(Viewer(member)).filter(Q(pk__in=captained) | Q(pk__in=commanded))
+    return _step_rows([step for step in steps_in(topics) if step.who == member])
 
 
 def staff_rows(viewer: Viewer) -> tuple[list[Row], list[Row]]:
     """What waits for staff, late players included; and what waits for players who are in time."""
-    steps = _step_rows([step for topic in open_topics(viewer) for step in next_steps(topic)])
+    oldest = open_topics(viewer).order_by("id")
+    topics = {*oldest[:SHOWN], *oldest.filter(pk__in=_may_need_staff())[:SHOWN]}
+    steps = _step_rows(steps_in(topics))
     in_time = [
         row for row in steps if not row.is_late and isinstance(row.item, Step) and row.item.who
     ]
+    rows = [*(row for row in steps if row not in in_time), *_requests(viewer)]
+    return sorted(rows, key=lambda row: row.since), in_time
+
+
+def _may_need_staff() -> set[int]:
+    """Ids of open topics. It may hold one that needs nothing, but misses none that does."""
+    is_open = Q(topic__state__in=Topic.OPEN)
+    battles = Engagement.objects.filter(stage__in=Engagement.OPEN)
+    unplayed = Q(commands__character__player=None, commands__consented_by="")
+    queries = (
+        Wait.objects.filter(is_late=True),
+        Party.objects.filter(is_open, captain=None),
+        battles.filter(typed_dice=True),
+        battles.filter(Q(tallies__disputes__is_open=True) | unplayed, stage=Engagement.Stage.TALLY),
+    )
+    return {pk for rows in queries for pk in rows.values_list("topic", flat=True)}
+
+
+def _requests(viewer: Viewer) -> Iterator[Row]:
     movements, now = listed_movements(viewer), timezone.now()
     recalls = movements.filter(state=Movement.State.ACCEPTED, recall_asked_at__isnull=False)
     unheld = Deal.objects.filter(state=Deal.State.OPEN, partner__holders=None)
-    rows = [
-        *(row for row in steps if row not in in_time),
-        *(Row(it.at, "movement", it) for it in movements.filter(state=Movement.State.PENDING)),
-        *(Row(it.recall_asked_at or now, "recall", it) for it in recalls),
-        *(Row(it.at, "petition", it) for it in Petition.objects.filter(state="pending")),
-        *(Row(it.at, "deal", it) for it in unheld),
-        *(Row(it.at, "house_request", it) for it in HouseRequest.objects.all()),
-        *(Row(it.created_at, "character", it) for it in Character.objects.filter(state="proposed")),
-        *(Row(now, "dragon", it) for it in Dragon.objects.filter(awaits_fate=True)),
-        *(Row(now, "castle", it) for it in Castle.objects.exclude(fault="")),
-    ]
-    return sorted(rows, key=lambda row: row.since), in_time
+    proposed = Character.objects.filter(state=Character.State.PROPOSED)
+    kinds: dict[str, tuple[QuerySet[Any], str]] = {
+        "movement": (movements.filter(state=Movement.State.PENDING), "at"),
+        "recall": (recalls, "recall_asked_at"),
+        "petition": (Petition.objects.filter(state="pending").select_related("house"), "at"),
+        "deal": (unheld.select_related("proposer", "partner"), "at"),
+        "house_request": (HouseRequest.objects.select_related("member", "house"), "at"),
+        "character": (proposed.select_related("player", "house", "place"), "created_at"),
+        "dragon": (Dragon.objects.filter(awaits_fate=True).select_related("house"), ""),
+        "castle": (Castle.objects.exclude(fault=""), ""),
+    }
+    for kind, (rows, since) in kinds.items():
+        for row in rows.order_by(since or "id")[:SHOWN]:
+            yield Row(getattr(row, since, now), kind, row)
 
 
 def _step_rows(steps: list[Step]) -> list[Row]:
     """A step that the clock has not yet seen is brand new."""
-    waits = {(it.topic_id, it.who_id, it.what): it for it in Wait.objects.all()}
+    known = Wait.objects.filter(topic__in={step.topic for step in steps})
+    waits = {(it.topic_id, it.who_id, it.what): it for it in known}
     new = Wait(since=timezone.now())
     found = [(step, waits.get(step.key, new)) for step in steps]
     rows = [Row(wait.since, "step", step, wait.is_late) for step, wait in found]

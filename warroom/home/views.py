@@ -11,7 +11,7 @@ from battles.games.azgh_raban.selectors.waiting import tables_waiting_for
 from battles.games.beer_cart.selectors import matches_waiting_for
 from battles.models import Topic
 from battles.selectors.topics import listed_topics, open_topics
-from ledgers.access import behind_a_veil, visible_ledgers
+from ledgers.access import behind_a_veil, of_a_visible_ledger
 from ledgers.models import (
     Castle,
     Deal,
@@ -25,9 +25,9 @@ from ledgers.selectors.forces import listed_movements
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer, require_staff, signed_in
 from warroom.errors import Refusal
-from warroom.home.desk import staff_rows, steps_of
+from warroom.home.desk import SHOWN, staff_rows, steps_of
 from warroom.web.errors import refusal_page
-from warroom.web.paging import page_of
+from warroom.web.paging import numbered_page, page_of
 from warroom.world.models import StaffLogEntry
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -78,7 +78,9 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def staff_log(request: HttpRequest) -> HttpResponse:
     viewer = Viewer.of(request)
-    of_a_seen_ledger = Q(house_id=None) | Q(house_id__in=visible_ledgers(viewer).values("pk"))
+    of_a_seen_ledger = (
+        Q() if viewer.is_staff else Q(house_id=None) | of_a_visible_ledger(viewer, "house_id")
+    )
     entries = StaffLogEntry.objects.filter(of_a_seen_ledger).exclude(behind_a_veil(viewer, "url"))
     return render(request, "home/staff_log.html", {"page": page_of(entries, request)})
 
@@ -88,6 +90,7 @@ def staff_desk(request: HttpRequest) -> HttpResponse:
     for_staff, for_players = staff_rows(Viewer.of(request))
     context = {
         "for_staff": for_staff,
+        "shown": SHOWN,
         "for_players": for_players,
         "has": {
             "regions": Region.objects.exists(),
@@ -103,4 +106,4 @@ def staff_desk(request: HttpRequest) -> HttpResponse:
 @staff_only
 def members(request: HttpRequest) -> HttpResponse:
     everyone = Member.objects.prefetch_related("houses", "characters")
-    return render(request, "home/members.html", {"members": everyone})
+    return render(request, "home/members.html", {"members": numbered_page(everyone, request)})

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
+from django.core.paginator import Page as NumberedPage
+from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 
@@ -29,3 +31,16 @@ def page_of(rows: QuerySet[Row], request: HttpRequest, size: int = 50) -> Page[R
 
 def id_from(text: str) -> int | None:
     return int(text) if re.fullmatch(r"[0-9]{1,18}", text) else None
+
+
+def numbered_page(
+    rows: QuerySet[Row], request: HttpRequest, size: int = 100, *, otherwise: int = 1
+) -> "NumberedPage[Row]":
+    """For a list in order of name. Only ids are counted and skipped, which costs little."""
+    page: Any = Paginator(rows.values_list("pk", flat=True), size).get_page(
+        request.GET.get("page", otherwise)
+    )
+    ids = list(page.object_list)
+    found = rows.order_by().in_bulk(ids)
+    page.object_list = [found[pk] for pk in ids if pk in found]
+    return cast("NumberedPage[Row]", page)

@@ -24,6 +24,10 @@ class World(models.Model):
     deadline = models.DurationField(default=timedelta(hours=48))  # for a player whom others await
     shows_odds = models.BooleanField(default=True)
 
+    # Drawn afresh by every writer, so an answer that was worked out under it is still true. A
+    # counter could come round again after a restore.
+    stamp = models.BigIntegerField(default=0)
+
     # The clock's settings.
     time_zone = models.CharField(max_length=64, default="UTC")
     day_length = models.DurationField(default=timedelta(days=1))

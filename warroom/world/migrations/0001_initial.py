@@ -41,6 +41,7 @@ class Migration(migrations.Migration):
                 ('hides_ledgers', models.BooleanField(default=False)),
                 ('deadline', models.DurationField(default=datetime.timedelta(days=2))),
                 ('shows_odds', models.BooleanField(default=True)),
+                ('stamp', models.BigIntegerField(default=0)),
                 ('time_zone', models.CharField(default='UTC', max_length=64)),
                 ('day_length', models.DurationField(default=datetime.timedelta(days=1))),
                 ('anchor', models.DateTimeField(default=warroom.world.models.next_midnight)),

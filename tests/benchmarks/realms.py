@@ -1,0 +1,98 @@
+"""A generated realm, served by `warroom serve` and read over a kept-alive connection."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from statistics import median
+from time import perf_counter
+from typing import NamedTuple
+
+from tests.commands import ROOT, WARROOM, environment
+
+
+class Answer(NamedTuple):
+    seconds: float
+    status: int
+    body: bytes
+    etag: str | None
+
+
+class Reader:
+    def __init__(self, port, headers=None):
+        self._connection = HTTPConnection("127.0.0.1", port, timeout=900)
+        self._headers = headers or {}
+
+    def get(self, path, **headers):
+        return self._ask("GET", path, None, headers)
+
+    def post(self, path, **body):
+        return self._ask("POST", path, json.dumps(body), {"Content-Type": "application/json"})
+
+    def _ask(self, method, path, body, headers):
+        began = perf_counter()
+        self._connection.request(method, path, body, self._headers | headers)
+        response = self._connection.getresponse()
+        content = response.read()
+        seconds = perf_counter() - began
+        if response.status not in (200, 204, 304):
+            raise RuntimeError(f"{method} {path} answered {response.status}: {content[:300]}")
+        return Answer(seconds, response.status, content, response.getheader("ETag"))
+
+
+class Realm:
+    def __init__(self, folder, **env):
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder = folder
+        self._env = environment(
+            folder,
+            DJANGO_SETTINGS_MODULE="tests.benchmarks.settings",
+            WARROOM_API_RATE="1000000",
+            WARROOM_SECRET_KEY="for-the-benchmark",
+            **env,
+        )
+
+    def run(self, *args):
+        """Returns the command's peak memory, in MB."""
+        process = subprocess.Popen(
+            [*WARROOM, *map(str, args)], env=self._env, stdout=subprocess.DEVNULL
+        )
+        return _peak_memory(process)
+
+    @contextmanager
+    def served(self):
+        """Afterwards, `peak_memory` is the server's."""
+        probe = [sys.executable, "-m", "tests.benchmarks.probe"]
+        self.facts = json.loads(subprocess.check_output(probe, env=self._env, cwd=ROOT))
+        command = [*WARROOM, "serve", "--port", "0"]
+        process = subprocess.Popen(command, env=self._env, stdout=subprocess.PIPE, text=True)
+        try:
+            self.port = int(re.search(r"127.0.0.1:(\d+)", process.stdout.readline())[1])
+            yield self
+        finally:
+            process.terminate()
+            self.peak_memory = _peak_memory(process)
+
+    def reader(self, username=None):
+        return Reader(self.port, username and self.facts["headers"][username])
+
+
+def _peak_memory(process):
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise RuntimeError(f"{process.args} exited with {process.returncode}")
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def medians(*tasks, times=15):
+    """Each task returns its seconds. They take turns, so that any other load falls on all alike."""
+    rounds = [[task() for task in tasks] for _ in range(times + 1)]
+    return [median(column) for column in zip(*rounds[1:], strict=True)]
+
+
+def in_ms(*seconds):
+    return "[" + " and ".join(f"{it * 1000:,.1f} ms" for it in seconds) + "]"

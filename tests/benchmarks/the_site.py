@@ -1,0 +1,80 @@
+"""The site's speed and memory, on SQLite and on PostgreSQL. docs/speed.md has the method."""
+
+import shutil
+from argparse import ArgumentParser
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psycopg
+
+from tests.benchmarks import growth, polling, pulling
+from tests.benchmarks.realms import Realm
+from tests.benchmarks.report import Report
+from tests.services.servers import throwaway_postgres
+
+SIZES = ("usual", "large")
+PARTS = ("pages", "ledgers", "polls", "tick", "memory")
+
+
+def backups_in(folder):
+    """Each database is filled from these, so that both hold the same realms."""
+    for size in SIZES:
+        if not (folder / f"{size}.backup").exists():
+            source = Realm(folder / f"generated-{size}")
+            source.run("generate", size)
+            source.run("backup", folder / f"{size}.backup")
+            shutil.rmtree(source.folder)
+    return [folder / f"{size}.backup" for size in SIZES]
+
+
+@contextmanager
+def empty_realms(database, folder):
+    if database == "sqlite":
+        yield [Realm(folder / size) for size in SIZES]
+        return
+    with throwaway_postgres() as url, psycopg.connect(url, autocommit=True) as server:
+        for size in SIZES:
+            server.execute(f"CREATE DATABASE {size}")
+        address = url.removesuffix("postgres")
+        yield [Realm(folder / size, DATABASE_URL=address + size) for size in SIZES]
+
+
+def measure(report, realms, backups, parts):
+    restoring = [realm.run("restore", it) for realm, it in zip(realms, backups, strict=True)]
+    with ExitStack() as stack:
+        usual, large = (stack.enter_context(it.served()) for it in realms)
+        if "pages" in parts:
+            growth.pages(report, usual, large)
+            growth.turns(report, usual, large)
+        if "ledgers" in parts:
+            pulling.ledgers(report, usual)
+        if "polls" in parts:
+            polling.alone(report, usual)
+            polling.crowd(report, usual)
+        if "tick" in parts:
+            growth.tick(report, usual, large)
+    if "memory" in parts:
+        growth.memory(report, "a restore", *restoring)
+        growth.memory(report, "a backup", *(it.run("backup", it.folder / "again") for it in realms))
+        growth.exports(report, *realms)
+
+
+def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--database", action="append", choices=["sqlite", "postgresql"])
+    parser.add_argument("--only", action="append", choices=PARTS)
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the realms between runs")
+    options = parser.parse_args()
+    report = Report("The site")
+    with TemporaryDirectory(prefix="warroom-bench-") as scratch:
+        backups = backups_in(options.keep or Path(scratch))
+        for database in options.database or ["sqlite", "postgresql"]:
+            print(f"On {database}", flush=True)
+            with empty_realms(database, Path(scratch) / database) as realms:
+                measure(report, realms, backups, options.only or PARTS)
+    report.finish()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""Cached answers are quick, and never stale or meant for someone else."""
+
+import html
+import re
+
+from battles.services import turns
+from ledgers.services import secrecy
+from tests.cast import Api
+
+
+def test_an_unchanged_list_of_ledgers_costs_one_query(cast, django_assert_num_queries):
+    first = Api().get("ledgers/")
+    with django_assert_num_queries(2):
+        assert Api().get("ledgers/").content == first.content
+        assert Api().get("ledgers/", headers={"If-None-Match": first["ETag"]}).status_code == 304
+
+
+def test_an_etag_outlasts_other_writes_and_no_change_of_its_own(cast):
+    seen = {"headers": {"If-None-Match": Api().get("ledgers/stark/")["ETag"]}}
+    cast.stock(cast.garrison(cast.tully), men=7)
+    assert Api().get("ledgers/stark/", **seen).status_code == 304
+    cast.stock(cast.garrison(cast.stark), men=7)
+    assert Api().get("ledgers/stark/", **seen).json()["men"] == 7
+
+
+def test_a_ledger_that_is_hidden_leaves_the_cache_for_outsiders_alone(cast):
+    def slugs(member=None):
+        return [it["slug"] for it in Api(member).read("ledgers/")["results"]]
+
+    assert "stark" in slugs()
+    secrecy.hide_ledgers(every=False, houses=[cast.stark], **cast.by_staff)
+    assert ["stark" in slugs(it) for it in (cast.ned, None, cast.tywin)] == [True, False, False]
+
+
+def test_onlookers_share_one_drawing_of_a_turn_and_captains_get_their_own(
+    cast, browse, django_assert_num_queries
+):
+    battle = cast.confirm(cast.battle())
+    clients = [browse(it) for it in (cast.reader, None, cast.ned)]
+    pages = [it.get(battle.get_absolute_url()).text for it in clients]
+    polls = [html.unescape(re.search(r'hx-get="([^"]*/live/[^"]*)"', it)[1]) for it in pages]
+    turns.play_turns(actor=cast.staff, battle=battle, turn=1)
+    shared = clients[0].get(polls[0]).text
+    with django_assert_num_queries(2):
+        assert clients[1].get(polls[1]).text == shared
+    assert ("Turn 1" in shared, "<form" in shared) == (True, False)
+    assert "<form" in clients[2].get(polls[2]).text

@@ -1,0 +1,47 @@
+"""Answers that many readers ask for, kept until anyone next writes."""
+
+import hashlib
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import Any, TypeVar, cast
+
+from django.core.cache.backends.locmem import LocMemCache
+from django.http import HttpResponse
+from django.utils.cache import get_conditional_response, patch_vary_headers
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from warroom.accounts.viewer import Viewer
+from warroom.world.lock import current_stamp
+
+Answer = TypeVar("Answer")
+
+# Not the site's cache, where a flood of addresses would push out the limits on signing in.
+known = LocMemCache("answers", {"OPTIONS": {"MAX_ENTRIES": 200}})
+# A turn makes every reader ask at once. One works the answer out, and the rest wait for it.
+_working = [Lock() for _ in range(64)]
+
+
+def remembered(question: Hashable, work_out: Callable[[], Answer]) -> Answer:
+    """`question` must hold all that the answer depends on, besides the database."""
+    key = hashlib.sha256(repr((current_stamp(), question)).encode()).hexdigest()
+    with _working[hash(key) % len(_working)]:
+        if (answer := known.get(key)) is None:
+            known.set(key, answer := work_out())
+    return cast(Answer, answer)
+
+
+def with_etag(request: Request, respond: Callable[[], Response]) -> Any:
+    """For a read that changes only under the write lock. The ETag outlasts unrelated writes."""
+
+    def work_out() -> tuple[str, bytes]:
+        body: bytes = JSONRenderer().render(respond().data)
+        return f'"{hashlib.sha256(body).hexdigest()[:32]}"', body
+
+    viewer = Viewer.of(request)
+    asker = viewer.member and viewer.member.pk, viewer.is_staff
+    etag, body = remembered((request.build_absolute_uri(), asker), work_out)
+    response = HttpResponse(body, content_type="application/json", headers={"ETag": etag})
+    patch_vary_headers(response, ["Authorization"])
+    return get_conditional_response(request, etag, response=response)
