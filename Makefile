@@ -4,7 +4,7 @@ READY := .venv/.ready
 # Checks load the settings, which would otherwise make a data folder in the user's home.
 SCRATCH := WARROOM_DATA_DIR=.venv/scratch
 
-.PHONY: run test test-browser test-installed test-services test-fuzz bench lint format lock
+.PHONY: run test test-browser test-installed test-services test-fuzz faults bench lint format lock
 
 run: $(READY)
 	$(BIN)/warroom serve --demo $(ARGS)
@@ -27,10 +27,15 @@ test-services: $(READY)
 test-fuzz: $(READY)
 	$(BIN)/pytest -q -m fuzz $(ARGS)
 
-# Times the cases in WARROOM_CASES if it is set, and its own otherwise.
+# Needs the same programs as test-services.
+faults: $(READY)
+	$(BIN)/python -m tests.faults $(ARGS)
+
+# The odds are timed on the cases in WARROOM_CASES if it is set. ARGS go to the site's part.
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks.odds
 	$(BIN)/python -m tests.benchmarks.beer_cart
+	$(BIN)/python -m tests.benchmarks.the_site $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

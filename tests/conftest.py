@@ -1,8 +1,9 @@
+import os
 from itertools import count
 
 import pytest
 from django.core.cache import cache
-from django.test import Client
+from django.test import Client, TransactionTestCase
 from hypothesis import settings
 
 from tests.cast import Cast
@@ -45,3 +46,17 @@ def browse(db):
         return client
 
     return signed_in_as
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test that uses no database would show nothing new on PostgreSQL."""
+    if os.environ.get("WARROOM_TEST_DATABASE_URL"):
+        needed = {it for it in items if _uses_a_database(it)}
+        config.hook.pytest_deselected(items=[it for it in items if it not in needed])
+        items[:] = [it for it in items if it in needed]
+
+
+def _uses_a_database(test):
+    is_marked = any(test.get_closest_marker(it) for it in ("services", "django_db"))
+    is_djangos = issubclass(test.cls or object, TransactionTestCase)
+    return is_marked or is_djangos or bool({"db", "transactional_db"} & set(test.fixturenames))

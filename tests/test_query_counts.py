@@ -11,7 +11,7 @@ from ledgers.models import Force
 from tests.benchmarks.readings import readings
 from tests.cast import Api, Cast, fresh
 from warroom.accounts.models import Member
-from warroom.home.audit import audit
+from warroom.home.audit import Audit
 from warroom.home.generating import generate
 
 MOST = 45
@@ -48,7 +48,7 @@ def at_each_size(measure, *sizes):
 def test_a_larger_realm_costs_no_more(cost):
     def measure(houses):
         generate(houses, day_count=3)
-        assert audit().faults == []
+        assert list(Audit().faults()) == []
         members = Member.objects.in_bulk(field_name="username")
         return {name: cost(members[who], path) for name, (who, path) in readings().items()}
 
@@ -60,7 +60,9 @@ def test_a_larger_realm_costs_no_more(cost):
 def test_a_longer_battle_of_more_forces_costs_no_more(db, cost):
     def measure(size):
         cast = Cast()
-        armies = [[cast.army(it, 4_000) for _ in range(size)] for it in (cast.lannister, cast.stark)]
+        armies = [
+            [cast.army(it, 4_000) for _ in range(size)] for it in (cast.lannister, cast.stark)
+        ]
         lineup = cost(cast.staff, f"/topics/new/?place={cast.ford.pk}&kind=field")
         battle = cast.open(*armies)
         waiting = [cost(cast.staff, it) for it in ("/staff/", battle.get_absolute_url())]
@@ -94,7 +96,10 @@ def test_a_busier_tavern_costs_no_more(db, cost):
         lists += [table.get_absolute_url(), host.patron.get_absolute_url()]
         routes = [*lists, "/tavern/tables/", "/beer-cart/games/"]
         pages = [*lists, "/", "/tavern/", "/beer-cart/"]
-        return {it: cost(host, path) for it, path in enumerate([*pages, *(f"/api/v1{it}" for it in routes)])}
+        return {
+            it: cost(host, path)
+            for it, path in enumerate([*pages, *(f"/api/v1{it}" for it in routes)])
+        }
 
     small, large = at_each_size(measure, 1, 3)
     assert small == large

@@ -20,6 +20,7 @@ Usage: warroom COMMAND [--help]
   backup FILE        save the whole site, while it runs
   restore FILE       load a backup into an empty site
   audit              check balances against the journal, and results against proofs
+  generate SIZE      fill an empty site with a made-up realm: usual or large
   resolve FILE...    play scenario files
   odds FILE...       give each side's chance in scenario files
   verify FILE        check a proof

@@ -7,7 +7,7 @@ from django.utils import timezone
 from battles.dice.derived import commitment_to
 from battles.models.wars import War
 from battles.rules.sides import SIDES, Side
-from ledgers.models import Castle, Claim, Force, House, Movement, Place
+from ledgers.models import Blockade, Castle, Claim, Force, House, Movement, Place
 from warroom.accounts.models import Member
 from warroom.world.models import Signed
 from warroom.world.rulings import Rulings
@@ -101,6 +101,16 @@ class Topic(Signed):
     @property
     def next_commitment(self) -> str:
         return commitment_to(self.next_secret)
+
+    @property
+    def own_claim(self) -> models.QuerySet[Claim]:
+        """One row or none, as a query, so that it can be changed without asking which."""
+        return Claim.objects.filter(pk=self.claim_id or 0)
+
+    @property
+    def own_blockade(self) -> models.QuerySet[Blockade]:
+        """Likewise. Only a siege has one."""
+        return Blockade.objects.filter(castle=self.castle_id or 0)
 
     def party(self, side: Side) -> "Party":
         return next(party for party in self.parties.all() if party.side == side)

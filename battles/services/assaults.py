@@ -26,7 +26,7 @@ from battles.services.enlisting import enlist, name_commander
 from battles.services.posting import open_settlement, post_losses, publish_proof
 from battles.services.sieges import allow, siege_of
 from battles.services.tallies import add_version, redraw
-from ledgers.models import Blockade, Character, Claim, Force
+from ledgers.models import Blockade, Character, Force
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -117,7 +117,7 @@ def _strike(actor: Member, siege: Siege, kind: str, side: Side, phrase: str) -> 
     set_phrase(blow, side, phrase or topic.party(side).phrase)
     add_version(blow, *draw_tally(blow), actor)
     if blow.typed_dice:
-        Claim.objects.filter(pk=topic.claim_id or 0).update(is_fighting=True)
+        topic.own_claim.update(is_fighting=True)
         Blockade.objects.filter(castle=siege.castle).update(garrison_is_fighting=True)
         chronicle(topic, actor, f"{blow.name} by {topic.party(side)} waits for its dice")
     else:

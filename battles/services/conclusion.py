@@ -15,7 +15,7 @@ from battles.services.aftermath import (
 from battles.services.captains import replace_if_departed
 from battles.services.chronicle import chronicle, tell_sides
 from battles.services.engagements import lapse_offers
-from ledgers.models import Blockade, Castle, Character, Claim, Resource, Toll
+from ledgers.models import Blockade, Castle, Character, Resource, Toll
 from ledgers.services.captives import capture_character
 from ledgers.services.castles import pass_castle
 from ledgers.services.journal import Journal
@@ -27,7 +27,7 @@ _CASTLE_TAKEN = Ending(result="attacker", how="terms")
 def close_topic(topic: Topic, journal: Journal, ending: Ending, lot: Lot, outcome: str) -> None:
     """`lot` is what becomes of the beaten. A siege that the attacker wins takes the castle."""
     reread(topic)
-    Blockade.objects.filter(castle=topic.castle_id or 0).delete()
+    topic.own_blockade.delete()
     if topic.castle and ending.result == "attacker":
         outcome = f"{outcome} {_take_castle(topic, topic.castle, journal, lot)}"
         lot = "stay"
@@ -40,7 +40,7 @@ def close_topic(topic: Topic, journal: Journal, ending: Ending, lot: Lot, outcom
 
     lapse_offers(topic)
     topic.engagements.filter(stage__in=Engagement.OPEN).update(stage=Engagement.Stage.DROPPED)
-    Claim.objects.filter(pk=topic.claim_id or 0).delete()
+    topic.own_claim.delete()
     topic.claim, topic.state, topic.finished_at = None, Topic.State.FINISHED, timezone.now()
     topic.result, topic.outcome = ending.result, outcome
     topic.save()
@@ -75,7 +75,7 @@ def resume_siege(topic: Topic, journal: Journal) -> None:
     assert topic.castle is not None
     take_owed_dead(topic.castle, journal)
     Character.objects.filter(claim=topic.claim).update(claim=None)
-    Claim.objects.filter(pk=topic.claim_id or 0).update(is_fighting=False)
+    topic.own_claim.update(is_fighting=False)
     Topic.objects.filter(pk=topic.pk).update(state=Topic.State.BESIEGED)
     if not any(force.men for force in topic.forces_on("attacker")):
         ending = Ending(result="defender", how="destroyed")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from battles.dice.derived import new_secret
 from battles.models import Engagement, Offer, Topic
 from battles.rules.sides import Side
-from ledgers.models import Blockade, Force
+from ledgers.models import Force
 from warroom.errors import Refusal
 from warroom.world.lock import reread
 
@@ -104,5 +104,5 @@ def require_no_duel(topic: Topic) -> None:
 
 
 def require_not_paused(topic: Topic) -> None:
-    if Blockade.objects.filter(castle=topic.castle_id or 0, is_paused=True).exists():
+    if topic.own_blockade.filter(is_paused=True).exists():
         raise Refusal("paused", "Staff have paused this siege.", status=409)

@@ -15,7 +15,7 @@ from battles.services.enlisting import enlist, name_commander
 from battles.services.posting import open_phase_posting, post_phase
 from battles.services.settlement import end_battle
 from battles.services.tallies import redraw
-from ledgers.models import Character, Claim, Force, House
+from ledgers.models import Character, Force, House
 from ledgers.services.journal import Journal
 from ledgers.services.wrecks import salvage
 from warroom.accounts.models import Member
@@ -104,7 +104,7 @@ def _pause(actor: Member, battle: Engagement, turn: int) -> Journal:
     post_phase(journal, battle)
     for side in SIDES:
         salvage(journal, battle.topic.forces_on(side))
-    Claim.objects.filter(pk=battle.topic.claim_id or 0).update(is_fighting=False)
+    battle.topic.own_claim.update(is_fighting=False)
     return journal
 
 

@@ -21,7 +21,7 @@ def keep_the_veil(topic: Topic) -> None:
     """Called whenever the topic's title, its secrecy or who is in it has changed."""
     reread(topic)
     label = Claim.SECRET if topic.is_hidden else topic.title
-    Claim.objects.filter(pk=topic.claim_id or 0).update(label=label)
+    topic.own_claim.update(label=label)
     if topic.is_hidden:
         draw_veil(topic, (participant.force.house for participant in topic.participants.all()))
     else:

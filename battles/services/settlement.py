@@ -10,7 +10,7 @@ from battles.rules.sides import SIDES, Ending, Side, enemy_of
 from battles.services.chronicle import log_staff, touch
 from battles.services.conclusion import after_battle
 from battles.services.posting import open_settlement, post_phase, publish_proof
-from ledgers.models import Blockade, Character
+from ledgers.models import Character
 from ledgers.services.characters import kill
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -48,7 +48,7 @@ def await_coins(battle: Engagement, ending: Ending) -> None:
     battle.state_data = battle.state.model_copy(update={"ending": ending}).model_dump(mode="json")
     battle.stage = Engagement.Stage.COINS
     battle.save()
-    Blockade.objects.filter(castle=battle.topic.castle_id or 0).update(awaits_settlement=True)
+    battle.topic.own_blockade.update(awaits_settlement=True)
     touch(battle.topic)
 
 

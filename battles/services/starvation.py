@@ -42,7 +42,7 @@ def end_if_starved(battle: Engagement) -> None:
 
     That ends a relief army's battle too: it has come too late.
     """
-    blockade = Blockade.objects.filter(castle=battle.topic.castle_id or 0).first()
+    blockade = battle.topic.own_blockade.first()
     if blockade is None or not blockade.cuts_supply or battle.state.ending:
         return
     garrison, sheet = blockade.castle.garrison, battle.sheet

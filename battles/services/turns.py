@@ -22,7 +22,6 @@ from battles.services.engagements import (
 )
 from battles.services.settlement import end_battle
 from battles.services.starvation import end_if_starved
-from ledgers.models import Claim
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -123,7 +122,7 @@ def _begin_turn(battle: Engagement, turn: int, *, typed: bool) -> None:
     require_no_duel(battle.topic)
     require_not_paused(battle.topic)
     lapse_offers(battle.topic)
-    Claim.objects.filter(pk=battle.topic.claim_id or 0).update(is_fighting=True)
+    battle.topic.own_claim.update(is_fighting=True)
 
 
 def _play(battle: Engagement, actor: Member, dice: Dice) -> None:

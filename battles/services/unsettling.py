@@ -43,7 +43,7 @@ def void_topic(*, actor: Member, topic: Topic, reason: str) -> None:
     Blockade.objects.filter(
         castle=topic.castle_id or 0, castle__garrison__claim=topic.claim_id or 0
     ).delete()
-    Claim.objects.filter(pk=topic.claim_id or 0).delete()
+    topic.own_claim.delete()
     lapse_offers(topic)
     topic.engagements.update(stage=Engagement.Stage.VOID)
     Topic.objects.filter(pk=topic.pk).update(
