@@ -2,11 +2,27 @@
 
 import codecs
 import json
+import re
 from pathlib import Path
 
 from warroom.errors import Refusal
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
+MAX_JSON_DEPTH = 32
+MAX_JSON_CONTAINERS = 500_000  # lists and objects: three bytes of a file, but sixty of memory
+MAX_JSON_KEYS = 200  # in one object
+MAX_JSON_DIGITS = 40
+
+_JSON_TOKEN = re.compile(
+    rf"""
+    (?P<open>[\[{{]) | (?P<close>[\]}}]) | (?P<long>[0-9]{{{MAX_JSON_DIGITS + 1}}})
+    | (?: "(?:[^"\\]++|\\.)*+"?  # a string, closed or not, whose brackets do not count
+        | [0-9]{{1,{MAX_JSON_DIGITS}}}+(?![0-9])
+        | [^\[\]{{}}"0-9]++
+      )++  # all that lies between, in one step
+    """,
+    re.VERBOSE,
+)
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it begins with
@@ -23,9 +39,17 @@ def read_bytes(path: Path) -> bytes:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise Refusal("unreadable_file", f"Cannot read it: {error.strerror}.") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise Refusal("file_too_large", f"It is larger than {MAX_FILE_BYTES // 2**20} MB.")
+    require_small_file(content)
     return content
+
+
+def require_small_file(content: bytes) -> None:
+    if len(content) > MAX_FILE_BYTES:
+        raise Refusal("file_too_large", f"It is larger than {megabytes(MAX_FILE_BYTES)}.")
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 2**20:g} MB"
 
 
 def decode(content: bytes) -> str:
@@ -44,6 +68,7 @@ def read_json(path: Path) -> object:
 
 
 def parse_json(text: str) -> object:
+    check_json_shape(text)
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_whole_if_possible)
         json.dumps(data, ensure_ascii=False).encode()  # half of an escaped pair is no character
@@ -53,11 +78,33 @@ def parse_json(text: str) -> object:
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise Refusal("not_json", f"It is not valid JSON: {error.msg} ({where}).") from None
-    except (RecursionError, ValueError):
-        raise Refusal("not_json", "Its JSON nests too deeply or has too long a number.") from None
+
+
+def check_json_shape(text: str) -> None:
+    """Before it is parsed, since the parser builds whatever it is given."""
+    depth = containers = 0
+    for token in _JSON_TOKEN.finditer(text):
+        if token.lastgroup == "open":
+            depth, containers = depth + 1, containers + 1
+            if depth > MAX_JSON_DEPTH:
+                raise _past_limit(f"nests too deeply: the limit is {MAX_JSON_DEPTH} levels")
+            if containers > MAX_JSON_CONTAINERS:
+                raise _past_limit(f"has more than {MAX_JSON_CONTAINERS:,} lists and objects")
+        elif token.lastgroup == "close":
+            depth -= 1
+            if depth <= 0:
+                return  # the parser refuses whatever follows
+        elif token.lastgroup == "long":
+            raise _past_limit(f"has a number of more than {MAX_JSON_DIGITS} digits")
+
+
+def _past_limit(what: str) -> Refusal:
+    return Refusal("not_json", f"The JSON {what}.")
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    if len(pairs) > MAX_JSON_KEYS:
+        raise _past_limit(f"has an object of more than {MAX_JSON_KEYS} keys")
     found: dict[str, object] = {}
     for key, value in pairs:
         if key in found:

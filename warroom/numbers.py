@@ -11,11 +11,15 @@ MAX_NUMBER = 1_000_000_000
 _PLAIN = re.compile(r"[0-9]+(?:[.,]0{1,2})?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([,. '’])[0-9]{3}(?:\1[0-9]{3})*")
 _SHORT = re.compile(r"([0-9]+(?:[.,][0-9]{1,2})?) ?([km])")
+# Signs that NFKC would turn into digits: raised, lowered, circled and the like.
+_RAISED = re.compile(
+    "([²³¹¼-¾\u2070-\u2089\u2150-\u2189\u2460-\u24ff\u3251-\u33ff\U0001f100-\U0001f10a]+)"
+)
 _MULTIPLIERS = {"k": 1_000, "m": 1_000_000}
 
 
 def read_number(text: str) -> int:
-    typed = " ".join(unicodedata.normalize("NFKC", text).split())
+    typed = " ".join(plain_forms(text).split())
     sign = -1 if typed.startswith(("-", "−")) else 1
     digits = re.sub(r"^[-−+] ?", "", typed).lower()
     size = _read_size(digits) if len(digits) <= 30 else None
@@ -27,6 +31,13 @@ def read_number(text: str) -> int:
     if size > MAX_NUMBER:
         raise Refusal("number_too_large", f"“{typed}” is more than {MAX_NUMBER:,}.")
     return sign * size
+
+
+def plain_forms(text: str) -> str:
+    """Wide digits and odd spaces as plain ones. A footnote's ¹ stays, or 4000¹ would be 40001."""
+    pieces = _RAISED.split(text)
+    pieces[::2] = [unicodedata.normalize("NFKC", it) for it in pieces[::2]]
+    return "".join(pieces)
 
 
 def _read_size(digits: str) -> int | None:

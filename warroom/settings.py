@@ -40,6 +40,17 @@ if _HTTPS:
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SILENCED_SYSTEM_CHECKS = [
+        # HSTS for subdomains: the site serves none, and would break a forum's plain-HTTP ones.
+        "security.W005",
+        # HSTS preloading: it needs the above, and only the domain's owner can choose it.
+        "security.W021",
+    ]
+
+# docs/limits.md has every limit.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 5 * 2**19  # a form's text, or an API call's body
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2_000
+DATA_UPLOAD_MAX_NUMBER_FILES = 5
 
 # Services
 
@@ -126,8 +137,8 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
+    "warroom.web.middleware.content_security_policy",  # first, so that no answer passes it by
     "django.middleware.security.SecurityMiddleware",
-    "warroom.web.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -136,6 +147,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "warroom.web.middleware.limit_bodies",  # last, as its page shows who is signed in
 ]
 ROOT_URLCONF = "warroom.urls"
 WSGI_APPLICATION = "warroom.wsgi.application"
@@ -187,6 +199,12 @@ ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if EMAIL_ENABLED else "none"
 ACCOUNT_SESSION_REMEMBER = True
+# A whole LAN party comes from one address. Guessing is held back by the limit for each name.
+ACCOUNT_RATE_LIMITS = {
+    "signup": "60/m/ip",
+    "login": "120/m/ip",
+    "login_failed": "60/m/ip,5/5m/key",
+}
 ALLAUTH_TRUSTED_PROXY_COUNT = PROXY_COUNT
 
 _DISCORD_APP = {
@@ -208,7 +226,7 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["warroom.accounts.authentication.BearerToken"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "warroom.web.api.Pages",
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["warroom.web.bodies.BoundedJsonParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "warroom.web.schema.Schema",
     "DEFAULT_THROTTLE_CLASSES": [
@@ -231,4 +249,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "POSTPROCESSING_HOOKS": [],
+    # That check reads tables which a new site has yet to make. The schema is the same on every
+    # site, and tests/limits/test_production.py holds it to no warnings.
+    "ENABLE_DJANGO_DEPLOY_CHECK": False,
 }

@@ -44,3 +44,4 @@ urlpatterns = [
 ]
 
 handler404 = "warroom.web.errors.not_found"
+handler429 = "warroom.web.rates.too_many_tries"

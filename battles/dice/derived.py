@@ -7,8 +7,10 @@ import secrets
 from dataclasses import dataclass
 
 from battles.dice.source import Address
+from warroom.errors import Refusal
 
 SCHEME = "warroom-dice-1"
+MAX_SEED_CHARACTERS = 1_000  # the secret and the phrases together: every die hashes them again
 _DIGEST_RANGE = 2**256
 
 
@@ -24,6 +26,11 @@ def commitment_to(secret: str) -> str:
 class DerivedDice:
     secret: str
     phrases: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.secret) + sum(map(len, self.phrases)) > MAX_SEED_CHARACTERS:
+            message = f"A secret and its phrases may have {MAX_SEED_CHARACTERS:,} characters."
+            raise Refusal("past_limit", message)
 
     def roll(self, address: Address, faces: int) -> int:
         message = json.dumps([SCHEME, self.phrases, *address], separators=(",", ":")).encode()

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, StrictBool, StrictInt
 
 from battles.dice.replayed import ShownDie
+from battles.rules.limits import MAX_CORRECTIONS, MAX_ORDERS_A_SIDE, MAX_PHASES, MAX_TURNS
 from battles.rules.records import Contest, Fate, TurnRecord
 from battles.rules.roster import Roster
 from battles.rules.sides import Ending, Side
@@ -14,7 +15,6 @@ from warroom.values import Value
 from warroom.world.rulings import Rulings
 
 FORMAT = "warroom-proof-1"
-MAX_TURNS = 20_000
 
 
 class RetiredSecret(Value):
@@ -26,7 +26,7 @@ class RetiredSecret(Value):
 
 
 class Phase(Value):
-    first_turn: int = Field(strict=True, ge=1, le=MAX_TURNS)
+    first_turn: int = Field(strict=True, ge=1, le=MAX_TURNS + 1)
     tally: Tally
     roster: Roster
 
@@ -69,10 +69,11 @@ class Proof(Value):
     commitment: str
     secret: str
     phrases: tuple[str, str]
-    retired_secrets: tuple[RetiredSecret, ...] = Field(max_length=100)
+    retired_secrets: tuple[RetiredSecret, ...] = Field(max_length=MAX_CORRECTIONS)
 
-    phases: tuple[Phase, ...] = Field(max_length=200)  # none in a duel, one in an assault or raid
-    orders: tuple[SealedOrder, ...] = Field(max_length=10_000)
+    # None in a duel, and one in an assault or raid.
+    phases: tuple[Phase, ...] = Field(max_length=MAX_PHASES, fail_fast=True)
+    orders: tuple[SealedOrder, ...] = Field(max_length=2 * MAX_ORDERS_A_SIDE)
     turns: tuple[ProvenTurn, ...] = Field(max_length=MAX_TURNS)
     ending: Ending | None
     fates: tuple[Fate, ...]

@@ -52,8 +52,8 @@ def loose_scorpions(
 ) -> tuple[State, tuple[Shot, ...]]:
     rulings, enemy = tally.rulings, enemy_of(side)
     shots = []
+    target = next_target(tally, state, enemy) if tally.host(side).scorpions else None
     for scorpion in range(tally.host(side).scorpions):
-        target = next_target(tally, state, enemy)
         if target is None:
             break
         faces = roll_several(
@@ -68,6 +68,7 @@ def loose_scorpions(
         hit = sum(faces) >= rulings.scorpion_hits_on
         if hit:
             state = _hit(state, enemy, target)
+        downed = state.hosts[enemy].hits[target] >= rulings.hits_to_down
         shots.append(
             Shot(
                 side=side,
@@ -75,9 +76,11 @@ def loose_scorpions(
                 dice=faces,
                 target=tally.host(enemy).dragons[target].name,
                 hit=hit,
-                downed=target not in flying(tally, state, enemy),
+                downed=downed,
             )
         )
+        if downed:
+            target = next_target(tally, state, enemy)
     return state, tuple(shots)
 
 

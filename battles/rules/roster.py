@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from battles.rules.shares import share_proportionally
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
-from battles.rules.tally import Tally
+from battles.rules.tally import Count, Tally
 from warroom.values import Value
 
 
@@ -16,8 +16,8 @@ class RosterLine(Value):
     house_id: int
     house: str
     fights_under: str  # its own House; at sea, the House whose ships carry it
-    men: int
-    ships: int
+    men: Count
+    ships: Count
 
 
 class SideRoster(Value):

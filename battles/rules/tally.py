@@ -12,6 +12,8 @@ from warroom.world.rulings import Rulings
 MAX_MEN = 1_000_000_000
 MAX_HOUSES = 200
 MAX_SCORPIONS = 1_000
+MAX_COMMANDERS = 200
+MAX_DRAGONS = 200
 
 
 def _as_one_line(name: str) -> str:
@@ -60,8 +62,8 @@ class Modifier(Value):
 class Support(Value):
     """What a side has besides its men."""
 
-    commanders: tuple[Commander, ...] = Field((), max_length=200)
-    dragons: tuple[Dragon, ...] = Field((), max_length=200)
+    commanders: tuple[Commander, ...] = Field((), max_length=MAX_COMMANDERS)
+    dragons: tuple[Dragon, ...] = Field((), max_length=MAX_DRAGONS)
     scorpions: int = Field(0, strict=True, ge=0, le=MAX_SCORPIONS)
     royal: StrictBool = False
     modifiers: tuple[Modifier, ...] = Field((), max_length=50)

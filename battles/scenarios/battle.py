@@ -9,6 +9,7 @@ from battles.posts.fights import battle_sections
 from battles.posts.styles import PLAIN, Style
 from battles.rules.coin import flip_gods_coin, who_flips
 from battles.rules.engine import StandingOrders, play_turn
+from battles.rules.limits import require_room_for_turn
 from battles.rules.losses import unit_and_fodder
 from battles.rules.odds import battle_odds
 from battles.rules.records import Fate, TurnRecord
@@ -108,10 +109,13 @@ class BattleScenario(Scenario, Generic[ForceKind]):
 
     def play(self, secret: str, style: Style = PLAIN) -> Played:
         tally, dice = self.tally(), self.dice_source(secret)
-        state, turns = start(tally), []
+        state, logged = start(tally), 0
+        turns: list[TurnRecord] = []
         while not state.ending and not dice.exhausted:
+            require_room_for_turn(len(turns), logged, "Try a larger unit, or fewer scorpions.")
             state, record = play_turn(tally, state, dice, self.standing_orders())
             turns.append(record)
+            logged += len(record.model_dump_json())
         flippers = who_flips([tally], state.ending.result) if state.ending else []
         fates = flip_gods_coin(flippers, tally.rulings, dice)
         return Played.posted(

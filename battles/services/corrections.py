@@ -16,6 +16,7 @@ from battles.rules.sides import SIDES
 from battles.selectors.proofs import postings_of
 from battles.services.chronicle import record_staff, tell_sides
 from battles.services.engagements import take_next_secret
+from battles.services.limits import require_room_for_correction
 from battles.services.replaying import AsPlayed, replay
 from battles.services.unsettling import (
     blocked,
@@ -80,6 +81,7 @@ def _require_correctable(battle: Engagement, revision: int, turn: int, mending: 
         )
     if (revision, turn) != (battle.revision, battle.next_turn):
         raise Refusal.stale("The battle has moved on since you saw it. Look again.")
+    require_room_for_correction(battle)
     if not battle.has_rolled:
         raise Refusal("not_fought", "No die has been rolled, so there is nothing to replay.")
     if (mending.dice or mending.flips) and not battle.typed_dice:

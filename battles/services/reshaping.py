@@ -12,6 +12,7 @@ from battles.services.captains import replace_if_departed
 from battles.services.chronicle import record_staff
 from battles.services.engagements import require_between_turns, require_no_duel
 from battles.services.enlisting import enlist, name_commander
+from battles.services.limits import require_room_for_phase
 from battles.services.posting import open_phase_posting, post_phase
 from battles.services.settlement import end_battle
 from battles.services.tallies import redraw
@@ -100,6 +101,7 @@ def _pause(actor: Member, battle: Engagement, turn: int) -> Journal:
     require_no_duel(battle.topic)
     if battle.kind == Engagement.Kind.ARCHERY:
         raise Refusal("not_a_battle", "The archers were counted when the fight was called.")
+    require_room_for_phase(battle)
     journal = open_phase_posting(battle, actor)
     post_phase(journal, battle)
     for side in SIDES:

@@ -20,6 +20,7 @@ from battles.services.engagements import (
     require_not_paused,
     require_turn,
 )
+from battles.services.limits import require_room_for_order, require_room_for_turn
 from battles.services.settlement import end_battle
 from battles.services.starvation import end_if_starved
 from warroom.accounts.models import Member
@@ -41,6 +42,7 @@ def roll(*, actor: Member, battle: Engagement, side: Side, turn: int) -> None:
     if battle.opening_roll:
         _play(battle, actor, battle.dice)
     else:
+        require_room_for_turn(battle)  # now, while a side can still retreat
         opening = clash_roll(battle.sheet.tally, battle.state, battle.dice, side)
         battle.opening_roll_data = opening.model_dump(mode="json")
         battle.save()
@@ -98,6 +100,7 @@ def set_standing_order(
     """The enemy sees only a salted commitment, which may as well be to no order at all."""
     require_captain(actor, battle.topic, side)
     require_between_turns(battle, turn)
+    require_room_for_order(battle, side)
     salt = new_salt()
     seal = seal_of_order(side, turn, retreat_at, salt)
     battle.orders.create(
@@ -134,6 +137,7 @@ def _play(battle: Engagement, actor: Member, dice: Dice) -> None:
 
 
 def record_turn(battle: Engagement, actor: Member, dice: Dice) -> None:
+    require_room_for_turn(battle)
     sheet = battle.sheet
     state, record = play_turn(sheet.tally, battle.state, dice, standing_orders(battle))
     turn = battle.turns.create(

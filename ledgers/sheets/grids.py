@@ -4,28 +4,28 @@ import csv
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
 import clevercsv
 from openpyxl import load_workbook
 
+from ledgers.sheets.unpacking import MAX_UNPACKED_BYTES, unpacked
 from warroom.errors import Refusal
-from warroom.files import MAX_FILE_BYTES, decode
+from warroom.files import decode, megabytes, require_small_file
 from warroom.words import listed
 
-MAX_UNPACKED_BYTES = 50 * 2**20
 MAX_ROWS = 20_000
 MAX_COLUMNS = 200
+MAX_CELLS = 5_000_000  # of a workbook, with the empty ones to the left of each row's last
 HEADER_WITHIN = 50  # rows
 # Stands for a formula that was saved without its result, which would otherwise read as empty.
 UNCALCULATED = "=(no saved result)"
 
 _SEPARATORS = "\t;,|"
 _END = "\0"
+_LAST_ROW = 2**20  # in any spreadsheet program
 _GUARDED = re.compile(r"^'(?='*[=+\-@])")  # see `writing.py`
 
 Cells = list[str]
@@ -39,8 +39,7 @@ class Grid:
 
 
 def read_grid(content: bytes, score: Score) -> Grid:
-    if len(content) > MAX_FILE_BYTES:
-        raise Refusal("file_too_large", f"It is larger than {MAX_FILE_BYTES // 2**20} MB.")
+    require_small_file(content)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         message = "It is an old or password-protected workbook. Save it as plain XLSX or as CSV."
         raise Refusal("not_a_sheet", message)
@@ -63,7 +62,7 @@ def _read_text(text: str, score: Score) -> list[Cells]:
 
 def _until_the_end(reader: Iterable[Cells]) -> Iterator[Cells]:
     number = 1
-    with suppress(csv.Error):  # a cell too long to be one
+    try:
         for row in reader:
             if row == [_END]:
                 return
@@ -71,6 +70,9 @@ def _until_the_end(reader: Iterable[Cells]) -> Iterator[Cells]:
                 break
             yield row
             number += 1
+    except csv.Error:
+        message = f"A cell in row {number} has more than {csv.field_size_limit():,} characters."
+        raise Refusal("not_a_sheet", f"{message} Is a quotation mark never closed?") from None
     raise Refusal("not_a_sheet", f"A quotation mark in row {number} is never closed.")
 
 
@@ -91,12 +93,8 @@ def _separator(text: str, score: Score) -> str:
 
 def _read_workbook(content: bytes, score: Score) -> Grid:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-                message = f"Unpacked, it is larger than {MAX_UNPACKED_BYTES // 2**20} MB."
-                raise Refusal("file_too_large", message)
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            return _best_tab(content, score)
+            return _best_tab(unpacked(content), score)
     except Refusal:
         raise
     except Exception:  # openpyxl has no one error for a damaged file
@@ -109,23 +107,45 @@ def _best_tab(content: bytes, score: Score) -> Grid:
         load_workbook(io.BytesIO(content), read_only=True, data_only=it) for it in (True, False)
     )
 
+    cells_read = characters_read = 0
+
     def rows_of(name: str) -> Iterator[Cells]:
+        nonlocal cells_read, characters_read
         tabs = results[name], formulas[name]
         for tab in tabs:
             tab.reset_dimensions()  # some programs save wrong ones
         for shown, typed in zip(*(tab.iter_rows() for tab in tabs), strict=True):
-            yield [
+            row = [
                 UNCALCULATED
                 if cell.value is None and source.data_type == "f" and cell.data_type == "n"
                 else _as_text(cell.value)
                 for cell, source in zip(shown, typed, strict=True)
             ]
+            # A few bytes can name a far column, or repeat a long text that is stored once.
+            cells_read += len(row)
+            characters_read += sum(map(len, row))
+            _require_little_read(cells_read, characters_read)
+            yield row
+
+    def fit(name: str) -> int:
+        return max(
+            (score(it[:MAX_COLUMNS]) for it in islice(rows_of(name), HEADER_WITHIN)), default=0
+        )
 
     names = [tab.title for tab in results.worksheets if tab.sheet_state == "visible"]
-    best = max(names, key=lambda it: max(map(score, islice(rows_of(it), HEADER_WITHIN)), default=0))
+    best = max(names, key=fit)
     others = listed(f"“{name}”" for name in names if name != best)
     notes = [f"Read the tab “{best}”, and not {others}."] if others else []
     return Grid(_within_limits(rows_of(best)), notes)
+
+
+def _require_little_read(cells: int, characters: int) -> None:
+    if cells > MAX_CELLS:
+        message = f"It spans more than {MAX_CELLS:,} cells. Delete the empty columns on the right."
+        raise Refusal("file_too_large", message)
+    if characters > MAX_UNPACKED_BYTES:
+        message = f"Unpacked, its text is larger than {megabytes(MAX_UNPACKED_BYTES)}."
+        raise Refusal("file_too_large", message)
 
 
 def _as_text(value: object) -> str:
@@ -142,8 +162,6 @@ def _within_limits(rows: Iterable[Cells]) -> list[Cells]:
             raise Refusal("too_wide", f"Row {number} has more than {MAX_COLUMNS} columns.")
         if number <= MAX_ROWS:
             kept.append(row[:MAX_COLUMNS])
-        elif any(row):
+        elif any(row) or number > _LAST_ROW:  # empty ones could hide a row from the import
             raise Refusal("too_long", f"It has more than {MAX_ROWS:,} rows. Import it in parts.")
-        elif number > 2**20:  # a workbook can claim any number of empty rows
-            break
     return kept

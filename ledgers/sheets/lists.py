@@ -14,6 +14,7 @@ from warroom.errors import Refusal
 from warroom.words import amount_of, noun_for
 
 MAX_LINES = 50
+MAX_CHARACTERS = 1_500
 _BULLET = re.compile(r"^(?:[-–•*·]|[0-9]{1,2}[.)]) |\[/?(?:\*|[biu]|list)\]|\*\*|^[•*·]", re.I)
 _NUMBER = re.compile(r"(?<![\w.,])[-−]?[0-9]+(?:[.,'’][0-9]+| [0-9]{3}\b)*(?: ?[km])?(?!\w)", re.I)
 _UNITS = {
@@ -81,7 +82,7 @@ class PastedList(forms.CharField):
     widget = forms.Textarea(attrs={"rows": 3})
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(label="Paste a list", max_length=1_500, required=False, **options)
+        super().__init__(label="Paste a list", max_length=MAX_CHARACTERS, required=False, **options)
 
     def clean(self, value: Any) -> str:
         text: str = super().clean(value)

@@ -13,9 +13,14 @@ from ledgers.sheets.columns import Column, columns_by_kind, heading_key, kind_of
 from ledgers.sheets.grids import HEADER_WITHIN, UNCALCULATED, Cells, read_grid
 from warroom.errors import Refusal
 
+MAX_FAULTS = 1_000
+_LONGEST_HEADING = 200
+
 _TOTAL = re.compile(r"(grand |sub ?-?)?(totals?|sum)\b:?", re.IGNORECASE)
 # What a row is about, where that can be named only once.
 _SUBJECT = {"houses": "house", "castles": "castle", "characters": "character"}
+
+Sums = dict[str, int | None]  # of the rows read so far, by column; None for a column of words
 
 
 @dataclass(frozen=True)
@@ -73,7 +78,7 @@ def read_sheet(content: bytes, kind: str = "", mapping: Mapping[str, str] | None
     mapping = {name_key(heading): key for heading, key in (mapping or {}).items()}
 
     def score(cells: Cells) -> int:
-        return len({heading_key(cell) for cell in cells} & known)
+        return len({heading_key(cell) for cell in cells if len(cell) <= _LONGEST_HEADING} & known)
 
     grid = read_grid(content, score)
     rows = [(number, [*map(tidy, cells)]) for number, cells in enumerate(grid.rows, 1)]
@@ -144,9 +149,14 @@ def _read_rows(sheet: Sheet, body: list[tuple[int, Cells]], width: int) -> None:
     used = [(it.index, it.column) for it in sheet.headings if it.column]
     width = max(width, *(index + 1 for index, _ in used))
     seen: dict[str, int] = {}
+    sums: Sums = {}
     for number, cells in body:
+        if len(sheet.faults) >= MAX_FAULTS:
+            message = f"After {MAX_FAULTS:,} faults, the rows from here on were not read."
+            sheet.faults.append(Fault(number, None, message))
+            break
         texts = {it.key: cells[at] if at < len(cells) else "" for at, it in used}
-        if _is_totals(sheet, cells, texts):
+        if _is_totals(sheet, cells, texts, sums):
             sheet.notes.append(f"Row {number} holds totals, and was not read.")
             continue
         if stray := next((at for at in range(width, len(cells)) if cells[at]), None):
@@ -170,6 +180,10 @@ def _read_rows(sheet: Sheet, body: list[tuple[int, Cells]], width: int) -> None:
                 sheet.notes.append(f"Row {number} has only a name, “{name}”. Is it a caption?")
         if len(sheet.faults) == before:
             sheet.rows.append(Row(number, values))
+            for key, value in values.items():
+                total = sums.get(key, 0)
+                if value and total is not None:
+                    sums[key] = total + value if isinstance(value, int) else None
 
 
 def _read_cell(column: Column, text: str) -> object:
@@ -183,20 +197,20 @@ def _read_cell(column: Column, text: str) -> object:
     return [] if column.key == "dragons" else None
 
 
-def _is_totals(sheet: Sheet, cells: Cells, texts: dict[str, str]) -> bool:
+def _is_totals(sheet: Sheet, cells: Cells, texts: dict[str, str], sums: Sums) -> bool:
     """It says so and names nothing else; or it says so or names nothing, and adds up the rows."""
     words = [it for it in cells if it != UNCALCULATED and re.search(r"[^\W\d_]{2}", it)]
     if words:
         is_alone = len(words) == 1 and _TOTAL.fullmatch(words[0])
-        adds_up = (_is_sum(sheet, key, text) for key, text in texts.items() if text)
+        adds_up = (_is_sum(text, sums.get(key, 0)) for key, text in texts.items() if text)
         return bool(is_alone or (_TOTAL.match(words[0]) and any(adds_up)))
     if any(texts.get(it.key) for it in sheet.columns if it.required) or not any(texts.values()):
         return False
-    return all(_is_sum(sheet, key, text) for key, text in texts.items() if text)
+    return all(_is_sum(text, sums.get(key, 0)) for key, text in texts.items() if text)
 
 
-def _is_sum(sheet: Sheet, key: str, text: str) -> bool:
+def _is_sum(text: str, total: int | None) -> bool:
     try:
-        return text == UNCALCULATED or count(text) == sum(it.values[key] or 0 for it in sheet.rows)
-    except (Refusal, TypeError):
+        return text == UNCALCULATED or count(text) == total
+    except Refusal:
         return False

@@ -78,20 +78,13 @@ def poster(
             if not (body := once.earlier_answer()):
                 form = action(signed_in(request), keywords, {})
                 try:
-                    done = form.submit(_form_data(form, _parsed(request)))
+                    done = form.submit(_form_data(form, request.data))
                 except Refusal as refusal:
                     return error_response(refusal, form.errors)
                 body = once.remember(answer(done, request))
         return Response(body, status=status)
 
     return post
-
-
-def _parsed(request: Request) -> object:
-    try:
-        return request.data
-    except RecursionError:
-        raise Refusal("parse_error", "The JSON nests too deeply.") from None
 
 
 def _form_data(form: Action[Any], body: object) -> MultiValueDict[str, str]:

@@ -3,17 +3,25 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from rest_framework.exceptions import APIException, NotFound, ValidationError
+from rest_framework.exceptions import APIException, NotFound, Throttled, ValidationError
 from rest_framework.response import Response
 
 from warroom.errors import Refusal
+from warroom.web.bodies import DJANGOS_LIMITS, refusal_for
+from warroom.web.rates import api_rate
 
 
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return render(request, "refused.html", {"refusal": refusal}, status=refusal.status)
+
+
+def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """For a refusal that comes before any view."""
+    if request.path.startswith("/api/"):
+        return JsonResponse(_body(refusal, {}), status=refusal.status)
+    return refusal_page(request, refusal)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -30,10 +38,10 @@ def api_error(error: Exception, context: Mapping[str, Any]) -> Response | None:
     # Imported here, since DRF's views import this module through the settings.
     from rest_framework.views import exception_handler
 
-    if isinstance(error, RequestDataTooBig):
-        error = Refusal("too_large", "The body is too large.", status=413)
-    elif isinstance(error, TooManyFieldsSent):
-        error = Refusal("invalid", "There are too many parameters.")
+    if isinstance(error, DJANGOS_LIMITS):
+        error = refusal_for(error)
+    elif isinstance(error, Throttled):
+        error = Throttled(getattr(error, "wait", None), api_rate(context["view"]))
     if isinstance(error, Refusal):
         return error_response(error, {})
     error = NotFound() if isinstance(error, Http404) else error

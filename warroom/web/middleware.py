@@ -3,16 +3,18 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+from warroom.errors import Refusal
+from warroom.web.bodies import DJANGOS_LIMITS, refusal_for, require_within_limit
+from warroom.web.errors import refusal_response
+
 Handler = Callable[[HttpRequest], HttpResponse]
 
-_POLICY = (
+POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
-# Swagger UI styles itself inline.
-_API_DOCS_POLICY = f"{_POLICY}; style-src 'self' 'unsafe-inline'"
 # Browsers hold the redirect that answers a form to form-action too.
-_SIGN_IN_POLICY = _POLICY.replace("form-action 'self'", "form-action 'self' https://discord.com")
+_SIGN_IN_POLICY = POLICY.replace("form-action 'self'", "form-action 'self' https://discord.com")
 
 
 def content_security_policy(get_response: Handler) -> Handler:
@@ -24,7 +26,23 @@ def content_security_policy(get_response: Handler) -> Handler:
     return middleware
 
 
+def limit_bodies(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        try:
+            require_within_limit(request)
+            # The API asks who is calling before it reads a body.
+            if request.method == "POST" and not request.path.startswith("/api/"):
+                request.POST  # noqa: B018 (parsed here, as the CSRF check would name no limit)
+        except DJANGOS_LIMITS as error:
+            return refusal_response(request, refusal_for(error))
+        except Refusal as refusal:
+            return refusal_response(request, refusal)
+        return get_response(request)
+
+    return middleware
+
+
 def _policy_for(path: str) -> str:
     if settings.DISCORD_SIGN_IN and path.startswith("/accounts/"):
         return _SIGN_IN_POLICY
-    return _API_DOCS_POLICY if path == "/api/v1/docs/" else _POLICY
+    return POLICY

@@ -10,7 +10,7 @@ from battles.dice.source import Dice
 from battles.games.azgh_raban.rules.game import Game, Player, roll_for
 from battles.games.azgh_raban.rules.splits import checked_split, seal_of
 from battles.games.azgh_raban.rules.throws import BeardRule
-from battles.games.azgh_raban.scenario import MAX_ROUNDS, summary_of
+from battles.games.azgh_raban.scenario import MAX_ROUNDS, round_summary, summary_of
 from battles.proofs.checks import about_the_dice, compare, differs, parsed
 from warroom.values import Value
 from warroom.words import counted
@@ -85,7 +85,7 @@ def _replay(proof: Proof) -> Game:
         if game.ending:
             raise differs(f"The game was over after round {number - 1}, but the proof goes on.")
         game = game.after_round((roll_for(dice, number, 0), roll_for(dice, number, 1)))
-        derived = dict(summary_of(game)["rounds"][-1])
+        derived = dict(round_summary(game, -1))
         for name, value in claimed.model_dump(mode="json").items():
             compare(f"Round {number}, {name}", derived[name], value)
     if game.ending or proof.ending not in ("refusal", "forfeit"):

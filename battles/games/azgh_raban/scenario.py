@@ -103,27 +103,28 @@ class Summary(TypedDict):
 
 def summary_of(game: Game) -> Summary:
     """What has been announced, as files, proofs and the API give it."""
-
-    def name(seat: int | None) -> str | None:
-        return None if seat is None else game.players[seat].name
-
-    rounds: list[RoundSummary] = [
-        {
-            "number": played.number,
-            "is_extra": played.is_extra,
-            "rolls": [it.roll for it in played.throws],
-            "pools": [it.pool for it in played.throws],
-            "points": [dict(it.points) for it in played.throws],
-            "totals": [it.total for it in played.throws],
-            "feats": [it.feat for it in played.throws],
-            "winner": name(played.winner),
-        }
-        for played in game.rounds
-    ]
     return {
-        "rounds": rounds,
+        "rounds": [round_summary(game, at) for at in range(len(game.rounds))],
         "wins": list(game.wins),
         "ending": game.ending.how if game.ending else None,
-        "winner": name(game.ending.winner) if game.ending else None,
-        "coward": name(game.coward),
+        "winner": _name(game, game.ending.winner) if game.ending else None,
+        "coward": _name(game, game.coward),
     }
+
+
+def round_summary(game: Game, at: int) -> RoundSummary:
+    played = game.rounds[at]
+    return {
+        "number": played.number,
+        "is_extra": played.is_extra,
+        "rolls": [it.roll for it in played.throws],
+        "pools": [it.pool for it in played.throws],
+        "points": [dict(it.points) for it in played.throws],
+        "totals": [it.total for it in played.throws],
+        "feats": [it.feat for it in played.throws],
+        "winner": _name(game, played.winner),
+    }
+
+
+def _name(game: Game, seat: int | None) -> str | None:
+    return None if seat is None else game.players[seat].name

@@ -8,6 +8,7 @@ from ledgers.sheets import grids
 from ledgers.sheets.lists import read_list
 from ledgers.sheets.reading import read_sheet
 from tests.cast import refused
+from warroom.files import MAX_FILE_BYTES
 
 pytestmark = pytest.mark.django_db
 
@@ -74,7 +75,7 @@ def test_the_limits():
     with refused("too_long"):
         read_sheet(b"House\n" + b"Reed\n" * grids.MAX_ROWS)
     with refused("file_too_large"):
-        read_sheet(b"a" * (grids.MAX_FILE_BYTES + 1))
+        read_sheet(b"a" * (MAX_FILE_BYTES + 1))
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", b" " * (grids.MAX_UNPACKED_BYTES + 1))
     with refused("file_too_large", "Unpacked"):

@@ -2,10 +2,10 @@
 
 import json
 import re
-import unicodedata
 
 from battles.dice.derived import commitment_to
 from warroom.errors import Refusal
+from warroom.numbers import plain_forms
 
 WAR_POINTS = 100
 MAX_TYPED = 200
@@ -26,7 +26,7 @@ _HOW = "Type three whole numbers, like 20-40-40."
 def read_split(text: str) -> Split:
     if len(text) > MAX_TYPED:
         raise Refusal("not_a_split", f"That is over {MAX_TYPED} characters. {_HOW}")
-    typed = " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).lower().split())
+    typed = " ".join(plain_forms(text).translate(_DASHES).lower().split())
     typed = typed.replace("--", "-") if typed.count("--") == 2 else typed
     typed, rounds = _without_round_names(typed)
     runs = [run for run in _RUN.findall(typed) if len(_numbers_in(run)) == 3]

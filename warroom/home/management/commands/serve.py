@@ -7,12 +7,12 @@ from celery.beat import EmbeddedService
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.core.wsgi import get_wsgi_application
-from waitress.server import create_server
 
 from warroom.celery import app, run_tasks_in_process
 from warroom.home.commands import DatabaseCommand
 from warroom.home.demo import ensure_demo
 from warroom.home.tasks import sweep
+from warroom.web.server import bounded_server
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -56,7 +56,7 @@ def _bind(host: str, port: int) -> Any:
         # With no public address set, the site answers to whatever name reaches that interface.
         settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS else host)
     try:
-        return create_server(
+        return bounded_server(
             get_wsgi_application(),
             host=host,
             port=port,

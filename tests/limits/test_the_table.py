@@ -1,0 +1,87 @@
+"""docs/limits.md gives the figures that the code has."""
+
+import csv
+import re
+
+from django.conf import settings
+
+from battles.actions.parley import AddPost
+from battles.chances.limits import BATTLES_A_MINUTE
+from battles.dice.derived import MAX_SEED_CHARACTERS
+from battles.games.azgh_raban.rules.splits import MAX_TYPED
+from battles.games.azgh_raban.scenario import MAX_ROUNDS
+from battles.games.beer_cart.proof import MAX_STEPS
+from battles.rules import limits, tally
+from battles.scenarios.siege import MAX_DAYS
+from ledgers.sheets import grids, lists, reading, unpacking
+from tests.commands import ROOT
+from warroom import files
+from warroom.numbers import MAX_NUMBER
+from warroom.web.bodies import MAX_REQUEST_BYTES
+from warroom.web.server import MAX_RECEIVED_BYTES
+
+
+def rate(text):
+    count, minutes = re.match(r"(\d+)/(\d*)m", text).groups()
+    return f"{int(count):,} " + (f"in {minutes} minutes" if minutes else "a minute")
+
+
+def test_the_table_is_the_codes():
+    size, accounts = files.megabytes, settings.ACCOUNT_RATE_LIMITS
+    api = settings.REST_FRAMEWORK["DEFAULT_THROTTLE_RATES"]
+    failed = {it.rpartition("/")[2]: it for it in accounts["login_failed"].split(",")}
+    in_code = {
+        "A file, uploaded or given to a command": size(files.MAX_FILE_BYTES),
+        "A request with files": size(MAX_REQUEST_BYTES),
+        "A form's text, or an API call's body": size(settings.DATA_UPLOAD_MAX_MEMORY_SIZE),
+        "Fields in a form, or parameters in an address": settings.DATA_UPLOAD_MAX_NUMBER_FIELDS,
+        "Files in a form": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+        "A body that `warroom serve` receives before it cuts the sender off": size(
+            MAX_RECEIVED_BYTES
+        ),
+        "Sign-ups from an address": rate(accounts["signup"]),
+        "Sign-ins from an address": rate(accounts["login"]),
+        "Wrong passwords from an address": rate(failed["ip"]),
+        "Wrong passwords for a name": rate(failed["key"]),
+        "API calls from an address, with no token": rate(api["anon"]),
+        "API calls by a member": rate(api["user"]),
+        "Sandbox battles from an address": rate(f"{BATTLES_A_MINUTE}/m"),
+        "Levels of nesting": files.MAX_JSON_DEPTH,
+        "Lists and objects": files.MAX_JSON_CONTAINERS,
+        "Keys in an object of a scenario or proof": files.MAX_JSON_KEYS,
+        "Digits in a number": files.MAX_JSON_DIGITS,
+        "Rows, with the header": grids.MAX_ROWS,
+        "Columns": grids.MAX_COLUMNS,
+        "Characters in a cell of CSV": csv.field_size_limit(),
+        "Faults after which reading stops": reading.MAX_FAULTS,
+        "A workbook, unpacked": size(unpacking.MAX_UNPACKED_BYTES),
+        "Tabs in a workbook": unpacking.MAX_TABS,
+        "Parts in a workbook's archive": unpacking.MAX_PARTS,
+        "Cells that a workbook spans, empty ones too": grids.MAX_CELLS,
+        "XML tags of cells; a filled cell takes two to four": unpacking.MAX_CELL_TAGS,
+        "XML tags of formatting": unpacking.MAX_OTHER_TAGS,
+        "A number": MAX_NUMBER,
+        "Characters in a post, terms or a war's story": AddPost.base_fields["body"].max_length,
+        "Characters in a pasted list": lists.MAX_CHARACTERS,
+        "Lines in a pasted list": lists.MAX_LINES,
+        "Characters in an Azgh raban split": MAX_TYPED,
+        "Houses a side": tally.MAX_HOUSES,
+        "Scorpions a side": tally.MAX_SCORPIONS,
+        "Commanders a side": tally.MAX_COMMANDERS,
+        "Dragons a side": tally.MAX_DRAGONS,
+        "Turns": limits.MAX_TURNS,
+        "Characters of log, after which no turn begins": limits.MAX_LOG_CHARACTERS,
+        "Ties in a row": limits.MAX_TIES,
+        "Phases": limits.MAX_PHASES,
+        "Standing orders a side": limits.MAX_ORDERS_A_SIDE,
+        "Corrections": limits.MAX_CORRECTIONS,
+        "Days of a starve-out": MAX_DAYS,
+        "Rounds of Azgh raban": MAX_ROUNDS,
+        "Sets of orders in Capture the Beer Cart": MAX_STEPS,
+        "Characters in a secret or seed, with its phrases": MAX_SEED_CHARACTERS,
+    }
+    rows = re.findall(
+        r"(?m)^\| [^|]+ \| ([^|]+) \| ([^|]+) \|$", (ROOT / "docs/limits.md").read_text()
+    )
+    written = {what: it if isinstance(it, str) else f"{it:,}" for what, it in in_code.items()}
+    assert dict(rows[1:]) == written

@@ -1,0 +1,48 @@
+"""Waitress, with a limit on bodies, and with the site's answer when it turns a request away."""
+
+from collections.abc import Callable
+from typing import Any
+
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
+from waitress.task import ErrorTask, Task, WSGITask
+from waitress.utilities import RequestEntityTooLarge
+
+from warroom.web.middleware import POLICY
+
+# Well above what the site accepts: a browser that is cut off while sending may show no answer.
+MAX_RECEIVED_BYTES = 32 * 2**20
+
+
+def bounded_server(application: Callable[..., Any], **options: Any) -> Any:
+    listeners: dict[int, Any] = {}  # a name such as localhost may have two
+    server = create_server(
+        application, map=listeners, max_request_body_size=MAX_RECEIVED_BYTES, **options
+    )
+    for listener in listeners.values():
+        if isinstance(listener, BaseWSGIServer):
+            listener.channel_class = _Channel
+    return server
+
+
+class _TooLarge(WSGITask):
+    """Hands the site the length alone, which it refuses with its own page or JSON."""
+
+    def get_environment(self) -> Any:
+        return {**super().get_environment(), "CONTENT_LENGTH": str(MAX_RECEIVED_BYTES)}
+
+    def build_response_header(self) -> bytes:
+        self.request.headers["CONNECTION"] = "close"  # the rest of the body is never read
+        return super().build_response_header()
+
+
+def _error_task(channel: HTTPChannel, request: Any) -> Task:
+    if isinstance(request.error, RequestEntityTooLarge):
+        return _TooLarge(channel, request)
+    task = ErrorTask(channel, request)
+    task.response_headers = [("Content-Security-Policy", POLICY)]
+    return task
+
+
+class _Channel(HTTPChannel):
+    error_task_class: Any = staticmethod(_error_task)
