@@ -28,6 +28,8 @@ def bounded_server(application: Callable[..., Any], **options: Any) -> Any:
 class _TooLarge(WSGITask):
     """Hands the site the length alone, which it refuses with its own page or JSON."""
 
+    request: Any
+
     def get_environment(self) -> Any:
         return {**super().get_environment(), "CONTENT_LENGTH": str(MAX_RECEIVED_BYTES)}
 
