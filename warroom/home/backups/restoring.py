@@ -45,6 +45,9 @@ def restore(path: Path) -> archive.Header:
         _fill(tables_at(loader, header.migrations), archive.records(path))
         _migrate(set(loader.graph.nodes))
         emit_post_migrate_signal(0, False, connection.alias)
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")  # or its first queries are planned for empty tables
     return header
 
 
