@@ -4,13 +4,12 @@ import os
 import signal
 import sys
 
-from tests.services.processes import Process
+from tests.services.processes import Process, exit_on_signals
 from tests.services.servers import throwaway_postgres, throwaway_redis
 
 
 def main():
-    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(stop, lambda number, _: sys.exit(128 + number))  # so that all is cleared away
+    exit_on_signals()
     with throwaway_postgres() as database_url, throwaway_redis() as redis:
         urls = {"WARROOM_TEST_DATABASE_URL": database_url, "WARROOM_TEST_REDIS_URL": redis.url}
         command = [sys.executable, "-m", "pytest", *sys.argv[1:]]

@@ -20,6 +20,7 @@ def stack(transactional_db, tmp_path):
     database_url = _url_of(connection.settings_dict["NAME"])
     with throwaway_redis() as redis, Stack(tmp_path, database_url, redis) as stack:
         yield stack
+    stack.print_logs()  # shown on a failure
 
 
 @pytest.fixture

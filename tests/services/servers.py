@@ -17,9 +17,31 @@ import redis
 from tests.services.processes import Process, free_port, wait_for
 
 
+class Postgres:
+    """It stops with no checkpoint, as in a crash, and recovers from its log when it starts."""
+
+    def __init__(self, url, command, options):
+        self.url, self._command, self._options = url, command, options
+        self.process = None
+
+    def start(self):
+        self.process = Process(self._command, stop_with=signal.SIGQUIT, **self._options)
+        wait_for(lambda: _postgres_answers(self.url), "PostgreSQL to start")
+
+    def stop(self):
+        if self.process:
+            self.process.stop()
+
+
 @contextmanager
 def throwaway_postgres():
     """Yields its URL."""
+    with stoppable_postgres() as server:
+        yield server.url
+
+
+@contextmanager
+def stoppable_postgres():
     programs, port, password = _postgres_programs(), free_port(), secrets.token_hex(16)
     with tempfile.TemporaryDirectory(prefix="warroom-postgres-") as name:
         folder = Path(name)
@@ -32,9 +54,12 @@ def throwaway_postgres():
         command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port)]
         command += ["--unix_socket_directories=", "--fsync=off", "--log_min_messages=panic"]
         url = f"postgres://warroom:{password}@127.0.0.1:{port}/postgres"
-        with Process(command, stop_with=signal.SIGQUIT, **options):
-            wait_for(lambda: _postgres_answers(url), "PostgreSQL to start")
-            yield url
+        server = Postgres(url, command, options)
+        try:
+            server.start()
+            yield server
+        finally:
+            server.stop()
 
 
 def _postgres_programs():

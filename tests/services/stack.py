@@ -18,12 +18,13 @@ SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 class Container:
     """One service's command, with a data folder and a port of its own."""
 
-    def __init__(self, service, folder, env):
-        self.name, self.address = service, f"127.0.0.1:{free_port()}"
+    def __init__(self, service, folder, env, address=None):
+        self.name, self.address = service, address or f"127.0.0.1:{free_port()}"
         self.url = f"http://{self.address}"
         folder.mkdir()
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        env = environment(folder, PATH=path, PYTHONUNBUFFERED="1", **env)
+        # This checkout, whichever one the commands were installed from.
+        env = environment(folder, PATH=path, PYTHONPATH=str(ROOT), PYTHONUNBUFFERED="1", **env)
         self._where = {"cwd": folder, "env": env}
         self._log = folder / "log"
         command = shlex.split(self._localised(SERVICES[service]["command"]))
@@ -54,7 +55,7 @@ class Container:
 class Stack(ExitStack):
     def __init__(self, folder, database_url, redis):
         super().__init__()
-        self.folder, self.redis, self._started = folder, redis, []
+        self.folder, self.redis, self.started = folder, redis, []
         self.env = {
             "WARROOM_SECRET_KEY": "shared-by-every-container",
             "DATABASE_URL": database_url,
@@ -62,10 +63,13 @@ class Stack(ExitStack):
         }
         assert self.env.keys() == SERVICES["worker"]["environment"].keys()
 
-    def start(self, service, **env):
-        folder = self.folder / f"{service}-{len(self._started)}"
-        container = Container(service, folder, self.env | env)
-        self._started.append(container)
-        self.callback(lambda: print(f"--- {folder.name}\n{container.log}"))  # shown on a failure
+    def start(self, service, address=None, **env):
+        folder = self.folder / f"{service}-{len(self.started)}"
+        container = Container(service, folder, self.env | env, address)
+        self.started.append(container)
         self.enter_context(container.process)
         return container
+
+    def print_logs(self):
+        for container in self.started:
+            print(f"--- {container.name}\n{container.log}")

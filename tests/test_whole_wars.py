@@ -1,0 +1,34 @@
+"""Whole wars through the services, with the audit after every step.
+
+WARROOM_WARS=200 plays that many wars in place of a few, and each run then plays new ones.
+"""
+
+import os
+from collections import Counter
+
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis.stateful import run_state_machine_as_test
+
+from tests.war_machine import War
+
+WARS = int(os.environ.get("WARROOM_WARS") or 0)
+
+MUST_BE_REACHED = {
+    *("settled field", "settled naval", "settled breach", "settled duel"),
+    *("correct", "void_topic", "leave_field", "accept_deal", "advance_day", "accept_movement"),
+}
+
+
+def test_no_war_leaves_a_fault(cast):
+    reached = Counter()
+    how = settings(
+        max_examples=WARS or 5,
+        stateful_step_count=40,
+        derandomize=not WARS,
+        suppress_health_check=list(HealthCheck),
+        # Shrinking replays wars for minutes, which is worth it only on a long run.
+        phases=list(Phase) if WARS else [Phase.generate],
+    )
+    run_state_machine_as_test(lambda: War(cast, reached), settings=how)
+    print(*(f"{count:6} {what}" for what, count in sorted(reached.items())), sep="\n")
+    assert MUST_BE_REACHED - reached.keys() == set()
