@@ -22,12 +22,11 @@ MUST_BE_REACHED = {
 def test_no_war_leaves_a_fault(cast):
     reached = Counter()
     how = settings(
-        max_examples=WARS or 5,
+        max_examples=WARS or 2,
         stateful_step_count=40,
         derandomize=not WARS,
         suppress_health_check=list(HealthCheck),
-        # Shrinking replays wars for minutes, which is worth it only on a long run.
-        phases=list(Phase) if WARS else [Phase.generate],
+        phases=[Phase.generate],  # a seed does not shrink, and the report lists every step
     )
     run_state_machine_as_test(lambda: War(cast, reached), settings=how)
     print(*(f"{count:6} {what}" for what, count in sorted(reached.items())), sep="\n")

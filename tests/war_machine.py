@@ -37,6 +37,8 @@ from warroom.errors import Refusal
 from warroom.world.models import World
 
 OUTCOMES = ("peace", "attacker_retreats", "defender_surrenders")
+# Not integers(), which borrows numbers from our source: any edit would change the seeded wars.
+SEEDS = st.tuples(*[st.booleans()] * 16).map(lambda bits: sum(on << i for i, on in enumerate(bits)))
 
 
 class War(RuleBasedStateMachine):
@@ -72,7 +74,7 @@ class War(RuleBasedStateMachine):
             transaction.set_rollback(True)
             self.war.__exit__(None, None, None)
 
-    @initialize(seed=st.integers(0, 2**32))
+    @initialize(seed=SEEDS)
     def set_the_rules(self, seed):
         self.seed, dice = seed, Random(seed)
         self.cast.rule(
@@ -84,7 +86,7 @@ class War(RuleBasedStateMachine):
             wall_dice=dice.choice([1, 2]),
         )
 
-    @rule(seed=st.integers(0, 2**16))
+    @rule(seed=SEEDS)
     def step(self, seed):
         self.dice = Random(f"{self.seed}:{next(self.steps)}:{seed}")
         step, *subject = self.dice.choice(self._possible())
@@ -130,14 +132,14 @@ class War(RuleBasedStateMachine):
         if len(going_on) < 2:
             steps += [(self.open_field,), (self.open_naval,), (self.open_siege,)] * 2
         steps += [(self.decide, it) for it in Movement.objects.filter(state="pending")] * 3
-        steps += [(self.answer, it) for it in Deal.objects.filter(state="open")] * 3
+        steps += [(self.answer, it) for it in Deal.objects.filter(state="open").order_by("pk")] * 3
         steps += [(self.void, self.dice.choice(topics))] if topics else []
         for topic in going_on:
             if topic.state == "besieged":
                 steps += [(self.besiege, topic)] * 6 + [(self.end_a_day,)]
             if topic.state in ("besieged", "tally"):
                 steps += [(self.parley, topic)] * 2
-        battles = list(Engagement.objects.exclude(state_data=None).exclude(stage="void"))
+        battles = Engagement.objects.exclude(state_data=None).exclude(stage="void").order_by("pk")
         for battle in battles:
             if battle.stage == "tally":
                 steps += [(self.confirm, battle)] * 10 + [(self.edit_the_tally, battle)]

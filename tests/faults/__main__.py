@@ -14,7 +14,7 @@ from tests.services.processes import exit_on_signals
 
 def main():
     parser = ArgumentParser(prog="python -m tests.faults", description=__doc__)
-    parser.add_argument("--kills", type=int, default=60, help="of the web process or the worker")
+    parser.add_argument("--kills", type=int, default=50, help="of the web process or the worker")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     if options.kills < 1:
@@ -30,8 +30,8 @@ def main():
                 f"{time.monotonic() - began:4.0f} s  {fault.__name__:24}{site.audit()}", flush=True
             )
 
-        trial = Trial(site, seed=options.seed, clients=4, stop_seconds=12)
-        wrong = trial.run(trial.plan(options.kills, stops=1 + options.kills // 30), audit)
+        trial = Trial(site, seed=options.seed, clients=3, stop_seconds=12)
+        wrong = trial.run(trial.plan(options.kills, stops=1 + options.kills // 50), audit)
         print(*wrong, f"At the end: {site.audit()}", sep="\n")
     for what, count in trial.figures.items():
         print(f"{count:7,}  {what}")

@@ -20,6 +20,7 @@ class Deployment:
         self.stack, self.postgres, self.redis = stack, postgres, stack.redis
         self.address = f"127.0.0.1:{free_port()}"
         self.url, self.running = f"http://{self.address}", {}
+        self.env = {"WEB_CONCURRENCY": "1", "WARROOM_API_RATE": "100000"}
         self.outages = []  # the only times at which a request may fail
 
     def found_realm(self, fronts):
@@ -31,7 +32,7 @@ class Deployment:
 
     def start(self, service):
         self.running[service] = self.stack.start(
-            service, self.address, PGAPPNAME=service, WEB_CONCURRENCY="2", WARROOM_API_RATE="100000"
+            service, self.address, PGAPPNAME=service, **self.env
         )
 
     def kill(self, service):

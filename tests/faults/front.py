@@ -41,7 +41,7 @@ class Front:
         order = {"destination": self.field, "men": men, "note": self.client.mark}
         asked = self._as(side, f"forces/{self.sides[side]['garrison']}/move/", **order)
         path = f"movements/{asked['id']}/"
-        self.client.write(f"{path}accept/", self.staff, days=self.dice.choice([0, 0.5, 2]))
+        self.client.write(f"{path}accept/", self.staff, days=self.dice.choice([0, 0.1, 1]))
         return self.client.read(path, self.staff)["force"]
 
     def _pay(self, giver, taker):

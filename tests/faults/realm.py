@@ -7,6 +7,7 @@ from datetime import timedelta
 import django
 
 MEN, GOLD, DAILY_GOLD = 10_000_000, 500, 7
+DAY = timedelta(seconds=3)
 
 
 def found(fronts):
@@ -37,7 +38,7 @@ def found(fronts):
         }
         for number in range(fronts)
     ]
-    timekeeping.set_clock(day_length=timedelta(seconds=1), **cast.by_staff)
+    timekeeping.set_clock(day_length=DAY, **cast.by_staff)
     return plans
 
 

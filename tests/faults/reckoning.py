@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter
 
-from tests.faults.realm import DAILY_GOLD, GOLD, MEN
+from tests.faults.realm import DAILY_GOLD, DAY, GOLD, MEN
 
 # Where a write's mark is stored, by the field that carried it.
 _MARKS = {
@@ -49,8 +49,8 @@ def discrepancies(rows, fronts):
             due = MEN - front.men_lost[side], GOLD + days * DAILY_GOLD + front.gold_gained[side]
             yield from _compare("Men and gold", {house: due}, {house: (men[house], gold[house])})
     ends = [due_at for (due_at,) in rows("SELECT due_at FROM ledgers_day ORDER BY number")]
-    if [(end - ends[0]).total_seconds() for end in ends] != list(range(days)):
-        yield f"The {days} days did not end once each, a second apart."
+    if [(end - ends[0]) / DAY for end in ends] != list(range(days)):
+        yield f"The {days} days did not end once each, a day apart."
     for (movement,) in rows(_MISCOUNTED_ARRIVALS):
         yield f"Movement {movement} did not arrive exactly once."
 

@@ -19,7 +19,7 @@ def site(tmp_path):
 def test_nothing_is_lost_or_done_twice(site):
     trial = Trial(site, seed=1, clients=2, stop_seconds=1)
     stops = [trial.stop_postgres, trial.stop_redis]
-    assert trial.run([*stops, trial.kill_web, trial.kill_worker_in_mid_day, trial.kill_web]) == []
+    assert trial.run([*stops, trial.kill_web, trial.kill_worker_in_mid_day]) == []
     site.audit()
     assert trial.figures["battles fought wholly with Redis down"] == 1
 

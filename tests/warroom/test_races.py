@@ -14,7 +14,7 @@ from django.utils import timezone
 from battles.games.azgh_raban.services import bets
 from battles.selectors.waiting import unconfirmed_sides
 from battles.services import sieges, tallies, turns
-from ledgers.models import Day, Entry
+from ledgers.models import Castle, Day, Entry
 from ledgers.services import clock, movements, timekeeping
 from tests.audited import faults
 from tests.battles.games.azgh_raban.conftest import Tavern
@@ -157,13 +157,17 @@ def test_a_day_that_is_due_beats_a_surrender(cast, last_day, tick_is_first):
     assert (tolls(), Day.objects.count()) == ({"starved"}, 1)
 
 
-def test_a_surrender_beats_a_day_that_ends_after_it(cast, last_day):
+@pytest.mark.parametrize("tick_is_first", [True, False])
+def test_a_day_that_staff_end_against_a_surrender(cast, last_day, tick_is_first):
     def tick():
         timekeeping.advance_day(day=0, **cast.by_staff)
 
-    assert race(surrender_of(cast, last_day), tick) == ("done", "done")
-    assert "The garrison surrenders" in fresh(last_day).outcome
-    assert (tolls(), Day.objects.count()) == ({"captured"}, 1)
+    if tick_is_first:
+        assert race(tick, surrender_of(cast, last_day)) == ("done", "stale")
+    else:
+        assert race(surrender_of(cast, last_day), tick) == ("done", "done")
+    assert tolls() == {"starved" if tick_is_first else "captured"}
+    assert set(Castle.objects.values_list("last_day", "fault")) == {(1, "")}
 
 
 @pytest.mark.parametrize("correction_is_first", [True, False])
