@@ -6,6 +6,8 @@ WARROOM_WARS=200 plays that many wars in place of a few, and each run then plays
 import os
 from collections import Counter
 
+import pytest
+from django.db import connection
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
@@ -19,6 +21,9 @@ MUST_BE_REACHED = {
 }
 
 
+@pytest.mark.skipif(
+    connection.vendor != "sqlite" and not WARS, reason="The seeded wars are played on SQLite"
+)
 def test_no_war_leaves_a_fault(cast):
     reached = Counter()
     how = settings(

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 
 from battles.games.azgh_raban.models import Bet, CoinEntry, Patron, Seat, Table
@@ -27,6 +27,15 @@ entries = QuerySet(Entry)  # the model's own manager refuses to change one
 
 def named(words):
     return [fault for fault in faults() if words in fault]
+
+
+def each_is_named(*damages):
+    assert faults() == []
+    for damage, words in damages:
+        with transaction.atomic():
+            damage()
+            assert named(words), words
+            transaction.set_rollback(True)
 
 
 def change(row, **fields):
@@ -99,23 +108,17 @@ def test_a_proof_that_is_forged_or_missing(battle):
     assert faults() == [f"Topic {battle.topic_id} ({battle}), engagement 1: it has no proof."]
 
 
-@pytest.mark.parametrize(
-    ("damage", "words"),
-    [
-        (lambda it: it.turns.last().delete(), "as its turns"),
-        (lambda it: change(it.turns.first(), record_data={}), "as its turns"),
-        (lambda it: it.tallies.update(roster_data={}), "as its phases"),
-        (lambda it: change(it, secret="0" * 64), "as its secret"),
-        (lambda it: change(it.topic, result="draw"), "has not finished that way"),
-        (lambda it: change(it, stage="fighting"), "still open, but the topic is over"),
-        (lambda it: change(it, stage="void"), "stands, but its stage is “Void”"),
-        (lambda it: Topic.objects.all().delete(), "for an engagement that is missing"),
-    ],
-)
-def test_a_record_that_is_not_its_proofs(battle, damage, words):
-    assert faults() == []
-    damage(battle)
-    assert named(words)
+def test_a_record_that_is_not_its_proofs(battle):
+    each_is_named(
+        (lambda: battle.turns.last().delete(), "as its turns"),
+        (lambda: change(battle.turns.first(), record_data={}), "as its turns"),
+        (lambda: battle.tallies.update(roster_data={}), "as its phases"),
+        (lambda: change(battle, secret="0" * 64), "as its secret"),
+        (lambda: change(battle.topic, result="draw"), "has not finished that way"),
+        (lambda: change(battle, stage="fighting"), "still open, but the topic is over"),
+        (lambda: change(battle, stage="void"), "stands, but its stage is “Void”"),
+        (lambda: Topic.objects.all().delete(), "for an engagement that is missing"),
+    )
 
 
 def test_a_corrected_battle_whose_first_settlement_still_stands(cast, battle):
@@ -138,20 +141,7 @@ def test_an_undoing_that_gives_back_too_few(cast, battle):
     assert "men is -1 out" in fault
 
 
-@pytest.mark.parametrize(
-    ("damage", "words"),
-    [
-        (lambda: Patron.objects.filter(name="ori").update(coins=999), "ori's purse holds 999"),
-        (lambda: Bet.objects.filter(state="open").update(stake=6), "bet of 6 that is open"),
-        (lambda: Bet.objects.filter(state="paid").update(state="taken"), "still held"),
-        (lambda: CoinEntry.objects.filter(cause="won").delete(), "bet of 10 that is paid"),
-        (lambda: Seat.objects.update(outcome="lost"), "as its winner"),
-        (lambda: Seat.objects.update(rolls=[50, 50, 50]), "as its rounds"),
-        (lambda: Seat.objects.update(pools=[1, 1, 1]), "cannot be played"),
-        (lambda: Table.objects.update(proof_data={}), "does not verify"),
-    ],
-)
-def test_the_tavern(db, monkeypatch, damage, words):
+def test_the_tavern(db, monkeypatch):
     tavern = Tavern(monkeypatch)
     table = tavern.sit()
     bet = bets.offer_bet(actor=tavern.ori, table=table, backs=0, stake=10)
@@ -160,9 +150,16 @@ def test_the_tavern(db, monkeypatch, damage, words):
     while not fresh(table).is_over:
         tavern.play(table, None)
     bets.offer_bet(actor=tavern.ori, table=tavern.sit(), backs=1, stake=5)
-    assert faults() == []
-    damage()
-    assert named(words)
+    each_is_named(
+        (lambda: Patron.objects.filter(name="ori").update(coins=999), "ori's purse holds 999"),
+        (lambda: Bet.objects.filter(state="open").update(stake=6), "bet of 6 that is open"),
+        (lambda: Bet.objects.filter(state="paid").update(state="taken"), "still held"),
+        (lambda: CoinEntry.objects.filter(cause="won").delete(), "bet of 10 that is paid"),
+        (lambda: Seat.objects.update(outcome="lost"), "as its winner"),
+        (lambda: Seat.objects.update(rolls=[50, 50, 50]), "as its rounds"),
+        (lambda: Seat.objects.update(pools=[1, 1, 1]), "cannot be played"),
+        (lambda: Table.objects.update(proof_data={}), "does not verify"),
+    )
 
 
 def test_a_game_of_the_beer_cart(cast):
