@@ -20,7 +20,8 @@ def postings_of(engagement: Engagement) -> QuerySet[Posting]:
     """Its settlement and its earlier phases' losses, as far as no correction has undone them."""
     source = f"engagement:{engagement.pk}"
     own = Q(source=source) | Q(source__startswith=f"{source}:turn:")
-    return Posting.objects.filter(own, undone_by=None)
+    # The address is indexed, and a prefix of the source is not.
+    return Posting.objects.filter(own, url=engagement.get_absolute_url(), undone_by=None)
 
 
 def gather_proof(engagement: Engagement) -> dict[str, Any]:

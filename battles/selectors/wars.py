@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from battles.access import visible_topics
-from battles.models import TallyVersion, Topic, War
+from battles.models import Engagement, TallyVersion, Topic, War
 from ledgers.models import Entry, House, Resource, Toll
 from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
@@ -31,13 +31,12 @@ def topics_of(viewer: Viewer, war: War) -> QuerySet[Topic]:
 
 
 def toll_of(viewer: Viewer, war: War) -> WarToll:
-    of_its_topics = Q(pk__in=[])
-    for topic in topics_of(viewer, war):
-        of_its_topics |= Q(posting__url__startswith=topic.get_absolute_url())
+    topics = topics_of(viewer, war)
+    fights = Engagement.objects.filter(topic__in=topics).select_related("topic")
+    urls = {it.get_absolute_url() for rows in (topics, fights) for it in rows}
+    entries = listed_entries(viewer).filter(posting__url__in=urls, posting__undone_by=None)
     toll = WarToll()
-    for entry in (
-        listed_entries(viewer).filter(of_its_topics, posting__undone_by=None).exclude(toll="")
-    ):
+    for entry in entries.exclude(toll=""):
         if entry.resource in (Resource.CHARACTERS, Resource.DRAGONS):
             toll.fallen.append(entry)
             continue
