@@ -14,6 +14,7 @@ from battles.rules.mending import Mending, carried_on, mend_dice, mend_tally
 from battles.rules.shown import dice_of_roll, dice_shown
 from battles.rules.sides import SIDES
 from battles.selectors.proofs import postings_of
+from battles.services.captains import replace_if_departed
 from battles.services.chronicle import record_staff, tell_sides
 from battles.services.engagements import take_next_secret
 from battles.services.limits import require_room_for_correction
@@ -202,6 +203,8 @@ class _Correction:
             marched_out = [it for it in touched if not it.participations.filter(topic=topic)]
             call_back_retreats(topic, [*staying, *marched_out])
             reopen(battle, staying)
+            for party in topic.parties.filter(captain__is_active=False):  # deleted since it ended
+                replace_if_departed(party, self.actor)
             self._retire_the_secret(shown)
         return touched
 

@@ -63,7 +63,9 @@ class SetHolders(StaffAction[House]):
     model = House
     heading = "Who holds {subject}?"
 
-    holders = PickMany(Member.objects.all(), to_field_name="username", label="Keep")
+    holders = PickMany(
+        Member.objects.filter(is_active=True), to_field_name="username", label="Keep"
+    )
     add = pick_member(label="Add a holder", required=False, empty_label="Nobody")
     pass_characters = forms.BooleanField(
         label="A departing holder's characters of this House go to the new holder",

@@ -37,7 +37,8 @@ def _player(draft: Draft, username: str | None) -> Member | None:
     if not username:
         return None
     if ("player", username) not in draft.given:
-        draft.given["player", username] = Member.objects.filter(username__iexact=username).first()
+        named = Member.objects.filter(username__iexact=username, is_active=True)
+        draft.given["player", username] = named.first()
     player: Member | None = draft.given["player", username]
     if player is None:
         draft.note(f"There is no member {username} yet. Import again once they have signed up.")

@@ -1,11 +1,19 @@
 import hashlib
 import secrets
+from datetime import timedelta
 
+from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
+from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.sessions.models import Session
 from django.db import transaction
+from django.utils import timezone
 
-from warroom.accounts.models import Member, SetupLink, Token
+from warroom.accounts.models import Member, ResetLink, SetupLink, Token
 from warroom.errors import Refusal
+
+RESET_LINK_LASTS = timedelta(hours=24)
 
 
 def _digest(secret: str) -> str:
@@ -57,3 +65,40 @@ def make_first_staff(*, key: str, username: str, password: str) -> Member:
     if not used:
         raise Refusal.forbidden("This set-up link has been used.")
     return Member.objects.create_user(username, password=password, is_staff=True)
+
+
+def make_reset_key(member: Member) -> str:
+    """Returns the key itself, which can never be read again. It replaces any earlier one."""
+    key = secrets.token_hex(24)
+    details = {
+        "digest": _digest(key),
+        "password_digest": _digest(member.password),
+        "expires_at": timezone.now() + RESET_LINK_LASTS,
+    }
+    ResetLink.objects.update_or_create(member=member, defaults=details)
+    return key
+
+
+def owner_of_reset_key(key: str) -> Member:
+    link = ResetLink.objects.filter(digest=_digest(key), expires_at__gt=timezone.now()).first()
+    if link is None or link.password_digest != _digest(link.member.password):
+        message = "This link was used, has run out or was replaced. Ask staff for a new one."
+        raise Refusal("dead_link", message)
+    return link.member
+
+
+def close_account(member: Member) -> None:
+    """Leaves the name, and nothing that could sign in or say who the member was."""
+    member.set_unusable_password()
+    member.is_active = member.is_staff = member.is_superuser = member.is_demo = False
+    member.email = member.first_name = member.last_name = ""
+    member.last_login = None
+    member.save()
+    for model in (Token, ResetLink):
+        model.objects.filter(member=member).delete()
+    for model in (EmailAddress, SocialAccount):
+        model.objects.filter(user=member).delete()
+    # A session names its member only inside its signed data.
+    sessions = Session.objects.iterator()
+    own = [it.pk for it in sessions if it.get_decoded().get(SESSION_KEY) == str(member.pk)]
+    Session.objects.filter(pk__in=own).delete()

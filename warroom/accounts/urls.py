@@ -1,10 +1,16 @@
+from allauth.account import views as allauth
 from django.urls import path
 
-from warroom.accounts import views
+from warroom.accounts import guards, views
 
 pages = [
     path("account/", views.account, name="account"),
     path("account/tokens/<int:pk>/revoke/", views.revoke_token, name="revoke-token"),
     path("setup/<slug:key>/", views.first_staff, name="first-staff"),
     path("demo/<slug:username>/", views.demo_sign_in, name="demo-sign-in"),
+    # These stand in front of allauth's routes of the same addresses.
+    path("accounts/email/", guards.owner_only(allauth.email)),
+    path("accounts/password/set/", guards.owner_only(allauth.password_set)),
+    path("accounts/password/reset/", guards.needs_mail(allauth.password_reset)),
+    path("accounts/password/reset/done/", guards.needs_mail(allauth.password_reset_done)),
 ]

@@ -31,3 +31,8 @@ def signed_in(request: HttpRequest) -> Member:
 def require_staff(actor: Member) -> None:
     if not actor.is_staff:
         raise Refusal.forbidden("Only staff can do that.")
+
+
+def require_not_deleted(member: Member) -> None:
+    if not member.is_active:
+        raise Refusal("deleted", f"{member}'s account was deleted.", status=409)

@@ -19,7 +19,7 @@ def notify(
     Notice.objects.bulk_create(
         Notice(member=member, text=text, url=url, mail_at=mail_at.get(member.pk))
         for member in set(members)
-        if member is not None and member != but
+        if member is not None and member.is_active and member != but
     )
 
 

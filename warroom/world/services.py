@@ -4,7 +4,7 @@ from django.urls import reverse
 from pydantic import ValidationError
 
 from warroom.accounts.models import Member
-from warroom.accounts.viewer import require_staff
+from warroom.accounts.viewer import require_not_deleted, require_staff
 from warroom.errors import Refusal
 from warroom.values import plain_message
 from warroom.world.lock import reread, write_lock
@@ -73,6 +73,7 @@ def name_world(*, actor: Member, name: str) -> None:
 def set_staff(*, actor: Member, member: Member, is_staff: bool, reason: str) -> None:
     require_staff(actor)
     reread(member)
+    require_not_deleted(member)
     if member.is_staff == is_staff:
         return
     if not is_staff and not Member.objects.filter(is_staff=True).exclude(pk=member.pk).exists():

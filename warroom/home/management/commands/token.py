@@ -18,7 +18,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--read-only", action="store_true", help="refuse writes made with it")
 
     def run(self, **options: Any) -> None:
-        member = Member.objects.filter(username__iexact=options["username"]).first()
+        member = Member.objects.filter(username__iexact=options["username"], is_active=True).first()
         if member is None:
             hint = "" if settings.DEMO else " For the demo's members, add --demo."
             raise Refusal("no_such_member", f"There is no member {options['username']!r}.{hint}")

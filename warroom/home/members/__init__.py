@@ -1,0 +1,1 @@
+"""What touches a member across the apps: reset links from staff, and deleting an account."""
