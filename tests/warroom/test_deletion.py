@@ -110,7 +110,8 @@ def test_staff_give_the_name_and_a_reason_which_is_logged(cast, browse):
     assert staff.post(path, {"name": "ned", "reason": "Again"}).status_code == 409
 
 
-def test_the_last_member_of_staff_stays_and_none_skips_their_password(cast):
+def test_the_last_member_of_staff_stays_and_none_skips_their_password(cast, browse):
+    assert "Appoint another first" in browse(cast.staff).get("/account/delete/").text
     with refused("last_staff"):
         delete_own_account(member=cast.staff)
     set_staff(member=cast.ned, is_staff=True, **cast.by_staff)

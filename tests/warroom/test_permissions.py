@@ -1,8 +1,11 @@
-"""Every action, tried by those who must not be able to take it."""
+"""Every route, tried as each role against permissions/table.txt."""
 
 import re
+from collections import defaultdict
 
+import pytest
 from django.forms import BooleanField
+from django.urls import URLResolver, resolve
 
 from battles.games.azgh_raban.services import bets, challenges, tournaments
 from battles.games.beer_cart.services import start_match
@@ -10,14 +13,10 @@ from battles.services import parley, tallies, wars
 from battles.services.lineups import Lineup
 from ledgers.bundles import Bundle
 from ledgers.services import deals, holders, levies, petitions, realm
-from tests.cast import Api
+from tests.warroom.permissions import table, world
+from tests.warroom.permissions.trying import Caller
 from warroom import urls
-
-OPEN_TO_EVERY_MEMBER = {
-    *("ask-for-house", "add-character", "challenge-to-raban", "play-raban-computer"),
-    *("judge-elsewhere", "say-at-table", "offer-bet", "take-bet"),
-    *("open-tournament", "enter-tournament", "start-beer-cart"),
-}
+from warroom.accounts.models import Member
 
 
 def every_action():
@@ -45,14 +44,16 @@ def one_of_everything(cast):
     wars.save_war(actor=cast.staff, name="War", first_houses=[], second_houses=[])
     cup = tournaments.open_tournament(actor=cast.ned, name="Cup", kind="knock_out")
     tournaments.enter(actor=cast.ned, tournament=cup)
-    table = challenges.challenge(actor=cast.ned, opponent=cast.staff)
-    challenges.accept(actor=cast.staff, table=table)
+    game = challenges.challenge(actor=cast.ned, opponent=cast.staff)
+    challenges.accept(actor=cast.staff, table=game)
     start_match(actor=cast.ned, opponent=None)
-    bets.offer_bet(actor=cast.tywin, table=table, backs=0, stake=1)
+    bets.offer_bet(actor=cast.tywin, table=game, backs=0, stake=1)
 
 
 def address(action):
     row = action.model.objects.first() if action.model else None
+    if action.model is Member:
+        row = Member.objects.get(username="ned")  # since staff cannot do everything to themselves
 
     def value(keyword):
         found = getattr(row, keyword[1])
@@ -61,23 +62,64 @@ def address(action):
     return re.sub(r"<\w+:(\w+)>", value, action.route)
 
 
-def test_visitors_and_members_with_no_stake_can_take_no_action(cast, browse):
-    one_of_everything(cast)
-    actions = every_action()
-    assert len(actions) > 40
-    visitor, reader, visitors_api, readers_api = (
-        browse(),
-        browse(cast.reader),
-        Api(),
-        Api(cast.reader),
-    )
-    for action in actions:
-        path = address(action)
-        assert visitor.post(f"/{path}").url.startswith("/accounts/login/"), path
-        assert visitors_api.post(path).status_code == 401, path
-        if action.url_name() not in OPEN_TO_EVERY_MEMBER:
-            statuses = [reader.get(f"/{path}"), reader.post(f"/{path}"), readers_api.post(path)]
-            assert [it.status_code for it in statuses] == [403] * 3, path
+def routes(patterns, prefix=""):
+    for pattern in patterns:
+        route = prefix + str(pattern.pattern).removeprefix("^")
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, route)
+        else:
+            yield route
+
+
+def test_the_table_has_every_route_and_no_other():
+    # A row with no route raises Resolver404.
+    listed = {resolve(row.sample).route for row in table.rows()}
+    assert set(routes(urls.urlpatterns)) - listed == set(), "Add these to permissions/table.txt"
+
+
+def test_the_table_has_every_method_of_the_api():
+    listed = defaultdict(set)
+    for row in table.rows():
+        if row.is_api:
+            listed[resolve(row.sample).func.cls].add(row.method)
+    for view, methods in listed.items():
+        assert set(view().allowed_methods) - {"HEAD", "OPTIONS"} == methods, view
+
+
+@pytest.fixture
+def _blank_pages(settings):
+    """A view decides before its page is drawn, and drawing would take a third of the time."""
+    loaders = [
+        ("django.template.loaders.locmem.Loader", {"base.html": ""}),
+        "django.template.loaders.filesystem.Loader",
+        "django.template.loaders.app_directories.Loader",
+    ]
+    (usual,) = settings.TEMPLATES
+    options = usual["OPTIONS"] | {"loaders": [("django.template.loaders.cached.Loader", loaders)]}
+    settings.TEMPLATES = [usual | {"APP_DIRS": False, "OPTIONS": options}]
+
+
+@pytest.mark.usefixtures("_blank_pages")
+def test_each_role_may_do_what_the_table_says_and_nothing_else(cast):
+    members, ids = world.build(cast)
+    callers = {role: Caller(members.get(role)) for role in table.ROLES}
+    read_only = Caller(cast.staff, is_read_only=True)
+    rows, faults = list(table.rows()), []
+    posted_to = {resolve(row.sample).route for row in rows if row.method == "POST"}
+
+    for row in rows:
+        tries = [(role, callers[role], role in row.allowed) for role in row.roles]
+        if row.is_api and row.method == "POST":
+            tries.append(("a read-only token", read_only, "visitor" in row.allowed))
+        for role, caller, may in tries:
+            answer = caller.send(row.method, row, ids)
+            if fault := answer.fault(may):
+                faults.append(f"{row.method} {row.address} as {role}: {fault}")
+        # Django hands a page any method, so one that is listed only to be read is tried as a form.
+        is_only_read = not row.is_api and resolve(row.sample).route not in posted_to
+        if is_only_read and callers["member"].send("POST", row, ids).writes:
+            faults.append(f"POST {row.address} writes, and has no row")
+    assert not faults, "\n".join(faults)
 
 
 def test_every_form_opens_for_staff_and_survives_nonsense(cast, browse):
@@ -93,9 +135,3 @@ def test_every_form_opens_for_staff_and_survives_nonsense(cast, browse):
         assert status == 200, path
         if any(not isinstance(it, BooleanField) for it in action.base_fields.values()):
             assert staff.post(path, nonsense).status_code == 400, path
-
-
-def test_the_staff_pages_are_for_staff(cast, browse):
-    for path in ("/staff/", "/members/"):
-        statuses = [browse(who).get(path).status_code for who in (None, cast.ned, cast.staff)]
-        assert statuses == [302, 403, 200]

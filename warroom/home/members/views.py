@@ -69,6 +69,8 @@ def delete_own_account(request: HttpRequest) -> HttpResponse:
             messages.success(request, "Your account is deleted.")
             return redirect("home")
     except Refusal as refusal:
-        return refusal_page(request, refusal)
+        # Such as for the last of the staff, who may still read what deleting would do.
+        status = refusal.status if form.is_bound else 200
+        return render(request, "accounts/delete_own.html", {"refusal": refusal}, status=status)
     status = 400 if form.errors else 200
     return render(request, "accounts/delete_own.html", {"form": form}, status=status)
