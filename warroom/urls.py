@@ -43,5 +43,8 @@ urlpatterns = [
     path("api/v1/", include((api, "api"))),
 ]
 
+handler400 = "warroom.web.errors.bad_request"
+handler403 = "warroom.web.errors.forbidden"
 handler404 = "warroom.web.errors.not_found"
 handler429 = "warroom.web.rates.too_many_tries"
+handler500 = "warroom.web.errors.server_error"

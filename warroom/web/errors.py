@@ -1,16 +1,21 @@
-"""Refusals as pages, and in the API's one error shape."""
+"""Refusals and faults as pages, and in the API's one error shape."""
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from rest_framework.exceptions import APIException, NotFound, Throttled, ValidationError
 from rest_framework.response import Response
 
 from warroom.errors import Refusal
 from warroom.web.bodies import DJANGOS_LIMITS, refusal_for
 from warroom.web.rates import api_rate
+
+Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -24,10 +29,51 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return refusal_page(request, refusal)
 
 
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _bare(request, Refusal("bad_request", "The request was not understood.", status=400))
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _bare(request, Refusal("forbidden", "You may not do that.", status=403))
+
+
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse(_body(Refusal("not_found", "There is no such route."), {}), status=404)
+    if _is_for_api(request):
+        return _bare(request, Refusal("not_found", "There is no such route.", status=404))
     return render(request, "404.html", status=404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    # Django passes no exception to this handler, but calls it while handling one.
+    if not isinstance(sys.exception(), OperationalError | InterfaceError):
+        return _bare(request, Refusal("server_error", "Something broke on the site.", status=500))
+    message = "The site cannot reach its database. Try again in a minute."
+    response = _bare(request, Refusal("unavailable", message, status=503))
+    response["Retry-After"] = "60"
+    return response
+
+
+def wrong_method_page(get_response: Handler) -> Handler:
+    """Middleware, since Django answers a wrong method with an empty page and has no handler."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code == 405 and not _is_for_api(request):
+            response.content = render_to_string("405.html")
+        return response
+
+    return middleware
+
+
+def _bare(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """Reads neither the database nor the session, which may be what failed."""
+    if _is_for_api(request):
+        return JsonResponse(_body(refusal, {}), status=refusal.status)
+    return HttpResponse(render_to_string(f"{refusal.status}.html"), status=refusal.status)
+
+
+def _is_for_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
 
 
 def error_response(refusal: Refusal, by_field: Mapping[str, Any]) -> Response:
