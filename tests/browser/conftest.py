@@ -9,10 +9,18 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.steps import PHONE
 from tests.commands import serving
 
-expect.set_options(timeout=15_000)  # a live page polls every 3 seconds
+expect.set_options(timeout=15_000)
+
+# Live pages poll every 2 or 3 seconds. The same polls run here, ten times as often.
+QUICK_POLLS = """{
+    const later = setTimeout;
+    window.setTimeout = (task, delay, ...rest) =>
+        later(task, delay === 2000 || delay === 3000 ? delay / 10 : delay, ...rest);
+}"""
 
 
-@pytest.fixture(scope="module")
+# Not for the session: Django refuses queries while Playwright's event loop runs.
+@pytest.fixture(scope="package")
 def chromium():
     path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
     assert path, "Install Chromium, or name it in CHROMIUM."
@@ -20,9 +28,22 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path)
 
 
+@pytest.fixture(scope="session")
+def built_demo(tmp_path_factory):
+    """Built once in each of pytest's processes, so they share nothing."""
+    folder = tmp_path_factory.mktemp("demo")
+    with serving("--demo", folder=folder):
+        return folder
+
+
 @pytest.fixture
-def site(tmp_path):
-    with serving("--demo", folder=tmp_path) as server:
+def data_folder(built_demo, tmp_path):
+    return shutil.copytree(built_demo, tmp_path / "data")
+
+
+@pytest.fixture
+def site(data_folder):
+    with serving("--demo", folder=data_folder) as server:
         yield server
 
 
@@ -31,8 +52,10 @@ def visit(chromium, site):
     """Opens a browser of its own for a demo member. Any script or policy error fails the test."""
     contexts, errors = [], []
 
-    def open_as(username=None, viewport=PHONE, **options):
+    def open_as(username=None, viewport=PHONE, quick_polls=True, **options):
         contexts.append(chromium.new_context(base_url=site.url, viewport=viewport, **options))
+        if quick_polls:
+            contexts[-1].add_init_script(QUICK_POLLS)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error.message))
         page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))

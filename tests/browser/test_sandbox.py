@@ -26,7 +26,7 @@ def test_a_visitor_tries_a_battle_and_shares_it(visit):
 
 
 def test_the_odds_follow_a_running_battle(visit):
-    reader, staff = visit(), visit("staff")
+    reader, staff = visit(quick_polls=False), visit("staff")  # as a real reader waits
     for page in (reader, staff):
         page.goto("/topics/2/")
     odds, rows = reader.locator("#chances-odds"), reader.locator("#chances-history tbody tr")
