@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+AXE := tests/browser/node_modules/.package-lock.json
 # Checks load the settings, which would otherwise make a data folder in the user's home.
 SCRATCH := WARROOM_DATA_DIR=.venv/scratch
 
@@ -10,10 +11,10 @@ run: $(READY)
 	$(BIN)/warroom serve --demo $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest -q -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
-test-browser: $(READY)
-	$(BIN)/pytest -q -m browser $(ARGS)
+test-browser: $(READY) $(AXE)
+	$(BIN)/pytest -q -m browser -n 2 --dist worksteal $(ARGS)
 
 test-installed: $(READY)
 	$(BIN)/pytest -q -m installed $(ARGS)
@@ -60,3 +61,6 @@ $(READY): requirements/dev.txt
 	$(BIN)/pip install -qq --require-hashes -r requirements/dev.txt
 	$(BIN)/pip install -qq --no-deps --no-build-isolation -e .
 	touch $@
+
+$(AXE): tests/browser/package-lock.json
+	npm ci --prefix tests/browser --ignore-scripts --no-audit --no-fund

@@ -1,4 +1,5 @@
 import os
+import shutil
 from itertools import count
 
 import pytest
@@ -7,6 +8,7 @@ from django.test import Client, TransactionTestCase
 from hypothesis import settings
 
 from tests.cast import Cast
+from tests.commands import serving
 from warroom.web import answers
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -46,6 +48,19 @@ def browse(db):
         return client
 
     return signed_in_as
+
+
+@pytest.fixture(scope="session")
+def built_demo(tmp_path_factory):
+    """Built once in each of pytest's processes, so they share nothing."""
+    folder = tmp_path_factory.mktemp("demo")
+    with serving("--demo", folder=folder):
+        return folder
+
+
+@pytest.fixture
+def demo_folder(built_demo, tmp_path):
+    return shutil.copytree(built_demo, tmp_path / "data")
 
 
 def pytest_collection_modifyitems(config, items):

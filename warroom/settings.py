@@ -147,7 +147,9 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "warroom.web.middleware.limit_bodies",  # last, as its page shows who is signed in
+    # Last, as their pages show who is signed in.
+    "warroom.web.middleware.limit_bodies",
+    "warroom.web.errors.wrong_method_page",
 ]
 ROOT_URLCONF = "warroom.urls"
 WSGI_APPLICATION = "warroom.wsgi.application"

@@ -28,22 +28,9 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path)
 
 
-@pytest.fixture(scope="session")
-def built_demo(tmp_path_factory):
-    """Built once in each of pytest's processes, so they share nothing."""
-    folder = tmp_path_factory.mktemp("demo")
-    with serving("--demo", folder=folder):
-        return folder
-
-
 @pytest.fixture
-def data_folder(built_demo, tmp_path):
-    return shutil.copytree(built_demo, tmp_path / "data")
-
-
-@pytest.fixture
-def site(data_folder):
-    with serving("--demo", folder=data_folder) as server:
+def site(demo_folder):
+    with serving("--demo", folder=demo_folder) as server:
         yield server
 
 

@@ -114,7 +114,7 @@ def test_the_api_docs(audit):
     assert not audit.found, audit.report()
 
 
-def test_the_error_pages(audit, data_folder):
+def test_the_error_pages(audit, demo_folder):
     page = audit.open_as("stark")
 
     def check(address, status):
@@ -123,7 +123,7 @@ def test_the_error_pages(audit, data_folder):
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     def spoil(statement):
-        with closing(sqlite3.connect(data_folder / "warroom.sqlite3")) as database, database:
+        with closing(sqlite3.connect(demo_folder / "warroom.sqlite3")) as database, database:
             database.execute(statement)
 
     check("/topics/?" + "a&" * 20_000, 400)

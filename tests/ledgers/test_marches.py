@@ -64,7 +64,7 @@ def test_the_form_proposes_the_quickest_route(cast, browse):
 
 
 def test_the_map_shows_who_stands_where_and_who_is_on_the_way(cast, march):
-    drawn = atlas(Viewer())
+    drawn = atlas(Viewer(), [cast.north, cast.south])
     shields = {site.place.name: [house.name for house, _ in site.shields] for site in drawn.sites}
     assert (shields["Winterfell"], shields["Ford"]) == (["Stark"], [])
     assert len({site.at for site in drawn.sites}) == 4

@@ -21,11 +21,9 @@ from warroom.world.models import StaffLogEntry
 
 
 @pytest.fixture(scope="module")
-def demo(tmp_path_factory):
+def demo(built_demo, tmp_path_factory):
     """The demo's folder, with a backup in it."""
-    folder = tmp_path_factory.mktemp("demo")
-    with serving("--demo", folder=folder):
-        pass
+    folder = shutil.copytree(built_demo, tmp_path_factory.mktemp("backed-up") / "demo")
     succeed("token", "stark", folder=folder)
     assert "Keep it private" in succeed("backup", folder / "backup", folder=folder)
     return folder

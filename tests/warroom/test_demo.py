@@ -1,8 +1,6 @@
 import re
 from urllib.parse import urldefrag
 
-import pytest
-
 from battles.games.azgh_raban.models import Patron, Table, Tournament
 from battles.games.beer_cart.models import Match
 from battles.models import Topic, War
@@ -36,10 +34,14 @@ def test_the_demo_never_moves_into_a_real_site(cast):
         ensure_demo()
 
 
-@pytest.mark.parametrize("username", [None, "stark", "staff"])
-def test_every_kind_of_link_that_a_role_is_shown_opens(browse, username):
+def test_every_kind_of_link_and_every_route_answers(browse):
     ensure_demo()
-    client = browse(Member.objects.filter(username=username).first())
+    for username in (None, "stark", "staff"):
+        follow_every_kind_of_link(browse(Member.objects.filter(username=username).first()))
+    read_every_route_of_the_api()
+
+
+def follow_every_kind_of_link(client):
     waiting, seen = ["/"], set()
     while waiting:
         url = waiting.pop()
@@ -57,8 +59,7 @@ def test_every_kind_of_link_that_a_role_is_shown_opens(browse, username):
     assert len(seen) > 20
 
 
-def test_every_route_that_the_api_reads_answers(db):
-    ensure_demo()
+def read_every_route_of_the_api():
     api = Api()
     firsts = {"topics": Topic, "castles": Castle, "movements": Movement, "wars": War}
     firsts |= {"tables": Table, "players": Patron, "tournaments": Tournament, "games": Match}

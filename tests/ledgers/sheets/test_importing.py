@@ -81,7 +81,7 @@ def test_every_export_imports_back_unchanged(cast, browse, suffix):
     cast.battle()
     cast.ask(cast.tully, 10)
     for kind in KINDS:
-        content = browse().get(f"/sheets/{kind}.{suffix}").content
+        content = browse().get(f"/sheets/{kind}.{suffix}").getvalue()
         outcome, sheet = bring(cast, content), read_sheet(content)
         assert (sheet.kind, outcome.faults, outcome.changes, outcome.notes) == (kind, [], [], [])
         assert sheet.rows

@@ -10,7 +10,7 @@ from ledgers.sheets.columns import KINDS
 
 
 def table(response):
-    return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
+    return list(csv.DictReader(io.StringIO(response.getvalue().decode("utf-8-sig"))))
 
 
 def test_staff_paste_map_and_save(cast, browse):
@@ -31,7 +31,7 @@ def test_staff_paste_map_and_save(cast, browse):
 def test_a_name_stays_text(cast, browse):
     save_house(house=cast.tully, name="=1+1", **cast.by_staff)
     assert table(browse().get("/sheets/houses.csv"))[0]["House"] == "'=1+1"
-    cell = load_workbook(io.BytesIO(browse().get("/sheets/houses.xlsx").content)).active["A2"]
+    cell = load_workbook(io.BytesIO(browse().get("/sheets/houses.xlsx").getvalue())).active["A2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
 
 

@@ -47,7 +47,8 @@ class Caller:
         address, writes = row.address.format(**ids), []
 
         def note_writes(execute, sql, *details):
-            if sql.startswith(("INSERT", "UPDATE", "DELETE")) and "django_session" not in sql:
+            is_routine = "django_session" in sql or 'SET "stamp" = %s WHERE' in sql  # the lock
+            if sql.startswith(("INSERT", "UPDATE", "DELETE")) and not is_routine:
                 writes.append(sql)
             return execute(sql, *details)
 

@@ -1,0 +1,21 @@
+"""`python -m tests.releases` keeps this version's demo backup and schema for later ones."""
+
+import json
+import sys
+import tomllib
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.request import urlopen
+
+from tests.commands import ROOT, serving, succeed
+
+version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+release = Path(__file__).parent / version
+if release.exists():
+    sys.exit(f"{version} is already kept. Raise the version in pyproject.toml first.")
+release.mkdir()
+with TemporaryDirectory() as folder, serving("--demo", folder=folder) as site:
+    succeed("backup", release / "demo.backup", folder=folder)
+    with urlopen(f"{site.url}/api/v1/schema/") as response:
+        schema = json.dumps(json.load(response), separators=(",", ":"))
+    (release / "schema.json").write_text(f"{schema}\n")

@@ -1,0 +1,93 @@
+"""What each release stored still opens whole, and what it offered is still offered.
+
+A release's folder is written once, by `python -m tests.releases`, and never changed.
+"""
+
+import json
+from copy import deepcopy
+from pathlib import Path
+
+import pytest
+
+from tests.cast import Api
+from tests.commands import succeed
+from warroom.home.backups import archive
+
+RELEASES = pytest.mark.parametrize(
+    "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda it: it.name
+)
+
+
+def tables_in(backup):
+    tables = {}
+    for record in archive.records(backup):
+        if isinstance(record, dict):
+            columns, rows = record.get("columns"), tables.setdefault(record.get("table"), [])
+        else:
+            rows.append(dict(zip(columns, record, strict=True)))
+    return tables
+
+
+@RELEASES
+def test_its_backup_restores_whole(release, tmp_path):
+    """A migration that renames or reshapes a column must say here where its values went."""
+    succeed("restore", release / "demo.backup", folder=tmp_path)
+    assert "found no fault" in succeed("audit", folder=tmp_path)
+    succeed("backup", tmp_path / "again.backup", folder=tmp_path)
+    then, now = tables_in(release / "demo.backup"), tables_in(tmp_path / "again.backup")
+    assert len(then["ledgers.entry"]) > 100
+    for table, rows in then.items():
+        kept = [{key: new[key] for key in old} for old, new in zip(rows, now[table], strict=False)]
+        assert kept == rows, table
+
+
+def offered_by(schema):
+    """Each route, parameter, field and choice, as a line of text; and each that is demanded."""
+    offered, demanded = set(), set()
+
+    def walk(part, where, is_sent):
+        if "$ref" in part:
+            part = schema["components"]["schemas"][part["$ref"].rpartition("/")[2]]
+        offered.add(f"{where}: {part['type']}" if "type" in part else where)
+        offered.update(f"{where} = {it}" for it in part.get("enum", ()))
+        demanded.update(f"{where}.{it}" for it in part.get("required", ()) if is_sent)
+        for name, field in part.get("properties", {}).items():
+            walk(field, f"{where}.{name}", is_sent)
+        inner = [part.get("items"), part.get("additionalProperties"), *part.get("allOf", ())]
+        for it in (*inner, *part.get("oneOf", ())):
+            if isinstance(it, dict):
+                walk(it, f"{where}[]", is_sent)
+
+    for path, methods in schema["paths"].items():
+        for method, operation in methods.items():
+            route = f"{method} {path}"
+            for it in operation.get("parameters", ()):
+                walk(it["schema"], f"{route} ?{it['name']}", True)
+                demanded.update([f"{route} ?{it['name']}"] * it.get("required", False))
+            bodies = {"body": operation.get("requestBody", {}), **operation["responses"]}
+            for name, body in bodies.items():
+                for content in body.get("content", {}).values():
+                    walk(content["schema"], f"{route} {name}", name == "body")
+    return offered, demanded
+
+
+def breaks(then, now):
+    (was_offered, was_demanded), (is_offered, is_demanded) = offered_by(then), offered_by(now)
+    routes = tuple(f"{method} {path} " for path, it in then["paths"].items() for method in it)
+    newly_demanded = {it for it in is_demanded - was_demanded if it.startswith(routes)}
+    return sorted((was_offered - is_offered) | newly_demanded)
+
+
+@RELEASES
+def test_no_route_or_field_of_its_schema_has_gone(release, db):
+    then, now = json.loads((release / "schema.json").read_text()), Api().read("schema/")
+    assert breaks(then, now) == []
+
+    smaller = deepcopy(now)
+    del (
+        smaller["paths"]["/api/v1/roads/"],
+        smaller["components"]["schemas"]["Ledger"]["properties"]["men"],
+    )
+    assert {"get /api/v1/roads/ 200: object", "get /api/v1/ledgers/{slug}/ 200.men: integer"} < set(
+        breaks(then, smaller)
+    )
