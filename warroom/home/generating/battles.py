@@ -80,7 +80,7 @@ class Campaign:
             roster_data=roster.model_dump(mode="json"),
         )
         self._take_sides(battle, sheet, sides)
-        state, turns = start(tally), []
+        state, turns = start(tally), list[Turn]()
         while len(turns) < TURNS and not state.ending:
             state, record = play_turn(tally, state, battle.dice, {})
             data = record.model_dump(mode="json")
