@@ -14,6 +14,10 @@ def _own_houses(viewer: Viewer) -> QuerySet[House]:
     return viewer.member.houses.all() if viewer.member else House.objects.none()
 
 
+def _ids(houses: QuerySet[House]) -> list[int]:
+    return list(houses.order_by().values_list("pk", flat=True))
+
+
 def visible_ledgers(viewer: Viewer) -> QuerySet[House]:
     """The Houses whose ledgers the viewer may read. A House's name is never a secret."""
     return House.objects.filter(of_a_visible_ledger(viewer, "pk"))
@@ -28,14 +32,17 @@ def hidden_ledgers(viewer: Viewer) -> QuerySet[House]:
 
 
 def of_a_visible_ledger(viewer: Viewer, house_field: str = "house") -> Q:
-    """It names the few Houses that are hidden, or the few that are not: never all of them."""
+    """It lists the few Houses that are hidden, or the few that are not.
+
+    With a subquery here, PostgreSQL joins and sorts whole tables to find one page.
+    """
     if viewer.is_staff:
         return Q()
-    own = _own_houses(viewer).values("pk")
+    own = _own_houses(viewer)
     if World.objects.filter(hides_ledgers=True).exists():
-        return Q(**{f"{house_field}__in": own})
-    hidden = House.objects.filter(is_hidden=True).exclude(pk__in=own).values("pk")
-    return ~Q(**{f"{house_field}__in": hidden})
+        return Q(**{f"{house_field}__in": _ids(own)})
+    hidden = House.objects.filter(is_hidden=True).exclude(pk__in=own)
+    return ~Q(**{f"{house_field}__in": _ids(hidden)})
 
 
 def sees_ledger(viewer: Viewer, house: House) -> bool:
@@ -59,7 +66,8 @@ def visible_movements(viewer: Viewer) -> QuerySet[Movement]:
     if viewer.is_staff:
         return movements
     borrowed = Q(force__lent_to=viewer.member) if viewer.member else Q(pk__in=[])
-    return movements.filter(Q(is_secret=False) | Q(force__house__in=_own_houses(viewer)) | borrowed)
+    own = Q(force__house__in=_ids(_own_houses(viewer)))
+    return movements.filter(Q(is_secret=False) | own | borrowed)
 
 
 def visible_deals(viewer: Viewer) -> QuerySet[Deal]:

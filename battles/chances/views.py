@@ -15,9 +15,11 @@ from battles.models import Engagement, Topic
 from battles.rules.variants import VARIANTS, leaders
 from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
+from warroom.web.answers import shared_by_onlookers
 
 
 @never_cache
+@shared_by_onlookers
 def odds(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     positions = _positions(request, pk, number)
 
@@ -35,6 +37,7 @@ def odds(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 
 @never_cache
+@shared_by_onlookers
 def history(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     positions = _positions(request, pk, number)
     return _respond(
@@ -81,5 +84,8 @@ def _respond(
             "retries": refusal.code == BUSY,
         }
     if "HX-Request" in request.headers:
-        return render(request, str(context["template"]), context)  # htmx swaps in no error
+        response = render(request, str(context["template"]), context)  # htmx swaps in no error
+        if context.get("retries"):
+            response["Retry-After"] = "1"
+        return response
     return render(request, "chances/page.html", context, status=status)

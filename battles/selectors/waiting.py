@@ -64,9 +64,13 @@ def steps_in(topics: Iterable[Topic]) -> list[Step]:
     # A duel, an assault or a raid comes before the battle that it interrupts.
     due = {it.topic_id: it for it in engagements if it.state_data}
     due |= {it.topic_id: it for it in engagements if not it.state_data and it.stage == "fighting"}
-    answers = _Answers([it for it in due.values() if it.stage == Engagement.Stage.TALLY])
+    unconfirmed = [it for it in due.values() if it.state_data and it.stage == "tally"]
+    answers = _Answers(unconfirmed) if unconfirmed else None
     for pk, engagement in due.items():
-        steps[pk] += _steps_of(by_id[pk], engagement, answers)
+        if answers and engagement in unconfirmed:
+            steps[pk] += _steps_to_confirm(by_id[pk], engagement, answers)
+        else:
+            steps[pk].append(_step_to_roll(by_id[pk], engagement))
     return [step for found in steps.values() for step in found]
 
 
@@ -86,17 +90,18 @@ class _Answers:
         self.unasked = list(unasked.select_related("character__player"))
 
 
-def _steps_of(topic: Topic, battle: Engagement, answers: _Answers) -> list[Step]:
+def _step_to_roll(topic: Topic, battle: Engagement) -> Step:
     if not battle.state_data:
-        return [Step(topic, None, f"type in the dice of {battle.name.lower()}")]
+        return Step(topic, None, f"type in the dice of {battle.name.lower()}")
     if battle.stage == Engagement.Stage.COINS:
-        return [Step(topic, None, "type in the flips of the God's Coin")]
-    if battle.stage == Engagement.Stage.FIGHTING and battle.typed_dice:
-        return [Step(topic, None, f"type in the dice of turn {battle.next_turn}")]
-    if battle.stage == Engagement.Stage.FIGHTING:
-        party = topic.party(battle.to_roll)
-        return [Step(topic, party.captain, f"roll for {party} in turn {battle.next_turn}")]
+        return Step(topic, None, "type in the flips of the God's Coin")
+    if battle.typed_dice:
+        return Step(topic, None, f"type in the dice of turn {battle.next_turn}")
+    party = topic.party(battle.to_roll)
+    return Step(topic, party.captain, f"roll for {party} in turn {battle.next_turn}")
 
+
+def _steps_to_confirm(topic: Topic, battle: Engagement, answers: _Answers) -> list[Step]:
     disputes = [it for it in answers.disputes if it.sheet.engagement_id == battle.pk]
     disputing = {dispute.side for dispute in disputes}
     return [

@@ -1,10 +1,8 @@
 from typing import Any
 from urllib.parse import urldefrag
 
-from django.contrib.auth.models import AnonymousUser
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.template.loader import render_to_string
 from django.urls import resolve
 from django.views.decorators.cache import never_cache
 
@@ -12,13 +10,13 @@ from battles import access
 from battles.models import Engagement, Topic, War
 from battles.selectors.boards import Board
 from battles.selectors.sieges import Siege
-from battles.selectors.topics import listed_topics, parley_of
+from battles.selectors.topics import listed_topics, parley_of, revision_of
 from battles.selectors.waiting import next_steps, rolls_awaited
 from battles.selectors.wars import timeline_of, toll_of
 from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
-from warroom.web.answers import remembered
-from warroom.web.paging import id_from, page_of
+from warroom.web.answers import shared_by_onlookers
+from warroom.web.paging import MAX_ID, id_from, page_of
 
 
 def topics(request: HttpRequest) -> HttpResponse:
@@ -62,7 +60,7 @@ def page_about(request: HttpRequest, subject: Any, status: int) -> HttpResponse:
 
 def live(request: HttpRequest, pk: int) -> HttpResponse:
     """What changed since the reader's page was drawn. With no news, it costs one query."""
-    found = Topic.objects.filter(pk=pk).values_list("revision", "is_hidden").first()
+    found = revision_of(min(pk, MAX_ID))
     if found is None:
         raise Http404
     revision, is_hidden = found
@@ -70,20 +68,17 @@ def live(request: HttpRequest, pk: int) -> HttpResponse:
         get_object_or_404(access.visible_topics(Viewer.of(request)), pk=pk)
     if str(revision) == request.GET.get("revision"):
         return HttpResponse(status=204)
-    if is_hidden or "onlooker" not in request.GET:
-        return HttpResponse(_news(request, pk))
-    # Those with no part in it all see the same, so it is drawn once, as for a visitor.
-    request.user = AnonymousUser()
-    return HttpResponse(remembered(request.get_full_path(), lambda: _news(request, pk)))
+    return _news(request, pk=pk)
 
 
-def _news(request: HttpRequest, pk: int) -> str:
+@shared_by_onlookers
+def _news(request: HttpRequest, pk: int) -> HttpResponse:
     context = _context(request, pk, id_from(request.GET.get("engagement", "")))
     if "board" not in context or context["phase"] != request.GET.get("phase"):
-        return render_to_string("battles/live_whole.html", context, request)
+        return render(request, "battles/live_whole.html", context)
     after = id_from(request.GET.get("after", "")) or 0
     context["new_turns"] = [turn for turn in context["board"].turns if turn.number > after]
-    return render_to_string("battles/live_turns.html", context, request)
+    return render(request, "battles/live_turns.html", context | {"is_news": True})
 
 
 def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any]:
@@ -116,13 +111,16 @@ def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any
             "entries": entries,
         }
     board = Board(engagement, viewer)
-    phase = engagement.stage, board.sheet.version, engagement.orders.count(), bool(board.turns)
+    orders = engagement.orders.count()
+    phase = engagement.stage, board.sheet.version, orders, bool(board.turns)
     return context | {
         "body": "battles/parts/whole.html",
         "battle": engagement,
         "board": board,
         # While this stays the same, a poll adds the new turns and leaves the old ones alone.
         "phase": "-".join(map(str, phase)),
+        # Only a sealed order makes one reader's odds differ from another's.
+        "shares_odds": not (topic.is_hidden or viewer.is_staff or (orders and has_a_part)),
         "may_offer": board.is_editable and not engagement.has_rolled,
     }
 

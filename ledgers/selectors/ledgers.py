@@ -1,10 +1,18 @@
 """Whole ledgers as plain data, in a fixed number of queries however many Houses are asked for."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import TypedDict
+from typing import Literal, TypedDict
+
+from django.db.models.expressions import RawSQL
 
 from ledgers.models import Castle, Dragon, Force, Good, House, Resource, Stock
+
+_TOTALS: dict[str, Literal["men", "ships", "levy_pool"]] = {
+    Resource.MEN: "men",
+    Resource.SHIPS: "ships",
+    Resource.LEVY: "levy_pool",
+}
 
 
 class CastleLine(TypedDict):
@@ -64,11 +72,16 @@ class Ledger(TypedDict):
 
 def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
     """The Houses should come with their regions."""
+    if not houses:
+        return []
     uses = dict(Good.objects.values_list("slug", "use"))
+    scorpions = {slug for slug, use in uses.items() if use == Good.Use.SCORPION}
     ledgers = {house.pk: _blank_ledger(house, list(uses)) for house in houses}
-    held: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    # Given a list, the ORM checks each id in each query, which takes a quarter of the time.
+    ids = RawSQL(", ".join(["%s"] * len(ledgers)), list(ledgers))
+    held: defaultdict[int, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
 
-    stocks = Stock.objects.filter(force__house__in=ledgers, amount__gt=0)
+    stocks = Stock.objects.filter(force__house__in=ids, amount__gt=0)
     for house_id, force_id, resource, of_house, amount in stocks.values_list(
         "force__house", "force", "resource", "of_house__slug", "amount"
     ):
@@ -76,17 +89,16 @@ def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
         held[force_id][resource] += amount
         if resource in uses:
             ledger["inventory"][resource] += amount
-            ledger["scorpions"] += amount * (uses[resource] == Good.Use.SCORPION)
+            ledger["scorpions"] += amount * (resource in scorpions)
         elif of_house:
             ledger["captives"][of_house] = ledger["captives"].get(of_house, 0) + amount
-        ledger["men"] += amount * (resource == Resource.MEN)
-        ledger["levy_pool"] += amount * (resource == Resource.LEVY)
-        ledger["ships"] += amount * (resource == Resource.SHIPS)
+        elif total := _TOTALS.get(resource):
+            ledger[total] += amount
 
     def inventory(force_id: int) -> dict[str, int]:
         return {slug: amount for slug, amount in held[force_id].items() if slug in uses}
 
-    castles = Castle.objects.filter(garrison__house__in=ledgers)
+    castles = Castle.objects.filter(garrison__house__in=ids)
     for house_id, pk, name, place, level, garrison, yields, besieged in castles.values_list(
         "garrison__house",
         "pk",
@@ -112,7 +124,7 @@ def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
             )
         )
 
-    forces = Force.objects.active().filter(house__in=ledgers, kind__in=["army", "fleet"])
+    forces = Force.objects.active().filter(house__in=ids, kind__in=["army", "fleet"])
     for house_id, pk, name, kind, place, place_id, aboard, claim in forces.values_list(
         "house", "pk", "name", "kind", "place__name", "place", "aboard", "claim__label"
     ):
@@ -131,7 +143,7 @@ def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
             )
         )
 
-    dragons = Dragon.objects.filter(house__in=ledgers).exclude(state=Dragon.State.DEAD)
+    dragons = Dragon.objects.filter(house__in=ids).exclude(state=Dragon.State.DEAD)
     for house_id, pk, name, size, state, lair in dragons.values_list(
         "house", "pk", "name", "size", "state", "force"
     ):

@@ -52,8 +52,9 @@ def exports(report, usual, large):
         for realm in (usual, large):
             with realm.served():
                 realm.reader("staff").get(f"/sheets/{path}")
-        memory(report, f"the export {path}", usual.peak_memory, large.peak_memory)
+        memory(report, f"the export {path}", usual, large)
 
 
-def memory(report, what, small, big):
+def memory(report, what, usual, large):
+    small, big = usual.peak_memory, large.peak_memory
     report.add(f"Memory for {what}", big / small, most=2, note=f"[{small:.0f} MB and {big:.0f} MB]")

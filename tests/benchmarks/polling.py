@@ -1,6 +1,7 @@
 """Signed-in readers who poll a public battle as its page does, alone and in a crowd."""
 
 import html
+import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 from statistics import quantiles
@@ -9,14 +10,16 @@ from time import monotonic, sleep
 from tests.benchmarks.growth import player_of
 from tests.benchmarks.realms import Reader, in_ms, medians
 
-EVERY = 3  # seconds between one reader's polls, and between turns
-SECONDS = 60
+POLL_EVERY = 3
+# A brisk pace: each captain must first see the other's roll in a poll of their own.
+TURN_EVERY = int(os.environ.get("WARROOM_TURN_EVERY", 9))
+SECONDS = 90
 
 
 class Watcher:
     def __init__(self, realm, topic, cookie):
         self._reader = Reader(realm.port, {"Cookie": cookie, "HX-Request": "true"})
-        self.news = 0
+        self.news = self.odds_wait = 0
         self._follow(self._reader.get(f"/topics/{topic}/"))
 
     def poll(self):
@@ -27,9 +30,12 @@ class Watcher:
         return answer.seconds
 
     def _follow(self, answer):
-        self._next = html.unescape(
-            re.search(r'hx-get="([^"]*/live/[^"]*)"', answer.body.decode())[1]
-        )
+        """News brings a new address to poll, and the odds to fetch."""
+        addresses = map(html.unescape, re.findall(r'hx-get="([^"]*)"', answer.body.decode()))
+        self._next, *odds = sorted(addresses, key=lambda it: "/live/" not in it)
+        sleep(self.odds_wait if b"delay:1s" in answer.body else 0)
+        for address in odds:
+            self._reader.get(address)
 
 
 def alone(report, realm):
@@ -52,12 +58,15 @@ def crowd(report, realm):
         watcher.poll()
     (idle_poll,) = medians(watchers[0].poll, times=300)
 
+    for watcher in watchers:
+        watcher.odds_wait = 1
     began = monotonic() + 1
-    tasks = [(it.poll, EVERY * at / len(watchers)) for at, it in enumerate(watchers)]
-    with ThreadPoolExecutor(len(tasks) + 1) as pool:
-        runs = [
-            pool.submit(_repeat, task, began + offset) for task, offset in [*tasks, (play, 0.5)]
-        ]
+    tasks = [
+        (it.poll, POLL_EVERY, POLL_EVERY * at / len(watchers)) for at, it in enumerate(watchers)
+    ]
+    tasks.append((play, TURN_EVERY, 0.5))
+    with ThreadPoolExecutor(len(tasks)) as pool:
+        runs = [pool.submit(_repeat, task, every, began + first) for task, every, first in tasks]
     failed = [it.exception() for it in runs if it.exception()]
     report.add(
         f"Readers of {len(watchers)} whose request failed",
@@ -68,10 +77,11 @@ def crowd(report, realm):
     if failed:
         return
     *polls, turns = (it.result() for it in runs)
-    report.add(
-        "Fewest turns that a reader saw", min(it.news for it in watchers) - 1, least=len(turns) - 1
-    )
-    for what, times, idle in (("poll", sum(polls, []), idle_poll), ("turn", turns, idle_turn)):  # noqa: RUF017
+    # One poll can bring two turns.
+    fewest = min(it.news for it in watchers)
+    report.add("Fewest polls with news, for any reader", fewest, least=len(turns) // 2)
+    every_poll = [it for times in polls for it in times]
+    for what, times, idle in (("poll", every_poll, idle_poll), ("turn", turns, idle_turn)):
         slow = quantiles(times, n=20, method="inclusive")[-1]
         report.add(
             f"95th percentile of a {what} over its idle median",
@@ -81,9 +91,9 @@ def crowd(report, realm):
         )
 
 
-def _repeat(task, first):
+def _repeat(task, every, first):
     times = []
-    for number in range(SECONDS // EVERY):
-        sleep(max(0, first + number * EVERY - monotonic()))
+    for number in range(SECONDS // every):
+        sleep(max(0, first + number * every - monotonic()))
         times.append(task())
     return times

@@ -35,7 +35,9 @@ def ledgers(report, realm):
         "Baseline over ours, unchanged", baseline / cached, least=15, note=in_ms(baseline, cached)
     )
 
-    def not_modified(etag=client.get(OURS).etag):  # noqa: B008
+    etag = client.get(OURS).etag
+
+    def not_modified():
         answer = client.get(OURS, **{"If-None-Match": etag})
         assert answer.status == 304
         return answer.seconds

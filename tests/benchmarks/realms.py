@@ -1,7 +1,6 @@
 """A generated realm, served by `warroom serve` and read over a kept-alive connection."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -56,15 +55,16 @@ class Realm:
         )
 
     def run(self, *args):
-        """Returns the command's peak memory, in MB."""
-        process = subprocess.Popen(
-            [*WARROOM, *map(str, args)], env=self._env, stdout=subprocess.DEVNULL
-        )
-        return _peak_memory(process)
+        command = [*WARROOM, *map(str, args)]
+        subprocess.run(command, env=self._env, stdout=subprocess.DEVNULL, check=True)
+
+    @property
+    def peak_memory(self):
+        """Of the last command or server to end, in MB."""
+        return int((self.folder / "peak-kb").read_text()) / 1024
 
     @contextmanager
     def served(self):
-        """Afterwards, `peak_memory` is the server's."""
         probe = [sys.executable, "-m", "tests.benchmarks.probe"]
         self.facts = json.loads(subprocess.check_output(probe, env=self._env, cwd=ROOT))
         command = [*WARROOM, "serve", "--port", "0"]
@@ -74,18 +74,10 @@ class Realm:
             yield self
         finally:
             process.terminate()
-            self.peak_memory = _peak_memory(process)
+            process.wait()
 
     def reader(self, username=None):
         return Reader(self.port, username and self.facts["headers"][username])
-
-
-def _peak_memory(process):
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise RuntimeError(f"{process.args} exited with {process.returncode}")
-    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def medians(*tasks, times=15):

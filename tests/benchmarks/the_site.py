@@ -1,6 +1,8 @@
 """The site's speed and memory, on SQLite and on PostgreSQL. docs/speed.md has the method."""
 
 import shutil
+import signal
+import sys
 from argparse import ArgumentParser
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -17,15 +19,15 @@ SIZES = ("usual", "large")
 PARTS = ("pages", "ledgers", "polls", "tick", "memory")
 
 
-def backups_in(folder):
+def backups_in(folder, sizes):
     """Each database is filled from these, so that both hold the same realms."""
-    for size in SIZES:
+    for size in sizes:
         if not (folder / f"{size}.backup").exists():
             source = Realm(folder / f"generated-{size}")
             source.run("generate", size)
             source.run("backup", folder / f"{size}.backup")
             shutil.rmtree(source.folder)
-    return [folder / f"{size}.backup" for size in SIZES]
+    return [folder / f"{size}.backup" for size in sizes]
 
 
 @contextmanager
@@ -41,22 +43,26 @@ def empty_realms(database, folder):
 
 
 def measure(report, realms, backups, parts):
-    restoring = [realm.run("restore", it) for realm, it in zip(realms, backups, strict=True)]
+    for realm, backup in zip(realms, backups, strict=False):
+        realm.run("restore", backup)
+    if "memory" in parts:
+        growth.memory(report, "a restore", *realms)
     with ExitStack() as stack:
-        usual, large = (stack.enter_context(it.served()) for it in realms)
+        usual, *large = (stack.enter_context(it.served()) for it in realms[: len(backups)])
         if "pages" in parts:
-            growth.pages(report, usual, large)
-            growth.turns(report, usual, large)
+            growth.pages(report, usual, *large)
+            growth.turns(report, usual, *large)
         if "ledgers" in parts:
             pulling.ledgers(report, usual)
         if "polls" in parts:
             polling.alone(report, usual)
             polling.crowd(report, usual)
         if "tick" in parts:
-            growth.tick(report, usual, large)
+            growth.tick(report, usual, *large)
     if "memory" in parts:
-        growth.memory(report, "a restore", *restoring)
-        growth.memory(report, "a backup", *(it.run("backup", it.folder / "again") for it in realms))
+        for realm in realms:
+            realm.run("backup", realm.folder / "again")
+        growth.memory(report, "a backup", *realms)
         growth.exports(report, *realms)
 
 
@@ -66,13 +72,16 @@ def main():
     parser.add_argument("--only", action="append", choices=PARTS)
     parser.add_argument("--keep", type=Path, help="a folder that keeps the realms between runs")
     options = parser.parse_args()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that all is cleared away
+    parts = options.only or PARTS
+    compares = not {"ledgers", "polls"}.issuperset(parts)
     report = Report("The site")
     with TemporaryDirectory(prefix="warroom-bench-") as scratch:
-        backups = backups_in(options.keep or Path(scratch))
+        backups = backups_in(options.keep or Path(scratch), SIZES if compares else SIZES[:1])
         for database in options.database or ["sqlite", "postgresql"]:
             print(f"On {database}", flush=True)
             with empty_realms(database, Path(scratch) / database) as realms:
-                measure(report, realms, backups, options.only or PARTS)
+                measure(report, realms, backups, parts)
     report.finish()
 
 

@@ -3,6 +3,7 @@
 import html
 import re
 
+from battles.chances import reckoning
 from battles.services import turns
 from ledgers.services import secrecy
 from tests.cast import Api
@@ -40,8 +41,20 @@ def test_onlookers_share_one_drawing_of_a_turn_and_captains_get_their_own(
     pages = [it.get(battle.get_absolute_url()).text for it in clients]
     polls = [html.unescape(re.search(r'hx-get="([^"]*/live/[^"]*)"', it)[1]) for it in pages]
     turns.play_turns(actor=cast.staff, battle=battle, turn=1)
-    shared = clients[0].get(polls[0]).text
-    with django_assert_num_queries(2):
-        assert clients[1].get(polls[1]).text == shared
+    htmx = {"headers": {"HX-Request": "true"}}
+    shared = clients[0].get(polls[0], **htmx).text
+    odds = re.search(r'hx-get="([^"]*/odds/[^"]*)"', shared)[1]
+    shared_odds = clients[0].get(odds, **htmx).text
+    with django_assert_num_queries(3):
+        assert clients[1].get(polls[1], **htmx).text == shared
+        assert clients[1].get(odds, **htmx).text == shared_odds
     assert ("Turn 1" in shared, "<form" in shared) == (True, False)
-    assert "<form" in clients[2].get(polls[2]).text
+    assert "<form" in clients[2].get(polls[2], **htmx).text
+
+
+def test_odds_that_were_too_busy_to_work_out_are_not_kept(cast, browse):
+    url = f"/topics/{cast.confirm(cast.battle()).topic_id}/engagements/1/odds/?onlooker"
+    reckoning.known.clear()
+    with reckoning.slots, reckoning.slots:
+        assert "Try again" in browse().get(url, headers={"HX-Request": "true"}).text
+    assert "%" in browse().get(url, headers={"HX-Request": "true"}).text

@@ -2,11 +2,13 @@
 
 import hashlib
 from collections.abc import Callable, Hashable
+from functools import partial, wraps
 from threading import Lock
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.cache.backends.locmem import LocMemCache
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, patch_vary_headers
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -16,6 +18,7 @@ from warroom.accounts.viewer import Viewer
 from warroom.world.lock import current_stamp
 
 Answer = TypeVar("Answer")
+View = Callable[..., HttpResponse]
 
 # Not the site's cache, where a flood of addresses would push out the limits on signing in.
 known = LocMemCache("answers", {"OPTIONS": {"MAX_ENTRIES": 200}})
@@ -23,13 +26,33 @@ known = LocMemCache("answers", {"OPTIONS": {"MAX_ENTRIES": 200}})
 _working = [Lock() for _ in range(64)]
 
 
-def remembered(question: Hashable, work_out: Callable[[], Answer]) -> Answer:
+def remembered(
+    question: Hashable, work_out: Callable[[], Answer], *, keeps: Callable[[Answer], bool] = bool
+) -> Answer:
     """`question` must hold all that the answer depends on, besides the database."""
     key = hashlib.sha256(repr((current_stamp(), question)).encode()).hexdigest()
     with _working[hash(key) % len(_working)]:
-        if (answer := known.get(key)) is None:
-            known.set(key, answer := work_out())
-    return cast(Answer, answer)
+        answer: Answer | None = known.get(key)
+        if answer is None and keeps(answer := work_out()):
+            known.set(key, answer)
+    return answer
+
+
+def shared_by_onlookers(view: View) -> View:
+    """Those with no part in a battle all see the same, so it is drawn once, as for a visitor.
+
+    Their pages say so with `onlooker` in the address, which spares asking who they are.
+    """
+
+    @wraps(view)
+    def shared(request: HttpRequest, **keywords: Any) -> HttpResponse:
+        if "onlooker" not in request.GET or "HX-Request" not in request.headers:
+            return view(request, **keywords)
+        request.user = AnonymousUser()
+        draw = partial(view, request, **keywords)
+        return remembered(request.get_full_path(), draw, keeps=lambda it: "Retry-After" not in it)
+
+    return shared
 
 
 def with_etag(request: Request, respond: Callable[[], Response]) -> Any:

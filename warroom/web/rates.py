@@ -6,8 +6,6 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from warroom.errors import Refusal
-
 _ALLAUTH_ACTIONS = {
     "account_login": ("login", "sign-ins"),
     "account_signup": ("signup", "sign-ups"),
@@ -21,9 +19,8 @@ def too_many_tries(request: HttpRequest) -> HttpResponse:
         return render(request, "429.html", status=429)
     action, tries = _ALLAUTH_ACTIONS[route]
     most = settings.ACCOUNT_RATE_LIMITS[action].removesuffix("/m/ip")
-    message = f"One address may try {most} {tries} a minute. Wait a minute, then try again."
-    refusal = Refusal("throttled", message, status=429)
-    return render(request, "refused.html", {"refusal": refusal}, status=429)
+    advice = f"One address may try {most} {tries} a minute. Wait a minute, then try again."
+    return render(request, "429.html", {"advice": advice}, status=429)
 
 
 def api_rate(view: Any) -> str:

@@ -60,7 +60,7 @@ def _bind(host: str, port: int) -> Any:
             get_wsgi_application(),
             host=host,
             port=port,
-            threads=6,
+            threads=12,  # some wait for the one that draws a new turn
             # Every open battle page keeps a connection for its polls.
             connection_limit=900,
             asyncore_use_poll=True,
