@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Hashable
 from functools import partial, wraps
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django.contrib.auth.models import AnonymousUser
 from django.core.cache.backends.locmem import LocMemCache
@@ -32,8 +32,9 @@ def remembered(
     """`question` must hold all that the answer depends on, besides the database."""
     key = hashlib.sha256(repr((current_stamp(), question)).encode()).hexdigest()
     with _working[hash(key) % len(_working)]:
-        answer: Answer | None = known.get(key)
-        if answer is None and keeps(answer := work_out()):
+        if (kept := known.get(key)) is not None:
+            return cast(Answer, kept)
+        if keeps(answer := work_out()):
             known.set(key, answer)
     return answer
 
