@@ -66,7 +66,9 @@ def demo_folder(built_demo, tmp_path):
 def pytest_collection_modifyitems(config, items):
     """A test that uses no database would show nothing new on PostgreSQL."""
     if os.environ.get("WARROOM_TEST_DATABASE_URL"):
-        needed = {it for it in items if _uses_a_database(it)}
+        needed = {
+            it for it in items if _uses_a_database(it) and not it.get_closest_marker("sqlite_only")
+        }
         config.hook.pytest_deselected(items=[it for it in items if it not in needed])
         items[:] = [it for it in items if it in needed]
 

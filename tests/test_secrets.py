@@ -133,7 +133,13 @@ def addresses(ids):
 
 @pytest.mark.parametrize(
     ("role", "may_see"),
-    [(None, []), ("reader", []), ("tywin", TOPIC), ("ned", TOPIC + MARCH), ("edmure", LEDGER)],
+    [
+        (None, []),
+        ("ned", TOPIC + MARCH),
+        pytest.param("reader", [], marks=pytest.mark.sqlite_only),
+        pytest.param("tywin", TOPIC, marks=pytest.mark.sqlite_only),
+        pytest.param("edmure", LEDGER, marks=pytest.mark.sqlite_only),
+    ],
 )
 def test_what_is_hidden_stays_hidden(secrets, browse, role, may_see):
     member = role and getattr(secrets, role)

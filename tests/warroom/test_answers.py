@@ -56,5 +56,5 @@ def test_odds_that_were_too_busy_to_work_out_are_not_kept(cast, browse):
     url = f"/topics/{cast.confirm(cast.battle()).topic_id}/engagements/1/odds/?onlooker"
     reckoning.known.clear()
     with reckoning.slots, reckoning.slots:
-        assert "Try again" in browse().get(url, headers={"HX-Request": "true"}).text
+        assert "still being worked out" in browse().get(url, headers={"HX-Request": "true"}).text
     assert "%" in browse().get(url, headers={"HX-Request": "true"}).text

@@ -12,12 +12,12 @@ from tests.commands import ROOT, serving, succeed
 DOCS = (ROOT / "docs/api.md").read_text()
 
 
-def test_the_client_in_the_docs_runs(tmp_path):
+def test_the_client_in_the_docs_runs(tmp_path, demo_folder):
     (script := tmp_path / "client.py").write_text(re.search(r"```python\n(.*?)```", DOCS, re.S)[1])
-    with serving("--demo", folder=tmp_path) as server:
+    with serving("--demo", folder=demo_folder) as server:
 
         def run(*options):
-            token = succeed("token", "stark", *options, folder=tmp_path).split()[-1]
+            token = succeed("token", "stark", *options, folder=demo_folder).split()[-1]
             command = [sys.executable, script, server.url, token]
             return subprocess.run(command, capture_output=True, text=True, timeout=60)
 

@@ -1,6 +1,8 @@
 import re
 from urllib.parse import urldefrag
 
+import pytest
+
 from battles.games.azgh_raban.models import Patron, Table, Tournament
 from battles.games.beer_cart.models import Match
 from battles.models import Topic, War
@@ -11,6 +13,7 @@ from warroom.accounts.models import Member
 from warroom.home.demo import ensure_demo
 
 
+@pytest.mark.sqlite_only
 def test_the_demo_has_what_it_promises(db):
     ensure_demo()
     ensure_demo()

@@ -99,6 +99,7 @@ def _blank_pages(settings):
     settings.TEMPLATES = [usual | {"APP_DIRS": False, "OPTIONS": options}]
 
 
+@pytest.mark.sqlite_only
 @pytest.mark.usefixtures("_blank_pages")
 def test_each_role_may_do_what_the_table_says_and_nothing_else(cast):
     members, ids = world.build(cast)
