@@ -14,7 +14,7 @@ from battles.access import visible_topics
 from battles.chances.limits import MAX_BYTES, SandboxThrottle, require_within_limits
 from battles.chances.outlook import Outlook
 from battles.chances.positions import Positions
-from battles.chances.reckoning import Position, reckon, require_odds_shown
+from battles.chances.reckoning import Position, reckon
 from battles.chances.walls import breach_outlook, wall_of
 from battles.models import Engagement
 from battles.rules.state import start
@@ -26,6 +26,7 @@ from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
 from warroom.files import decode, parse_json
 from warroom.web.paging import MAX_ID
+from warroom.world.access import require_odds_shown
 
 
 class BandSerializer(serializers.Serializer[Any]):

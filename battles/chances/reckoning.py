@@ -13,7 +13,6 @@ from battles.rules.sides import Side
 from battles.rules.state import State
 from battles.rules.tally import Tally
 from warroom.errors import Refusal
-from warroom.world.models import World
 
 BUSY = "odds_busy"
 
@@ -34,11 +33,6 @@ class Position:
 
 def busy() -> Refusal:
     return Refusal(BUSY, "The odds are still being worked out. Try again in a moment.", status=429)
-
-
-def require_odds_shown() -> None:
-    if not World.load().shows_odds:
-        raise Refusal("odds_off", "Staff have turned the odds off.", status=403)
 
 
 def reckon(position: Position, *, scope: str) -> Outlook:

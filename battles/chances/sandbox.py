@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from battles.chances import limits
-from battles.chances.reckoning import Position, reckon, require_odds_shown
+from battles.chances.reckoning import Position, reckon
 from battles.chances.sample import play_sample
 from battles.chances.setups import Setup, example_query
 from battles.rules.bonuses import bonuses_for
@@ -16,6 +16,7 @@ from battles.rules.losses import unit_and_fodder
 from battles.rules.sides import SIDES
 from battles.rules.variants import VARIANTS, leaders
 from warroom.errors import Refusal
+from warroom.world.access import require_odds_shown
 from warroom.world.models import World
 from warroom.world.selectors import settings_in
 

@@ -9,13 +9,14 @@ from django.views.decorators.cache import never_cache
 from battles.access import visible_topics
 from battles.chances.history import history_of
 from battles.chances.positions import Positions
-from battles.chances.reckoning import BUSY, require_odds_shown
+from battles.chances.reckoning import BUSY
 from battles.chances.walls import breach_outlook, wall_of
 from battles.models import Engagement, Topic
 from battles.rules.variants import VARIANTS, leaders
 from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
 from warroom.web.answers import shared_by_onlookers
+from warroom.world.access import require_odds_shown
 
 
 @never_cache

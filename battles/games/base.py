@@ -20,6 +20,11 @@ class HostedGame(models.Model):
     class Meta:
         abstract = True
 
+    def refresh_from_db(self, *args: object, **options: object) -> None:
+        """Also forgets `pair`, under which each game keeps its two players."""
+        super().refresh_from_db(*args, **options)  # type: ignore[arg-type]
+        vars(self).pop("pair", None)
+
     @property
     def commitment(self) -> str:
         return commitment_to(self.secret)

@@ -47,10 +47,6 @@ class Match(HostedGame):
     def get_absolute_url(self) -> str:
         return reverse("cart-match", args=[self.pk])
 
-    def refresh_from_db(self, *args: object, **options: object) -> None:
-        super().refresh_from_db(*args, **options)  # type: ignore[arg-type]
-        vars(self).pop("pair", None)
-
     @cached_property
     def pair(self) -> tuple["Army", "Army"]:
         red, blue = self.armies.all()

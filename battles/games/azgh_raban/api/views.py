@@ -12,9 +12,10 @@ from battles.games.azgh_raban.api import serializers
 from battles.games.azgh_raban.models import Bet, ChatLine, Patron, Table, Tournament
 from battles.games.azgh_raban.selectors.records import listed_tables, records
 from battles.games.azgh_raban.selectors.scene import lines_at, post_of
-from battles.games.azgh_raban.views.practice import PracticeForm, require_odds_on
+from battles.games.azgh_raban.views.practice import PracticeForm
 from battles.games.publishing import PostView, ProofView
 from warroom.web.api import WholeNumberFilter
+from warroom.world.access import require_odds_shown
 
 
 class TableFilter(filters.FilterSet):
@@ -92,7 +93,7 @@ class Odds(APIView):
         parameters=[serializers.RabanOddsQuery], responses=serializers.RabanOddsSerializer
     )
     def get(self, request: Request) -> Response:
-        require_odds_on()
+        require_odds_shown()
         form = PracticeForm(request.query_params)
         form.fields["mine"].required = True
         if not form.is_valid() or not (answer := form.own_answer()):

@@ -41,10 +41,6 @@ class Table(HostedGame, Judged):
     def get_absolute_url(self) -> str:
         return reverse("tavern-table", args=[self.pk])
 
-    def refresh_from_db(self, *args: object, **options: object) -> None:
-        super().refresh_from_db(*args, **options)  # type: ignore[arg-type]
-        vars(self).pop("pair", None)
-
     @cached_property
     def pair(self) -> tuple["Seat", "Seat"]:
         first, second = self.seats.all()
@@ -145,6 +141,11 @@ class Seat(Appearance):
     def has_rolled(self) -> bool:
         """In the round that is being played."""
         return len(self.rolls) > self.table.announced
+
+    @property
+    def may_refuse(self) -> bool:
+        """The third round: at 0-2, and until it has rolled again."""
+        return self.table.game.may_refuse == self.number and not self.has_rolled
 
 
 class Brand(models.Model):

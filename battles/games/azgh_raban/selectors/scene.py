@@ -93,9 +93,9 @@ class Scene:
     @property
     def cornered(self) -> Seat | None:
         """Whoever could now refuse the third round."""
-        number = self._game.may_refuse
-        seat = None if number is None or self.table.is_over else self.table.pair[number]
-        return seat if seat and not seat.has_rolled else None
+        return next(
+            (it for it in self.table.pair if not self.table.is_over and it.may_refuse), None
+        )
 
     @cached_property
     def keeps_order(self) -> bool:

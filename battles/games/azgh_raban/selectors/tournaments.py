@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
 from battles.games.azgh_raban.models import Entrant, Fixture, Table, Tournament
 from battles.games.azgh_raban.rules.pairings import (
     DRAW_POINTS,
@@ -23,6 +25,10 @@ class Stage:
 def fixtures_of(tournament: Tournament) -> list[Fixture]:
     fixtures = tournament.fixtures.select_related("first__patron", "second__patron", "winner")
     return list(fixtures.prefetch_related("table__seats"))
+
+
+def live_tables(tournament: Tournament) -> QuerySet[Table]:
+    return Table.objects.filter(fixture__tournament=tournament).exclude(state__in=Table.OVER)
 
 
 def stages_of(tournament: Tournament) -> list[Stage]:

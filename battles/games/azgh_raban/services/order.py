@@ -37,7 +37,7 @@ def rule_on_silence(*, actor: Member, table: Table, player: int, is_refusal: boo
     if is_refusal:
         access.require_judicator(actor, table)
     # Between rounds nobody's roll is due, but a player at 0-2 has the third to answer for.
-    ritual.require_now(table, seat in step.seats or (is_refusal and ritual.may_refuse(seat)))
+    ritual.require_now(table, seat in step.seats or (is_refusal and seat.may_refuse))
     if not access.keeps_order(actor, table) and len(step.seats) > 1:
         raise Refusal("both_silent", "Both players are silent, so the game can only be called off.")
     verdict = "refuses" if is_refusal else "forfeits"

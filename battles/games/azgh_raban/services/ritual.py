@@ -85,20 +85,16 @@ def refuse_third_round(*, actor: Member, table: Table) -> None:
 @write_lock()
 def forfeit(*, actor: Member, table: Table) -> None:
     seat = _seat(actor, table)
-    if may_refuse(seat):
+    if seat.may_refuse:
         message = "To leave at 0-2 is to refuse the third round. Play it, or take the Coward's way."
         raise Refusal("is_a_refusal", message, status=409)
     give_up(seat, refuses=False)
 
 
-def may_refuse(seat: Seat) -> bool:
-    return seat.table.game.may_refuse == seat.number and not seat.has_rolled
-
-
 def give_up(seat: Seat, *, refuses: bool) -> None:
     table = seat.table
     require_now(table, table.state != State.INVITED and not table.awaits_announcement)
-    if refuses and not may_refuse(seat):
+    if refuses and not seat.may_refuse:
         message = (
             "Only a player who has lost two rounds, and not rolled again, can refuse the third."
         )

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
-
 from battles.dice.derived import DerivedDice, new_secret
 from battles.dice.source import Address
 from battles.games.azgh_raban import access
-from battles.games.azgh_raban.models import Entrant, Fixture, Table, Tournament
+from battles.games.azgh_raban.models import Entrant, Fixture, Tournament
 from battles.games.azgh_raban.models.tournaments import MAX_ENTRANTS
 from battles.games.azgh_raban.rules import pairings
+from battles.games.azgh_raban.selectors.tournaments import live_tables
 from battles.games.azgh_raban.services import endings, progress, ritual
 from battles.games.azgh_raban.services.patrons import Guise, guest_of, member_as
 from ledgers.models import Character
@@ -100,12 +99,12 @@ def withdraw(*, actor: Member, entrant: Entrant) -> None:
         Entrant.objects.filter(pk=entrant.pk).delete()
         return
     Entrant.objects.filter(pk=entrant.pk).update(has_withdrawn=True)
-    playing = _live_tables(tournament).filter(seats__patron=entrant.patron).first()
+    playing = live_tables(tournament).filter(seats__patron=entrant.patron).first()
     if playing is None:
         progress.advance(tournament)
         return
     seat = next(it for it in playing.pair if it.patron == entrant.patron)
-    ritual.give_up(seat, refuses=(is_own or tournament.is_typed) and ritual.may_refuse(seat))
+    ritual.give_up(seat, refuses=(is_own or tournament.is_typed) and seat.may_refuse)
 
 
 @write_lock()
@@ -116,7 +115,7 @@ def call_off(*, actor: Member, tournament: Tournament) -> None:
         raise Refusal("not_now", "This tournament is over.", status=409)
     tournament.state = State.VOID
     tournament.save()
-    for table in _live_tables(tournament):
+    for table in live_tables(tournament):
         endings.call_off(table, f"{actor} calls the tournament off. Any bets are returned.")
         table.save_news()
     members = [it.patron.member for it in tournament.entrants.all()]
@@ -144,10 +143,6 @@ def _draw_lots(entrants: list[Entrant]) -> list[Entrant]:
         drawn[-1].lot = lot
     Entrant.objects.bulk_update(drawn, ["lot"])
     return drawn
-
-
-def _live_tables(tournament: Tournament) -> QuerySet[Table]:
-    return Table.objects.filter(fixture__tournament=tournament).exclude(state__in=Table.OVER)
 
 
 def _require_open(tournament: Tournament) -> None:

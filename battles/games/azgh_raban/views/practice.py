@@ -12,6 +12,7 @@ from battles.games.azgh_raban.rules.splits import written
 from battles.games.azgh_raban.selectors.practice import Answer, survey
 from warroom.errors import Refusal
 from warroom.web.errors import refusal_page
+from warroom.world.access import require_odds_shown
 from warroom.world.models import World
 
 
@@ -35,14 +36,9 @@ class PracticeForm(forms.Form):
         return Answer(mine, odds_of_splits(self.game(), [mine])[0]) if mine else None
 
 
-def require_odds_on() -> None:
-    if not World.load().shows_odds:
-        raise Refusal("odds_off", "Staff have turned the odds off.", status=403)
-
-
 def practice(request: HttpRequest) -> HttpResponse:
     try:
-        require_odds_on()
+        require_odds_shown()
     except Refusal as refusal:
         return refusal_page(request, refusal)
     form = PracticeForm(request.GET if "theirs" in request.GET else {"theirs": "20-40-40"})

@@ -2,8 +2,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from battles.games.azgh_raban import access
-from battles.games.azgh_raban.models import Table, Tournament
-from battles.games.azgh_raban.selectors.tournaments import stages_of, standings_of
+from battles.games.azgh_raban.models import Tournament
+from battles.games.azgh_raban.selectors.tournaments import live_tables, stages_of, standings_of
 from warroom.accounts.viewer import Viewer
 from warroom.web.paging import page_of
 
@@ -16,7 +16,7 @@ def tournaments(request: HttpRequest) -> HttpResponse:
 def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, member = get_object_or_404(Tournament, pk=pk), Viewer.of(request).member
     entrants, stages = list(tournament.entrants.select_related("patron")), stages_of(tournament)
-    live = Table.objects.filter(fixture__tournament=tournament).exclude(state__in=Table.OVER)
+    live = live_tables(tournament)
     context = {
         "own_table": live.filter(seats__patron__member=member).first() if member else None,
         "tournament": tournament,
