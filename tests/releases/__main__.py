@@ -1,4 +1,4 @@
-"""`python -m tests.releases` keeps this version's demo backup and schema for later ones."""
+"""`python -m tests.releases` keeps this version's demo, proofs and schema for later ones."""
 
 import json
 import sys
@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
 from tests.commands import ROOT, serving, succeed
+from tests.releases import dumps
 
 version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
 release = Path(__file__).parent / version
@@ -16,6 +17,8 @@ if release.exists():
 release.mkdir()
 with TemporaryDirectory() as folder, serving("--demo", folder=folder) as site:
     succeed("backup", release / "demo.backup", folder=folder)
+    dumps.dump(Path(folder), release / "demo.sql.xz")
+    dumps.keep_proofs(Path(folder), release / "demo.proofs.json.xz")
     with urlopen(f"{site.url}/api/v1/schema/") as response:
         schema = json.dumps(json.load(response), separators=(",", ":"))
     (release / "schema.json").write_text(f"{schema}\n")

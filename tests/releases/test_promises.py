@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from battles.proofs.verifier import verify
 from tests.cast import Api
 from tests.commands import succeed
+from tests.releases import dumps
 from warroom.home.backups import archive
 
 RELEASES = pytest.mark.parametrize(
@@ -39,6 +41,32 @@ def test_its_backup_restores_whole(release, tmp_path):
     for table, rows in then.items():
         kept = [{key: new[key] for key in old} for old, new in zip(rows, now[table], strict=False)]
         assert kept == rows, table
+
+
+PLAY_ON = """
+from battles.services.turns import play_turns
+staff = Member.objects.filter(is_staff=True).first()
+battle = Engagement.objects.filter(stage="fighting", turns__isnull=False).first()
+play_turns(actor=staff, battle=battle, turn=battle.next_turn, to_the_end=True)
+print("It is", battle.stage)
+"""
+
+
+@RELEASES
+def test_its_database_opens_and_its_battle_is_played_to_the_end(release, tmp_path):
+    dumps.load(release / "demo.sql.xz", tmp_path)
+    succeed("migrate", folder=tmp_path)
+    assert dumps.proofs_in(tmp_path) == dumps.kept_proofs(release / "demo.proofs.json.xz")
+    assert "It is settled" in succeed("shell", "--command", PLAY_ON, folder=tmp_path)
+    assert "found no fault" in succeed("audit", folder=tmp_path)
+
+
+@RELEASES
+def test_its_proofs_verify(release):
+    kept = [dumps.kept_proofs(it) for it in release.glob("*.proofs.json.xz")]
+    proofs = [proof for it in kept for proof in it.values()]
+    assert all(verify(it).lines for it in proofs)
+    assert len({it["format"] for it in proofs}) >= 2
 
 
 def offered_by(schema):
