@@ -87,8 +87,9 @@ class HoldLanding(StaffAction[Force]):
     reason = Reason()
 
     def prepare(self) -> None:
-        self.start_from(self.subject)
+        self.initial.setdefault("landing_waits", self.subject.landing_waits)
 
     def perform(self, data: dict[str, Any]) -> Done:
         shipping.hold_landing(actor=self.actor, fleet=self.subject, **data)
-        return Done.at(self.subject, "Saved.")
+        state = "wait for a sea battle" if data["landing_waits"] else "may go ahead"
+        return Done.at(self.subject, f"Its landings {state}.")

@@ -52,6 +52,9 @@ def merge_into(journal: Journal, source: Force, target: Force) -> None:
     hand_over(journal, source, target, Part.all_of(source), emptying=True)
     for army in source.passengers.all():
         journal.set(army, aboard=target)
+    if source.landing_waits and target.is_fleet:
+        target.landing_waits = True
+        target.save(update_fields=["landing_waits"])
     disband_if_empty(source)
 
 

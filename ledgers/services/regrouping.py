@@ -13,6 +13,7 @@ from ledgers.services.forces import (
 )
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
+from ledgers.services.shipping import require_no_landing
 from ledgers.signals import holders_changed
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
@@ -33,6 +34,7 @@ def transfer(
     if target:
         _require_together(actor, source, target)
     target = target or split_off(source, name)
+    require_no_landing(source, target, part)
     hand_over(Journal(Cause.TRANSFER, actor=actor, about=target), source, target, part)
     disband_if_empty(source)
     summary = f"handed {part} from {source} to {target}"
@@ -77,6 +79,8 @@ def lend(*, actor: Member, force: Force, member: Member | None) -> None:
     require_active(force)
     if force.is_garrison:
         raise Refusal("garrison_stays", "A garrison cannot be lent. Split an army from it.")
+    if member == force.lent_to:
+        return
     news = f"{force} is lent to {member}" if member else f"{force} is taken back"
     notify([member, force.lent_to], f"{news}.", force.get_absolute_url(), but=actor)
     force.lent_to = member

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ledgers.access import require_command, require_passenger_or_captain
 from ledgers.models import Cause, Force, House, Place
+from ledgers.parts import Part
 from ledgers.services.forces import require_active, require_berths, require_free
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_edit, record_if_standing_in
@@ -45,14 +46,29 @@ def go_ashore(*, actor: Member, army: Force) -> None:
     require_passenger_or_captain(actor, army)
     if fleet is None:
         raise Refusal.stale(f"{army} is not aboard a fleet.")
+    require_may_land(fleet)
+    army.aboard, army.came_from = None, fleet.came_from or army.came_from
+    army.save(update_fields=["aboard", "came_from"])
+    _announce(actor, army, fleet, f"{army} lands at {fleet.place}")
+
+
+def require_may_land(fleet: Force) -> None:
     require_free(fleet)
     if fleet.place is None or fleet.place.terrain == Place.Terrain.SEA:
         raise Refusal("wrong_terrain", f"{fleet} is on the open sea. Men land only on a coast.")
     if fleet.landing_waits:
         raise Refusal("landing_waits", "Staff have made this landing wait for a sea battle.")
-    army.aboard, army.came_from = None, fleet.came_from or army.came_from
-    army.save(update_fields=["aboard", "came_from"])
-    _announce(actor, army, fleet, f"{army} lands at {fleet.place}")
+
+
+def require_no_landing(source: Force, target: Force, part: Part) -> None:
+    """While a fleet's landing waits, whoever is on it passes only to ships that wait too."""
+    reread(*part.characters)
+    carriers = [it.force for it in part.characters if it.force]
+    carriers += [source] if part.dragons or part.captives else []
+    for fleet in (it.aboard or it for it in carriers):
+        if fleet.landing_waits and not target.landing_waits:
+            message = f"Nobody leaves {fleet}: staff have made its landing wait for a sea battle."
+            raise Refusal("landing_waits", message)
 
 
 @write_lock()
@@ -73,8 +89,12 @@ def offer_passage(*, actor: Member, fleet: Force, houses: Iterable[House]) -> No
 def hold_landing(*, actor: Member, fleet: Force, landing_waits: bool, reason: str) -> None:
     """The end of the fleet's next sea battle lifts this too."""
     require_staff(actor)
+    reread(fleet)
+    require_active(fleet)
     if not fleet.is_fleet:
         raise Refusal("wrong_force", "Only a fleet makes a landing.")
+    if landing_waits == fleet.landing_waits:
+        return
     Force.objects.filter(pk=fleet.pk).update(landing_waits=landing_waits)
     news = f"Landings from {fleet} {'wait for a sea battle' if landing_waits else 'may go ahead'}"
     Journal(Cause.MOVEMENT, actor=actor, reason=reason).note(fleet.house, news, force=fleet)
