@@ -91,6 +91,10 @@ class Topic(Signed):
         return self.state in self.OVER
 
     @property
+    def has_begun(self) -> bool:
+        return bool(self.days) or any(it.has_rolled for it in self.engagements.all())
+
+    @property
     def is_siege(self) -> bool:
         return self.kind == self.Kind.SIEGE
 
@@ -111,6 +115,15 @@ class Topic(Signed):
     def own_blockade(self) -> models.QuerySet[Blockade]:
         """Likewise. Only a siege has one."""
         return Blockade.objects.filter(castle=self.castle_id or 0)
+
+    @property
+    def is_paused(self) -> bool:
+        return self.is_siege and self.own_blockade.filter(is_paused=True).exists()
+
+    @property
+    def awaits_duel(self) -> bool:
+        """A single combat was agreed, and its dice have yet to be typed in."""
+        return self.typed_dice and self.engagements.filter(kind="duel", stage="fighting").exists()
 
     def party(self, side: Side) -> "Party":
         return next(party for party in self.parties.all() if party.side == side)
@@ -145,9 +158,8 @@ class Party(Sided):
 class Participant(Sided):
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="participants")
     force = models.ForeignKey(Force, models.PROTECT, related_name="participations")
-    # If the battle brought the force in before it was due: its movement, and when that was.
+    # Its movement, if the battle brought the force in before it was due.
     hurried = models.ForeignKey(Movement, models.PROTECT, null=True, related_name="+")
-    was_due_at = models.DateTimeField(null=True)
     joined_at = models.DateTimeField(default=timezone.now)
     has_left = models.BooleanField(default=False)
 

@@ -13,6 +13,6 @@ class Wait(models.Model):
     what = models.TextField()
     since = models.DateTimeField(default=timezone.now)
     counted_to = models.DateTimeField(default=timezone.now)
-    waited = models.DurationField()  # without the world's pauses
+    waited = models.DurationField()  # without pauses and outages
     is_reminded = models.BooleanField(default=False)
     is_late = models.BooleanField(default=False)

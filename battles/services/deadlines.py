@@ -26,7 +26,7 @@ def set_deadline(*, actor: Member, deadline: timedelta) -> None:
 
 
 def count_waits(**signal: Any) -> None:
-    """On each beat of the clock. Time in a pause, of the world or of the siege, does not count."""
+    """On each beat of the clock. An outage does not count, nor a pause of the world or siege."""
     world, now = World.load(), timezone.now()
     paused = set(Blockade.objects.filter(is_paused=True).values_list("castle", flat=True))
     known = {(it.topic_id, it.who_id, it.what): it for it in Wait.objects.all()}
@@ -35,8 +35,8 @@ def count_waits(**signal: Any) -> None:
         wait = known.pop(step.key, None) or Wait(
             topic=step.topic, who=step.who, what=step.what, waited=timedelta(), counted_to=now
         )
-        if not (world.paused_at or world.is_held or step.topic.castle_id in paused):
-            wait.waited += now - wait.counted_to
+        if wait.pk and step.topic.castle_id not in paused:
+            wait.waited += world.time_run_since(wait.counted_to)
         wait.counted_to = now
         _chase(wait, world.deadline)
         wait.save()

@@ -3,22 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
-from django.utils import timezone
-
 from battles.dice.derived import new_secret
-from battles.models import Engagement, Participant, Topic
+from battles.models import Engagement, Topic
 from battles.rules.sides import SIDES, Ending, Side
 from battles.services.captains import appoint, default_captain
 from battles.services.chronicle import log_staff, record_staff, tell_sides
 from battles.services.conclusion import close_topic
 from battles.services.engagements import open_engagement, require_before_first_die, require_not_over
-from battles.services.enlisting import enlist, name_commander
+from battles.services.enlisting import enlist, name_commander, put_back_on_the_road
 from battles.services.secrecy import keep_the_veil
 from battles.services.tallies import redraw
 from ledgers.models import Castle, Cause, Character, Claim, Force, Place
 from ledgers.services.journal import Journal
-from ledgers.services.movements import undo_landing
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -112,13 +108,15 @@ def call_off(*, actor: Member, topic: Topic, reason: str) -> None:
     """For a topic that was opened by mistake. It stays listed, and its forces are free again."""
     require_staff(actor)
     require_not_over(topic)
-    if topic.days or any(engagement.has_rolled for engagement in topic.engagements.all()):
+    if topic.has_begun:
         raise Refusal.stale("It has begun, so it must be played to an end.")
     log_staff(topic, actor, "Called the topic off", reason)
     journal = Journal(Cause.BATTLE, actor=actor, about=topic, reason=reason)
     outcome = f"Called off by staff: {reason}"
+    held = list(Force.objects.filter(claim=topic.claim, landing_waits=True))
     close_topic(topic, journal, Ending(result="draw", how="terms"), "stay", outcome)
-    _put_back_on_the_road(topic.participants.all())
+    Force.objects.filter(pk__in=[fleet.pk for fleet in held]).update(landing_waits=True)
+    put_back_on_the_road(topic.participants.all())
 
 
 def create_topic(
@@ -156,7 +154,7 @@ def take_sides(topic: Topic, lineups: Mapping[Side, Lineup]) -> None:
     Force.objects.filter(claim=topic.claim).update(claim=None)
     Character.objects.filter(claim=topic.claim).update(claim=None)
     staying = [force for lineup in lineups.values() for force in lineup.forces]
-    _put_back_on_the_road(topic.participants.exclude(force__in=staying))
+    put_back_on_the_road(topic.participants.exclude(force__in=staying))
     topic.participants.exclude(force__in=staying).delete()
     topic.participants.update(has_left=True)
     for side, lineup in lineups.items():
@@ -171,14 +169,6 @@ def appoint_captains(topic: Topic, lineups: Mapping[Side, Lineup]) -> None:
     # Named captains go first, so that a default never takes someone whom the other side named.
     for side in sorted(SIDES, key=lambda side: lineups[side].captain is None):
         appoint(topic, side, lineups[side].captain or default_captain(topic, side))
-
-
-def _put_back_on_the_road(participants: QuerySet[Participant]) -> None:
-    """A battle that is not fought after all must not have been a shortcut."""
-    for participant in participants.filter(was_due_at__gt=timezone.now()):
-        assert participant.hurried is not None
-        assert participant.was_due_at is not None
-        undo_landing(participant.hurried, participant.was_due_at)
 
 
 def _line_up(

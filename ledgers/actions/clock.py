@@ -10,7 +10,8 @@ from django.urls import reverse
 
 from ledgers.services import timekeeping
 from warroom.web.actions import Done, StaffAction
-from warroom.web.fields import Duration, Reason, Seen
+from warroom.web.fields import Duration, Line, Reason, Seen
+from warroom.web.receipts import digest_of
 from warroom.world.models import World
 
 
@@ -28,6 +29,7 @@ class SetClock(ClockAction):
 
     route = "clock/edit/"
     heading = "Set the clock"
+    template = "ledgers/set_clock.html"
 
     day_length = Duration(label="A day lasts", help_text="Such as 1 day, 12 hours or 1 week.")
     time_zone = forms.ChoiceField(choices=_time_zones)
@@ -48,6 +50,11 @@ class SetClock(ClockAction):
         label="Hold after an outage of",
         help_text="Past this, staff are asked before days catch up.",
     )
+    seen = Line(
+        required=False,
+        widget=forms.HiddenInput,
+        help_text="Leave it out to save at once. Any other text gets a preview, with its `seen`.",
+    )
     reason = Reason()
 
     def prepare(self) -> None:
@@ -63,7 +70,18 @@ class SetClock(ClockAction):
             raise ValidationError("Write each date as year-month-day, like 2027-12-25.") from None
 
     def perform(self, data: dict[str, Any]) -> Done:
-        timekeeping.set_clock(actor=self.actor, **data)
+        seen, reason = data.pop("seen"), data.pop("reason")
+        if seen and seen != (digest := digest_of(str(data))):
+            world = timekeeping.plan_clock(**data)
+            ends = world.next_day_at, world.calendar.next_after(world.next_day_at)
+            first, second = (it.astimezone(world.calendar.zone) for it in ends)
+            preview = {
+                "next_day_at": first.isoformat(),
+                "ends": [f"{it:%A} {it.day} {it:%B %Y, %H:%M}" for it in (first, second)],
+                "seen": digest,
+            }
+            return Done("", self.back_url(), preview=preview)
+        timekeeping.set_clock(actor=self.actor, reason=reason, **data)
         return Done("The clock is set.", self.back_url())
 
 
@@ -92,7 +110,7 @@ class ResumeWorld(ClockAction):
 
 
 class AdvanceDay(ClockAction):
-    """Every castle eats and yields once, now. The schedule and the movements stay as they are."""
+    """Every castle eats and yields once, now, and every march gains a day. The schedule stays."""
 
     route = "clock/advance/"
     heading = "End a day by hand"

@@ -1,9 +1,11 @@
+from datetime import timedelta
+
 from django.db import models
 from django.urls import reverse
 
 from ledgers.models.forces import Force
 from ledgers.models.realm import Place
-from warroom.world.models import Signed
+from warroom.world.models import Signed, World
 
 
 class Movement(Signed):
@@ -37,8 +39,12 @@ class Movement(Signed):
     route = models.TextField(blank=True)
     route_days = models.DecimalField(max_digits=9, decimal_places=2, null=True)
     recall_asked_at = models.DateTimeField(null=True)
+    # On the way, both go by `World.marching_time`, and a pause or a day by hand moves both.
     set_out_at = models.DateTimeField(null=True)
     arrives_at = models.DateTimeField(null=True)
+    # If a battle brought it in early: how it stood, in case that battle is called off or voided.
+    was_due_at = models.DateTimeField(null=True)
+    was_secret = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
@@ -58,3 +64,14 @@ class Movement(Signed):
 
     def get_absolute_url(self) -> str:
         return reverse("movement", args=[self.pk])
+
+    @property
+    def days_to_go(self) -> float:
+        assert self.arrives_at is not None
+        world = World.load()
+        day: timedelta = world.day_length
+        return max((self.arrives_at - world.marching_time) / day, 0)
+
+    @property
+    def is_falling_back(self) -> bool:
+        return self.is_retreat or self.destination_id == self.origin_id

@@ -55,10 +55,10 @@ def end_world_day(due_at: datetime) -> None:
 
 def _next_due(world: World) -> Movement | datetime | None:
     """An arrival or the end of a day, whichever came first."""
-    if world.paused_at:
+    if world.stopped_at:
         return None
     now = timezone.now()
-    day_is_due = world.next_day_at <= now and not world.is_held
+    day_is_due = world.next_day_at <= now
     arrivals = Movement.objects.filter(
         state=Movement.State.ACCEPTED, arrives_at__lte=world.next_day_at if day_is_due else now
     )
@@ -80,6 +80,8 @@ def _run_next_due() -> bool:
 def _beat() -> None:
     """Notes that the clock is alive, and tries again any castle whose day failed."""
     world, now = World.load(), timezone.now()
+    if world.last_ran_at and world.is_late:
+        world.note_stoppage(world.last_ran_at)
     World.objects.update(last_ran_at=now)
     clock_beat.send(World)
     if world.is_held:

@@ -8,19 +8,20 @@ from ledgers.access import require_command
 from ledgers.models import Cause, Claim, Movement, Place
 from ledgers.services.forces import require_terrain
 from ledgers.services.journal import Journal
-from ledgers.services.movements import claim_label, land, require_not_past
+from ledgers.services.movements import arrive_at, claim_label, land, require_not_past
 from ledgers.services.records import record_if_standing_in
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
 from warroom.notices.services import notify, notify_staff
 from warroom.world.lock import reread, write_lock
+from warroom.world.models import World
 from warroom.world.services import record_staff_action
 
 
 @write_lock()
 def halt(*, actor: Member, movement: Movement, place: Place, reason: str) -> None:
-    _reroute(actor, movement, place, timezone.now(), f"is halted at {place}", reason)
+    _stop(actor, movement, place, f"is halted at {place}", reason)
 
 
 @write_lock()
@@ -28,7 +29,7 @@ def intercept(*, actor: Member, movement: Movement, place: Place, reason: str) -
     """It ends at `place`, and counts as an accepted movement to it."""
     if movement.is_retreat:
         raise Refusal("retreating", "A retreat cannot be attacked until it arrives.")
-    _reroute(actor, movement, place, timezone.now(), f"is intercepted at {place}", reason)
+    _stop(actor, movement, place, f"is intercepted at {place}", reason)
 
 
 @write_lock()
@@ -36,14 +37,15 @@ def redirect(
     *, actor: Member, movement: Movement, destination: Place, arrives_at: datetime, reason: str
 ) -> None:
     require_not_past(arrives_at)
-    _reroute(actor, movement, destination, arrives_at, f"turns towards {destination}", reason)
+    _reroute(actor, movement, destination, f"turns towards {destination}", reason)
+    arrive_at(movement, arrives_at)
 
 
 @write_lock()
 def ask_for_recall(*, actor: Member, movement: Movement) -> None:
     require_command(actor, movement.force)
     _require_on_its_way(movement)
-    if movement.is_retreat or movement.destination == movement.origin:
+    if movement.is_falling_back:
         raise Refusal("retreating", f"{movement.force} is already falling back.")
     movement.recall_asked_at = timezone.now()
     movement.save()
@@ -61,29 +63,33 @@ def answer_recall(*, actor: Member, movement: Movement, granted: bool) -> None:
     _require_on_its_way(movement)
     if movement.recall_asked_at is None or movement.set_out_at is None:
         raise Refusal.stale("Nobody is asking for a recall.")
-    now = timezone.now()
     if granted:
-        arrival, did = now + (now - movement.set_out_at), f"is recalled to {movement.origin}"
-        _reroute(actor, movement, movement.origin, arrival, did, "")
+        assert movement.arrives_at is not None
+        # While the clock holds, a march may wait past its arrival, and gets no further.
+        gone = min(World.load().marching_time, movement.arrives_at) - movement.set_out_at
+        _reroute(actor, movement, movement.origin, f"is recalled to {movement.origin}", "")
+        arrive_at(movement, timezone.now() + gone)
     else:
         movement.recall_asked_at = None
         movement.save()
         _announce(actor, movement, "is not recalled", "")
 
 
-def _reroute(
-    actor: Member, movement: Movement, place: Place, arrives_at: datetime, did: str, reason: str
-) -> None:
+def _stop(actor: Member, movement: Movement, place: Place, did: str, reason: str) -> None:
+    """Staff say where the force is, so this waits for no pause."""
+    _reroute(actor, movement, place, did, reason)
+    movement.arrives_at = timezone.now()
+    land(movement)
+
+
+def _reroute(actor: Member, movement: Movement, place: Place, did: str, reason: str) -> None:
     require_staff(actor)
     _require_on_its_way(movement)
     require_terrain(movement.force, place, field="place")
-    movement.destination, movement.arrives_at = place, arrives_at
-    movement.recall_asked_at, movement.route = None, ""
+    movement.destination, movement.recall_asked_at, movement.route = place, None, ""
     movement.save()
     Claim.objects.filter(forces=movement.force).update(label=claim_label(movement))
     _announce(actor, movement, did, reason)
-    if arrives_at <= timezone.now():
-        land(movement)
 
 
 def _announce(actor: Member, movement: Movement, did: str, reason: str) -> None:

@@ -21,6 +21,7 @@ from ledgers.services.forces import (
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
 from ledgers.services.secrecy import draw_veil, lift_veil
+from ledgers.services.shipping import require_no_landing
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -60,6 +61,7 @@ def request_movement(
     if route := routes_of(mover).get(destination):
         movement.route, movement.route_days = str(route), route.days
     if part:
+        require_no_landing(force, mover, part)
         movement.split_from = force
         hand_over(Journal(Cause.MOVEMENT, actor=actor, about=movement), force, mover, part)
         disband_if_empty(force)
@@ -137,12 +139,36 @@ def land(movement: Movement) -> None:
     notify(force.commanded_by(), f"{news}.", movement.get_absolute_url())
 
 
-def undo_landing(movement: Movement, arrives_at: datetime) -> None:
+def hurry(movement: Movement) -> None:
+    """Lands it now, for a battle, and keeps what `undo_landing` needs."""
+    movement.was_due_at, movement.was_secret = movement.arrives_at, movement.is_secret
+    movement.arrives_at = timezone.now()
+    land(movement)
+
+
+def undo_landing(movement: Movement) -> None:
+    """Puts a hurried force back on the road, as if it had never left it."""
     force = movement.force
+    movement.arrives_at, movement.was_due_at = movement.was_due_at, None
+    movement.is_secret = movement.was_secret
+    if movement.is_secret:
+        draw_veil(movement, [force.house])
+    Force.objects.filter(pk=force.pk).update(came_from=movement.came_from)
     _claim(force, movement)
-    _set_out(movement, arrives_at)
+    _take_the_road(movement)
     news = f"{force} is on its way to {movement.destination} after all"
     Journal(Cause.MOVEMENT, actor=None, about=movement).note(force.house, news, force=force)
+
+
+def arrive_at(movement: Movement, arrives_at: datetime) -> None:
+    """Times a movement that is on its way. In a pause, its days count from the pause's end."""
+    world, now = World.load(), timezone.now()
+    if world.paused_at:
+        arrives_at = world.paused_at + max(arrives_at - now, timedelta())
+    movement.arrives_at = arrives_at
+    movement.save()
+    if arrives_at <= now and not world.stopped_at:
+        land(movement)
 
 
 def claim_label(movement: Movement) -> str:
@@ -195,13 +221,16 @@ def _claim(force: Force, movement: Movement) -> None:
 
 
 def _set_out(movement: Movement, arrives_at: datetime) -> None:
-    movement.state, movement.arrives_at = Movement.State.ACCEPTED, arrives_at
-    movement.set_out_at = timezone.now()
+    movement.set_out_at = World.load().marching_time
+    _take_the_road(movement)
+    arrive_at(movement, arrives_at)
+
+
+def _take_the_road(movement: Movement) -> None:
+    movement.state = Movement.State.ACCEPTED
     movement.save()
     Force.objects.filter(Q(pk=movement.force_id) | Q(aboard=movement.force_id)).update(place=None)
     Claim.objects.filter(forces=movement.force).update(label=claim_label(movement))
-    if arrives_at <= timezone.now():
-        land(movement)
 
 
 def _call_off(actor: Member, movement: Movement, state: Movement.State) -> None:

@@ -1,15 +1,17 @@
 """Staff's controls over the clock."""
 
 from collections.abc import Iterable
-from datetime import date, datetime, time, timedelta
+from datetime import date, time, timedelta
 from zoneinfo import ZoneInfo
 
+from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
 from ledgers.models import Movement
 from ledgers.services.clock import catch_up, end_world_day
 from ledgers.services.journal import require_clock_not_held
+from ledgers.services.movements import land
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -34,28 +36,41 @@ def set_clock(
     hold_after: timedelta = timedelta(days=2),
 ) -> None:
     require_staff(actor)
+    world = plan_clock(day_length, time_zone, day_ends_at, weekdays_off, dates_off, hold_after)
+    world.save()
+    _record(actor, f"Set the clock: a day lasts {duration(day_length)}, in {time_zone}", reason)
+
+
+def plan_clock(
+    day_length: timedelta,
+    time_zone: str,
+    day_ends_at: time,
+    weekdays_off: Iterable[int],
+    dates_off: Iterable[date],
+    hold_after: timedelta,
+) -> World:
+    """The world as these settings would leave it, unsaved."""
     require_clock_not_held()
     if not SHORTEST_DAY <= day_length <= LONGEST_DAY:
         raise Refusal("bad_day", "A day lasts from 1 second to 60 days.", field="day_length")
     if hold_after < LATE_AFTER:
         message = f"An outage must be {duration(LATE_AFTER)} or more to be noticed."
         raise Refusal("bad_outage", message, field="hold_after")
-    world, now, zone = World.load(), timezone.now(), ZoneInfo(time_zone)
-    if (day_length, time_zone, day_ends_at) != (
-        world.day_length,
-        world.time_zone,
-        world.day_ends_at,
-    ):
-        world.anchor = _first_after(now, day_ends_at, zone)
+    world, now = World.load(), timezone.now()
+    old = world.calendar
+    end = old.end_of_this_day(now, world.next_day_at)
+    world.anchor = old.anchor_for(day_length, day_ends_at, ZoneInfo(time_zone), now, end)
     world.day_length, world.time_zone, world.hold_after = day_length, time_zone, hold_after
     world.weekdays_off = sorted(set(weekdays_off))
     world.dates_off = sorted({day.isoformat() for day in dates_off})
-    if not world.calendar.ever_ticks:
+    new = world.calendar
+    if not new.ever_ticks:
         message = "Every day would end on a day off. To stop the clock, pause the world."
         raise Refusal("no_days", message, field="weekdays_off")
-    world.next_day_at, world.attended_at = world.calendar.next_after(now), now
-    world.save()
-    _record(actor, f"Set the clock: a day lasts {duration(day_length)}, in {time_zone}", reason)
+    is_as_long = day_length == old.day_length
+    world.next_day_at = new.in_place_of(end, now) if is_as_long else new.next_after(now)
+    world.attended_at = now
+    return world
 
 
 @write_lock()
@@ -75,25 +90,31 @@ def resume_world(*, actor: Member) -> None:
     world, now = World.load(), timezone.now()
     if world.paused_at is None:
         raise Refusal.stale("The world is not paused.")
-    for movement in Movement.objects.filter(state=Movement.State.ACCEPTED):
-        assert movement.arrives_at is not None
-        assert movement.set_out_at is not None
-        movement.arrives_at += now - max(world.paused_at, movement.set_out_at)
-        movement.save()
-    World.objects.update(
-        paused_at=None, attended_at=now, next_day_at=world.calendar.next_after(now)
-    )
+    _shift_marches(now - world.paused_at)
+    world.note_stoppage(world.paused_at)
+    due = world.next_day_at if world.next_day_at > now else world.calendar.next_after(now)
+    World.objects.update(paused_at=None, attended_at=now, next_day_at=due)
     _record(actor, "Let the world run again")
+    catch_up()
 
 
 @write_lock()
 def advance_day(*, actor: Member, day: int, reason: str) -> None:
-    """An extra day, which leaves the schedule alone. `day` is the count that staff saw."""
+    """An extra day, for marches too. The schedule stays. `day` is the count that staff saw."""
     require_staff(actor)
     require_clock_not_held()
-    if day != World.load().day:
+    world = World.load()
+    if day != world.day:
         raise Refusal.stale(f"Day {day + 1} has already ended. No further day was counted.")
     _record(actor, f"Ended day {day + 1} by hand", reason)
+    _shift_marches(-world.day_length)
+    Movement.objects.filter(was_due_at__lte=world.marching_time).update(was_due_at=None)
+    due = Movement.objects.filter(
+        state=Movement.State.ACCEPTED, arrives_at__lte=world.marching_time
+    )
+    for movement in due.order_by("arrives_at", "id"):
+        movement.arrives_at = timezone.now()
+        land(movement)
     end_world_day(timezone.now())
 
 
@@ -104,6 +125,7 @@ def release_clock(*, actor: Member, run_missed_days: bool) -> None:
     world, now = World.load(), timezone.now()
     if not world.is_held:
         raise Refusal.stale("The clock is not holding.")
+    world.note_stoppage(world.attended_at)
     World.objects.update(attended_at=now)
     if not run_missed_days:
         World.objects.update(next_day_at=world.calendar.next_after(now))
@@ -111,16 +133,13 @@ def release_clock(*, actor: Member, run_missed_days: bool) -> None:
     catch_up()
 
 
-def _first_after(moment: datetime, clock_time: time, zone: ZoneInfo) -> datetime:
-    """The anchor must be a time that exists, or its clock time would be an hour out for ever."""
-    today = moment.astimezone(zone).date()
-    times = (datetime.combine(today + timedelta(days), clock_time, zone) for days in range(3))
-    utc = ZoneInfo("UTC")
-    return next(
-        it
-        for it in times
-        if it > moment and it.astimezone(utc).astimezone(zone).time() == clock_time
-    )
+def _shift_marches(by: timedelta) -> None:
+    """Those on their way, and those that would be if a battle had not brought them in."""
+    set_out_at = F("set_out_at") + by
+    on_the_way = Movement.objects.filter(state=Movement.State.ACCEPTED)
+    on_the_way.update(set_out_at=set_out_at, arrives_at=F("arrives_at") + by)
+    hurried = Movement.objects.filter(was_due_at__gte=World.load().marching_time)
+    hurried.update(set_out_at=set_out_at, was_due_at=F("was_due_at") + by)
 
 
 def _record(actor: Member, summary: str, reason: str = "") -> None:

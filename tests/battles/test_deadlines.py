@@ -1,22 +1,22 @@
 from datetime import timedelta
 
-import time_machine
-from django.utils import timezone
+import pytest
 
 from battles.models import Wait
 from battles.services import tallies
-from ledgers.services import clock, holders, timekeeping
+from ledgers.services import holders, timekeeping
+from tests.passing_time import time_in
+from warroom.world.models import World
 
 
 def test_a_deadline_brings_a_reminder_then_a_flag_and_follows_the_pause(cast, browse):
     def told(member, words):
         return member.notices.filter(text__contains=words).count()
 
-    with time_machine.travel(timezone.now(), tick=False) as now:
+    with time_in(cast) as time:
 
         def wait(hours):
-            now.shift(timedelta(hours=hours))
-            clock.sweep()
+            time.run(hours=hours)
 
         battle = cast.battle()
         tallies.confirm_tally(actor=cast.tywin, battle=battle, side="attacker", version=1)
@@ -45,3 +45,26 @@ def test_a_deadline_brings_a_reminder_then_a_flag_and_follows_the_pause(cast, br
         tallies.confirm_tally(actor=cast.ned, battle=battle, side="defender", version=1)
         wait(1)
         assert [(it.who, it.is_late) for it in Wait.objects.all()] == [(cast.tywin, False)]
+
+
+@pytest.mark.parametrize("stop", ["short outage", "long outage", "outage in a pause"])
+def test_time_in_which_the_clock_stood_is_not_held_against_a_player(cast, stop):
+    with time_in(cast) as time:
+        cast.battle()
+        time.run(hours=1)
+        time.run(hours=10)
+        if stop == "short outage":
+            time.skip(hours=40)
+        elif stop == "long outage":
+            time.skip(days=5)
+            time.skip(minutes=1)
+            timekeeping.release_clock(actor=cast.staff, run_missed_days=False)
+        else:
+            time.pause()
+            time.skip(hours=40)
+            time.run(hours=3)
+            time.resume()
+        time.run(hours=2)
+        waited = {(it.waited, it.is_late) for it in Wait.objects.all()}
+        assert waited == {(timedelta(hours=12), False)}
+        assert World.load().time_run_since(Wait.objects.first().since) == timedelta(hours=12)

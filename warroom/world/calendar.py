@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-_WHOLE_DAY = timedelta(days=1)
+_WHOLE_DAY, _INSTANT = timedelta(days=1), timedelta(microseconds=1)
 
 
 @dataclass(frozen=True)
@@ -22,8 +22,42 @@ class Calendar:
         end = self._end_after(moment)
         while self._is_off(local_date := end.astimezone(self.zone).date()):
             midnight = datetime.combine(local_date + _WHOLE_DAY, time(), self.zone).astimezone(UTC)
-            end = self._end_after(max(end, midnight - timedelta(microseconds=1)))
+            end = self._end_after(max(end, midnight - _INSTANT))
         return end
+
+    def end_of_this_day(self, now: datetime, due: datetime) -> datetime:
+        """`due`, or the earlier end that a day off has put off until then."""
+        end = self._end_after(now)
+        is_put_off = end < due and self._is_off(end.astimezone(self.zone).date())
+        return end if is_put_off or due <= now else due
+
+    def anchor_for(
+        self, day_length: timedelta, clock_time: time, zone: ZoneInfo, now: datetime, end: datetime
+    ) -> datetime:
+        """For new settings, so that the day which was to `end` then is not cut short."""
+        end = end.astimezone(self.zone)
+        if day_length != self.day_length:
+            end -= max(self.day_length - day_length, timedelta())
+            return _first_after(max(now, end - _WHOLE_DAY), clock_time, zone)
+        if (clock_time, zone) == (self.clock_time, self.zone):
+            return self.anchor
+        if day_length % _WHOLE_DAY or day_length == _WHOLE_DAY:
+            return _first_after(end - _WHOLE_DAY / 2, clock_time, zone)
+        # A longer day keeps its date, and so a week keeps its weekday.
+        same_date = datetime.combine(end.date(), clock_time, zone)
+        return same_date if _exists(same_date) else same_date + day_length
+
+    def in_place_of(self, end: datetime, now: datetime) -> datetime:
+        """When a day ends that was to `end` under another calendar, with days of this length."""
+        nearest = self._end_after(end - self.day_length / 2)
+        if nearest <= now:
+            nearest = min(_first_after(now, self.clock_time, self.zone), self._end_after(now))
+        is_off = self._is_off(nearest.astimezone(self.zone).date())
+        return self.next_after(nearest) if is_off else nearest.astimezone(UTC)
+
+    @property
+    def clock_time(self) -> time:
+        return self.anchor.astimezone(self.zone).time()
 
     @property
     def ever_ticks(self) -> bool:
@@ -47,3 +81,14 @@ class Calendar:
         # Adding to a zoned time keeps its clock time. Adding to UTC goes by elapsed time.
         zone = UTC if self.day_length % _WHOLE_DAY else self.zone
         return (self.anchor.astimezone(zone) + number * self.day_length).astimezone(UTC)
+
+
+def _first_after(moment: datetime, clock_time: time, zone: ZoneInfo) -> datetime:
+    today = moment.astimezone(zone).date()
+    times = (datetime.combine(today + timedelta(days), clock_time, zone) for days in range(3))
+    return next(it for it in times if it > moment and _exists(it))
+
+
+def _exists(moment: datetime) -> bool:
+    """An anchor in the hour that summer time skips would be an hour out for ever."""
+    return moment.astimezone(UTC).astimezone(moment.tzinfo).time() == moment.time()

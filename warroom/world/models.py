@@ -9,6 +9,7 @@ from warroom.world.calendar import Calendar
 from warroom.world.rulings import Rulings
 
 LATE_AFTER = timedelta(minutes=5)
+STOPPAGES_KEPT = 200
 
 
 def next_midnight() -> datetime:
@@ -42,6 +43,8 @@ class World(models.Model):
     paused_at = models.DateTimeField(null=True)
     last_ran_at = models.DateTimeField(null=True)  # the last sweep
     attended_at = models.DateTimeField(default=timezone.now)  # the last time that it was up to date
+    # The latest pauses and outages, in order and apart: when each began and ended.
+    stoppages = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_world")]
@@ -62,7 +65,7 @@ class World(models.Model):
 
     @property
     def day_ends_at(self) -> time:
-        return self.anchor.astimezone(ZoneInfo(self.time_zone)).time()
+        return self.calendar.clock_time
 
     @property
     def is_held(self) -> bool:
@@ -74,6 +77,36 @@ class World(models.Model):
     @property
     def is_late(self) -> bool:
         return timezone.now() - (self.last_ran_at or self.attended_at) > LATE_AFTER
+
+    @property
+    def stopped_at(self) -> datetime | None:
+        """Since when it has been paused or held. Until that ends, nothing falls due."""
+        return self.attended_at if self.is_held else self.paused_at
+
+    @property
+    def marching_time(self) -> datetime:
+        """What a march's times are measured against. A pause stops it, and then moves them."""
+        return self.paused_at or timezone.now()
+
+    def time_run_since(self, moment: datetime) -> timedelta:
+        """Without pauses and outages, which no deadline counts."""
+        now = timezone.now()
+        spans = self._stoppages_with(self.stopped_at or now, now)
+        stopped = (ended - max(began, moment) for began, ended in spans if ended > moment)
+        return now - moment - sum(stopped, timedelta())
+
+    def note_stoppage(self, began: datetime) -> None:
+        """Of one that ends now. The caller holds the lock."""
+        spans = self._stoppages_with(began, timezone.now())[-STOPPAGES_KEPT:]
+        self.stoppages = [[moment.isoformat() for moment in span] for span in spans]
+        self.save(update_fields=["stoppages"])
+
+    def _stoppages_with(self, began: datetime, ended: datetime) -> list[tuple[datetime, datetime]]:
+        """The newest takes in any that it overlaps, such as an outage in a pause."""
+        spans = [(datetime.fromisoformat(a), datetime.fromisoformat(b)) for a, b in self.stoppages]
+        while spans and spans[-1][1] >= began:
+            began = min(began, spans.pop()[0])
+        return [*spans, (began, ended)]
 
 
 class Signed(models.Model):
