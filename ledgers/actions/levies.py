@@ -5,6 +5,7 @@ from typing import Any
 from ledgers.access import require_holder
 from ledgers.actions.base import HolderAction, LedgerAction
 from ledgers.models import Castle, Force, House, Petition
+from ledgers.selectors.castles import mustering_castles
 from ledgers.services import levies, petitions
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Number, Pick, Reason, offer
@@ -41,8 +42,16 @@ class AskToMuster(HolderAction):
 
     def prepare(self) -> None:
         self.initial["castle"] = self.subject.seat
-        offer(self.fields["castle"], Castle.objects.filter(garrison__house=self.subject))
-        self.fields["men"].help_text = f"The pool has {self.subject.levy_pool:,}."
+        offer(self.fields["castle"], mustering_castles(self.subject))
+        pool = self.subject.levy_pool
+        pending = self.subject.petitions.filter(kind="muster", state=Petition.State.PENDING)
+        self.fields["men"].help_text = f"The pool has {pool:,}."
+        if asked := sum(petition.men for petition in pending):
+            self.fields[
+                "men"
+            ].help_text += (
+                f" {asked:,} are already asked for, which leaves {max(pool - asked, 0):,}."
+            )
 
     def perform(self, data: dict[str, Any]) -> Done:
         petition = petitions.ask_to_muster(actor=self.actor, house=self.subject, **data)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ledgers.hunger import Larder
-from ledgers.models import Castle, Resource
+from ledgers.models import Castle, House, Resource
 from warroom.charts import Chart, Series, line_chart
 from warroom.world.models import World
 
@@ -38,6 +38,15 @@ def daily_balance(castle: Castle) -> DailyBalance:
     larder, rulings = larder_of(castle), (castle.siege or World.load()).rulings
     yields = {} if castle.garrison.is_besieged else castle.yields
     return DailyBalance(larder.mouths, larder.ration(rulings), yields)
+
+
+def mustering_castles(house: House) -> list[Castle]:
+    castles = Castle.objects.filter(garrison__house=house)
+    return [
+        castle
+        for castle in castles.select_related("garrison__claim", "blockade")
+        if not castle.garrison.is_besieged and not castle.garrison.is_fighting
+    ]
 
 
 def stores_chart(castle: Castle) -> Chart | None:

@@ -27,9 +27,10 @@ def listed_movements(viewer: Viewer) -> QuerySet[Movement]:
 
 
 def fleets_beside(viewer: Viewer, army: Force) -> QuerySet[Force]:
+    """Those that the viewer may put the army aboard, if they have room."""
     fleets = Force.objects.active().filter(kind=Force.Kind.FLEET, place=army.place, claim=None)
-    known = Q(pk__in=visible_forces(viewer)) | Q(passage_for=army.house)
-    return fleets.filter(known).distinct().detailed()
+    open_to_it = Q() if viewer.is_staff else Q(house=army.house) | Q(passage_for=army.house)
+    return fleets.filter(open_to_it).distinct().detailed()
 
 
 def listed_characters(viewer: Viewer) -> QuerySet[Character]:
