@@ -29,6 +29,13 @@ def set_levy(*, actor: Member, house: House, cap: int | None, pool: int, reason:
 
 def muster(journal: Journal, garrison: Force, men: int) -> None:
     reread(garrison)
+    require_may_muster(garrison, men)
+    detail = f"mustered at {garrison.castle}"
+    journal.change(_pool_of(garrison.house), Resource.LEVY, -men, detail=detail)
+    journal.change(garrison, Resource.MEN, men, detail="mustered")
+
+
+def require_may_muster(garrison: Force, men: int) -> None:
     house = garrison.house
     if not hasattr(garrison, "castle"):
         raise Refusal("no_castle", f"Men muster at a castle that {house} holds.", field="castle")
@@ -40,8 +47,6 @@ def muster(journal: Journal, garrison: Force, men: int) -> None:
     if men > house.levy_pool:
         message = f"{house}'s pool has {house.levy_pool:,} men, and a muster cannot pass the pool."
         raise Refusal("past_pool", message, field="men")
-    journal.change(_pool_of(house), Resource.LEVY, -men, detail=f"mustered at {garrison.castle}")
-    journal.change(garrison, Resource.MEN, men, detail="mustered")
 
 
 def disband(journal: Journal, force: Force, men: int) -> None:

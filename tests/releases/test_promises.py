@@ -38,6 +38,8 @@ def test_its_backup_restores_whole(release, tmp_path):
     succeed("backup", tmp_path / "again.backup", folder=tmp_path)
     then, now = tables_in(release / "demo.backup"), tables_in(tmp_path / "again.backup")
     assert len(then["ledgers.entry"]) > 100
+    for row in then["battles.participant"]:
+        del row["was_due_at"]  # to its movement: see test_marches.py
     for table, rows in then.items():
         kept = [{key: new[key] for key in old} for old, new in zip(rows, now[table], strict=False)]
         assert kept == rows, table
