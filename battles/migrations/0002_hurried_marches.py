@@ -1,14 +1,15 @@
+from django.apps.registry import Apps
 from django.db import migrations
 
 
-def move_due_times_to_the_marches(apps, schema_editor):
+def move_due_times_to_the_marches(apps: Apps, schema_editor: object) -> None:
     Movement = apps.get_model("ledgers", "Movement")
     hurried = apps.get_model("battles", "Participant").objects.exclude(hurried=None)
     for pk, due in hurried.order_by("id").values_list("hurried", "was_due_at"):
         Movement.objects.filter(pk=pk, state="arrived").update(was_due_at=due)
 
 
-def time_marches_from_the_pause(apps, schema_editor):
+def time_marches_from_the_pause(apps: Apps, schema_editor: object) -> None:
     """One that set out in the present pause was timed from then, not from the pause's start."""
     world = apps.get_model("world", "World").objects.exclude(paused_at=None).first()
     if world is None:
