@@ -1,6 +1,6 @@
 """What a game of either kind stores."""
 
-from datetime import datetime
+from datetime import timedelta
 
 from django.db import models
 from django.utils import timezone
@@ -33,12 +33,9 @@ class HostedGame(models.Model):
     def digest(self) -> str:
         return digest_of(self.proof_data) if self.proof_data else ""
 
-    def due_at(self, world: World) -> datetime:
-        due_at: datetime = self.moved_at + world.deadline
-        return due_at
-
     def is_overdue(self, world: World) -> bool:
-        return not world.paused_at and self.due_at(world) <= timezone.now()
+        deadline: timedelta = world.deadline
+        return not world.paused_at and world.time_run_since(self.moved_at) >= deadline
 
     def save_news(self, *, is_a_move: bool = True) -> None:
         self.revision += 1

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from battles.games.beer_cart.models import Match
 from battles.models import Wait
 from battles.services import tallies
 from ledgers.services import holders, timekeeping
@@ -68,3 +69,16 @@ def test_time_in_which_the_clock_stood_is_not_held_against_a_player(cast, stop):
         waited = {(it.waited, it.is_late) for it in Wait.objects.all()}
         assert waited == {(timedelta(hours=12), False)}
         assert World.load().time_run_since(Wait.objects.first().since) == timedelta(hours=12)
+
+
+def test_a_games_deadline_leaves_out_pauses_and_outages(cast):
+    with time_in(cast) as time:
+        match = Match()
+        time.skip(hours=40)
+        time.pause()
+        time.run(days=3)
+        time.resume()
+        time.run(hours=47)
+        assert not match.is_overdue(World.load())
+        time.run(hours=1)
+        assert match.is_overdue(World.load())

@@ -3,7 +3,7 @@
 import pytest
 
 from battles.services import assaults, parley, sieges, turns
-from ledgers.services import economy, levies, marches, movements, regrouping, shipping
+from ledgers.services import economy, levies, marches, movements, petitions, regrouping, shipping
 from tests.cast import fresh
 from tests.passing_time import time_in
 
@@ -149,3 +149,28 @@ def test_the_muster_form_offers_no_besieged_castle_and_counts_what_is_asked_for(
     assert ">Winterfell</option>" in ned.get(form).text
     cast.siege()
     assert ">Winterfell</option>" not in ned.get(form).text
+
+
+def test_a_muster_past_the_pool_is_neither_offered_nor_offered_for_approval(cast, page, browse):
+    levies.set_levy(house=cast.stark, cap=50_000, pool=700, **cast.by_staff)
+    first, second = (
+        petitions.ask_to_muster(actor=cast.ned, house=cast.stark, castle=cast.stark.seat, men=700)
+        for _ in range(2)
+    )
+
+    def on_offer():
+        pages = page(second), browse(cast.staff).get("/staff/").text, page(cast.stark)
+        return [offered(it, "approve", "muster") for it in pages]
+
+    assert on_offer() == [["approve"], ["approve"], ["muster"]]
+    petitions.approve_petition(actor=cast.staff, petition=first)
+    assert on_offer() == [[], [], []]
+
+
+def test_a_paused_siege_offers_no_single_combat(cast, page):
+    topic = cast.siege()
+    parley.challenge(actor=cast.tywin, topic=topic, side="attacker", stakes="honour")
+    buttons = [">Propose single combat<", ">Accept<"]
+    assert all(it in page(topic) for it in buttons)
+    pause_siege(cast, topic)
+    assert not any(it in page(topic) for it in buttons)
