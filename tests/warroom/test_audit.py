@@ -93,7 +93,7 @@ def test_an_entry_that_is_missing_miscounted_or_another_houses(cast):
 
 
 def test_losses_that_balance_but_are_not_the_proofs(battle):
-    loss = entries.filter(toll="dead", resource="men").last()
+    loss = entries.filter(toll="dead", resource="men", force__is_disbanded=False).last()
     change(loss, change=F("change") + 1, balance=F("balance") + 1)
     loss.force.stocks.filter(resource="men").update(amount=F("amount") + 1)
     (fault,) = faults()

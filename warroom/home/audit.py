@@ -20,6 +20,7 @@ from battles.proofs.checks import digest_of
 from battles.proofs.verifier import verify
 from ledgers.models import Entry, Force, House, Posting, Stock, Toll
 from warroom.errors import Refusal
+from warroom.home.shape import faults_of_shape
 
 Row = TypeVar("Row")
 Holding = tuple[str, int | None]  # a resource, and whose men they are if they are captives
@@ -36,6 +37,7 @@ class Audit:
     def faults(self) -> Iterator[str]:
         yield from self._journal()
         yield from self._balances()
+        yield from faults_of_shape()
         yield from self._undoings()
         yield from self._engagements()
         yield from self._purses()
