@@ -1,13 +1,17 @@
 """Who may see a ledger, and who may act for a House or a force."""
 
-from django.db.models import Q, QuerySet
+from dataclasses import dataclass
+from typing import Self
+
+from django.db.models import Case, F, Q, QuerySet, TextField, Value, When
+from django.db.models.expressions import Combinable
 
 from ledgers.models import Deal, Entry, Force, House, Movement, Veil
 from ledgers.models.forces import ForceQuerySet
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
-from warroom.world.models import World
+from warroom.world.models import StaffLogEntry, World
 
 
 def _own_houses(viewer: Viewer) -> QuerySet[House]:
@@ -31,18 +35,40 @@ def hidden_ledgers(viewer: Viewer) -> QuerySet[House]:
     )
 
 
-def of_a_visible_ledger(viewer: Viewer, house_field: str = "house") -> Q:
-    """It lists the few Houses that are hidden, or the few that are not.
+@dataclass(frozen=True)
+class Sight:
+    """The ledgers that one viewer may read, as the few that are hidden or the few that are not.
 
-    With a subquery here, PostgreSQL joins and sorts whole tables to find one page.
+    With a subquery in place of the list, PostgreSQL joins and sorts whole tables to find one page.
     """
-    if viewer.is_staff:
-        return Q()
-    own = _own_houses(viewer)
-    if World.objects.filter(hides_ledgers=True).exists():
-        return Q(**{f"{house_field}__in": _ids(own)})
-    hidden = House.objects.filter(is_hidden=True).exclude(pk__in=own)
-    return ~Q(**{f"{house_field}__in": _ids(hidden)})
+
+    listed: list[int]
+    sees_only_those: bool = False
+
+    @classmethod
+    def of(cls, viewer: Viewer) -> Self:
+        if viewer.is_staff:
+            return cls([])
+        own = _own_houses(viewer)
+        if World.objects.filter(hides_ledgers=True).exists():
+            return cls(_ids(own), sees_only_those=True)
+        return cls(_ids(House.objects.filter(is_hidden=True).exclude(pk__in=own)))
+
+    @property
+    def is_whole(self) -> bool:
+        return not (self.listed or self.sees_only_those)
+
+    def sees(self, house_field: str) -> Q:
+        listed = Q(**{f"{house_field}__in": self.listed})
+        return listed if self.sees_only_those else ~listed
+
+    def misses(self, house_field: str) -> Q:
+        """For a field that may be empty, which hides nothing."""
+        return Q(**{f"{house_field}__isnull": False}) & ~self.sees(house_field)
+
+
+def of_a_visible_ledger(viewer: Viewer, house_field: str = "house") -> Q:
+    return Q() if viewer.is_staff else Sight.of(viewer).sees(house_field)
 
 
 def sees_ledger(viewer: Viewer, house: House) -> bool:
@@ -78,21 +104,39 @@ def visible_deals(viewer: Viewer) -> QuerySet[Deal]:
 
 
 def visible_entries(viewer: Viewer) -> QuerySet[Entry]:
-    entries = Entry.objects.filter(of_a_visible_ledger(viewer))
-    return entries.exclude(behind_a_veil(viewer, "posting__url"))
+    """Each has `told`, `about`, `about_url` and `why`, worded for the viewer. Show only those."""
+    sight = Sight.of(viewer)
 
+    def unless_hidden(house_field: str, text: str, instead: Combinable) -> Combinable:
+        hidden = When(sight.misses(house_field), then=instead)
+        return F(text) if sight.is_whole else Case(hidden, default=text, output_field=TextField())
 
-def behind_a_veil(viewer: Viewer, url_field: str) -> Q:
-    """Matches the rows that link to a hidden topic or a secret movement."""
-    veils = (
-        Veil.objects.none()
-        if viewer.is_staff
-        else Veil.objects.exclude(houses__in=_own_houses(viewer))
+    entries = Entry.objects.filter(sight.sees("house")).exclude(_veiled(viewer, "posting__"))
+    worded: QuerySet[Entry] = entries.annotate(
+        told=unless_hidden("other_force__house", "detail", F("veiled_detail")),
+        about=unless_hidden("posting__house", "posting__label", Value("")),
+        about_url=unless_hidden("posting__house", "posting__url", Value("")),
+        why=unless_hidden("posting__house", "posting__reason", Value("")),
     )
-    condition = Q(pk__in=[])
-    for url in veils.values_list("url", flat=True):
-        condition |= Q(**{f"{url_field}__startswith": url})
-    return condition
+    return worded
+
+
+def visible_staff_log(viewer: Viewer) -> QuerySet[StaffLogEntry]:
+    sight = Sight.of(viewer)
+    hidden = sight.misses("house_id") | sight.misses("other_house_id") | _veiled(viewer)
+    return StaffLogEntry.objects.exclude(hidden)
+
+
+def _veiled(viewer: Viewer, through: str = "") -> Q:
+    """Matches the rows that tell of a hidden topic or a secret movement."""
+    if viewer.is_staff:
+        return Q(pk__in=[])
+    own = _own_houses(viewer)
+    topics = Veil.objects.exclude(houses__in=own).values_list("topic_id", flat=True)
+    secret = Movement.objects.filter(is_secret=True).exclude(force__house__in=own)
+    return Q(**{f"{through}topic_id__in": list(topics)}) | Q(
+        **{f"{through}movement_id__in": list(secret.order_by().values_list("pk", flat=True))}
+    )
 
 
 def holds(member: Member | None, house: House) -> bool:

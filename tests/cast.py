@@ -7,7 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from battles.selectors.waiting import awaited_consents, open_battle
-from battles.services import lineups, sieges, tallies, turns
+from battles.services import lineups, settlement, sieges, tallies, turns
 from battles.services.lineups import Lineup
 from ledgers.models import Castle, Force, House
 from ledgers.parts import Part
@@ -19,6 +19,7 @@ from ledgers.services import (
     holders,
     movements,
     realm,
+    succession,
     timekeeping,
 )
 from warroom.accounts.models import Member
@@ -198,6 +199,17 @@ class Cast:
     def end_days(self, count=1):
         for _ in range(count):
             timekeeping.advance_day(day=World.load().day, **self.by_staff)
+
+    def land(self, force):
+        """Its movement arrives now."""
+        movements.land(force.movements.get(state="accepted"))
+
+    def flip(self, battle, **flips):
+        coins = {f"coin_{name}": faces for name, faces in flips.items()}
+        settlement.type_coins(actor=self.staff, battle=battle, flips=coins)
+
+    def name_heir(self, house, head, heir):
+        succession.name_heir(house=house, head=head, heir=heir, **self.by_staff)
 
     def march_to(self, force, place):
         movement = movements.request_movement(actor=self.staff, force=force, destination=place)

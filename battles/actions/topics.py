@@ -67,21 +67,28 @@ class CallOff(StaffAction[Topic], TopicAction[Topic]):
 
 
 class HideTopic(StaffAction[Topic], TopicAction[Topic]):
-    """Only staff and those who take part then see it, or what it posts to the journal."""
+    """Only staff and those who take part see a hidden topic, its retreats and what it posts."""
 
     route = "topics/<int:pk>/hide/"
     model = Topic
     heading = "Hide {subject}?"
+    template = "battles/hide_topic.html"
 
-    is_hidden = forms.BooleanField(label="Hidden", required=False)
+    is_hidden = forms.NullBooleanField(
+        label="Hidden", widget=forms.HiddenInput, required=False, help_text="True if left out."
+    )
     reason = Reason()
 
     def prepare(self) -> None:
-        self.start_from(self.topic)
+        self.initial["is_hidden"] = not self.topic.is_hidden
+
+    def page_heading(self) -> str:
+        return f"Make {self.topic} public?" if self.topic.is_hidden else super().page_heading()
 
     def perform(self, data: dict[str, Any]) -> Done:
-        secrecy.hide_topic(actor=self.actor, topic=self.topic, **data)
-        return self.done("Saved.")
+        hides = data.pop("is_hidden") is not False
+        secrecy.hide_topic(actor=self.actor, topic=self.topic, is_hidden=hides, **data)
+        return self.done(f"The topic is {'hidden' if hides else 'public'}.")
 
 
 class SetDeadline(StaffAction[None]):

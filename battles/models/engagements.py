@@ -71,6 +71,9 @@ class Engagement(models.Model):
     revision = models.PositiveIntegerField(default=1)
     shown_dice = models.JSONField(default=list)
     retired_secrets = models.JSONField(default=list)
+    # What corrections say in place of the ledgers: "homeland", "strength 7" or "sea 7" by the
+    # House's id, and "scorpions attacker" for how many more it has.
+    overrides = models.JSONField(default=dict)
     proof_data = models.JSONField(null=True)  # frozen at the settlement, so its digest never moves
 
     # The rules' own values, stored as JSON. The properties below read them.

@@ -40,7 +40,7 @@ def mend_tally(
 
     def put(target: dict[str, Any], key: str, value: object, what: str) -> None:
         if value is not None and target[key] != value:
-            changes.append(f"{what}: {target[key]} → {value}")
+            changes.append(f"{what}: {_in_words(target[key])} → {_in_words(value)}")
             target[key] = value
 
     put(data, "homeland", mending.homeland, "Homeland")
@@ -75,9 +75,17 @@ def mend_tally(
         )
         if mending.bonus and mending.bonus[0] == side:
             modifier = mending.bonus[1]
+            if not modifier.amount:
+                raise Refusal("no_change", "A bonus of 0 changes nothing.", field="bonus_amount")
             host["modifiers"] = (*host["modifiers"], modifier.model_dump())
             changes.append(f"The {side} gets {modifier.name} {modifier.amount:+}")
     return Tally.model_validate(data), Roster.model_validate(listing), changes
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else f"{value:,}"
 
 
 def carried_on(mending: Mending, tally: Tally, roster: Roster, following: Tally) -> Mending:
@@ -113,7 +121,8 @@ def mend_dice(shown: dict[Address, int], rulings: Rulings, mending: Mending) -> 
                     )
                     raise Refusal("no_such_face", message, field=name)
                 _replace(shown, (mending.turn, purpose, side), faces, size)
-                changes.append(f"Turn {mending.turn}, the {side}'s {purpose} dice: {list(faces)}")
+                typed = " ".join(map(str, faces))
+                changes.append(f"Turn {mending.turn}, the {side}'s {purpose} dice: {typed}")
     for commander, flips in mending.flips.items():
         _replace(shown, (0, COIN, commander), flips, len(flips))
         changes.append(f"{commander}'s flips: {' '.join('HT'[flip - 1] for flip in flips)}")

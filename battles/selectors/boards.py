@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import Q
+
 from battles import access
 from battles.models import Command, Confirmation, Dispute, Engagement, Party, TallyVersion, Turn
 from battles.rules.bonuses import bonuses_for
@@ -16,9 +18,9 @@ from battles.rules.state import start
 from battles.rules.tally import Dragon, Host
 from battles.rules.variants import VARIANTS
 from battles.selectors.waiting import awaited_consents, standing_orders
+from ledgers.models import Cause, Entry, House
 from ledgers.models import Dragon as LedgerDragon
-from ledgers.models import Entry, House
-from ledgers.selectors.journal import listed_entries
+from ledgers.selectors.journal import listed_entries, standing
 from warroom.accounts.viewer import Viewer
 from warroom.charts import Chart, Series, line_chart
 from warroom.world.selectors import Setting, settings_in
@@ -196,6 +198,9 @@ class Board:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """What stands: not what a correction has undone."""
-        posted = listed_entries(self.viewer).filter(posting__url=self.battle.get_absolute_url())
-        return list(posted.filter(posting__undone_by=None).exclude(posting__cause="correction"))
+        """What stands: the settlement and its corrections, unless the topic is void."""
+        posted = listed_entries(self.viewer).filter(posting__topic_id=self.topic.pk)
+        if self.topic.is_siege:
+            posted = posted.filter(posting__engagement_id=self.battle.pk)
+        undoing = Q(posting__cause=Cause.CORRECTION, posting__source="")
+        return standing(posted.exclude(undoing))

@@ -22,7 +22,7 @@ def draw_tally(engagement: Engagement) -> tuple[Tally, Roster]:
             {
                 "kind": "field" if engagement.kind in Engagement.BLOWS else engagement.kind,
                 "rulings": engagement.rulings,
-                "homeland": region.homeland,
+                "homeland": engagement.overrides.get("homeland", region.homeland),
                 "region": region.name,
                 **{side: host for side, (host, _) in drawn.items()},
             }
@@ -49,15 +49,17 @@ def _draw_side(
     commanders = [command.character for command in commands]
     hits = _hits_taken(engagement)
     scorpions = list(Good.objects.filter(use=Good.Use.SCORPION).values_list("slug", flat=True))
+    carried = sum(force.amounts.get(slug, 0) for force in armed for slug in scorpions)
+    overrides = engagement.overrides
 
     host: dict[str, object] = {
-        "forces": [_contingent(house, own, region) for house, own in by_house.items()],
+        "forces": [_contingent(house, own, region, overrides) for house, own in by_house.items()],
         "commanders": [{"name": it.name, "title": it.title or None} for it in commanders],
         "dragons": [
             {"name": dragon.name, "size": dragon.size, "hits": hits.get(dragon.pk, 0)}
             for dragon in dragons
         ],
-        "scorpions": sum(force.amounts.get(slug, 0) for force in armed for slug in scorpions),
+        "scorpions": max(carried + overrides.get(f"scorpions {side}", 0), 0),
         "royal": engagement.topic.party(side).royal,
         "modifiers": list(
             engagement.modifiers.filter(side=side).values("name", "amount", "reason")
@@ -80,13 +82,15 @@ def _hits_taken(engagement: Engagement) -> dict[int, int]:
     return hits
 
 
-def _contingent(house: House, forces: list[Force], region: Region) -> dict[str, object]:
+def _contingent(
+    house: House, forces: list[Force], region: Region, overrides: dict[str, int]
+) -> dict[str, object]:
     return {
         "house": house.name,
         "men": sum(force.men for force in forces),
         "ships": sum(force.ships for force in forces),
-        "strength": house.strength,
-        "sea": house.sea,
+        "strength": overrides.get(f"strength {house.pk}", house.strength),
+        "sea": overrides.get(f"sea {house.pk}", house.sea),
         "native": house.region_id == region.pk,
     }
 

@@ -96,6 +96,9 @@ def why_cannot_command(character: Character, topic: Topic | None, side: Side | N
         return ""
     if character.whereabouts != topic.place:
         return f"is not at {topic.place}"
+    fleet = force and (force.aboard or force)
+    if fleet and fleet.landing_waits and topic.kind != Topic.Kind.NAVAL:
+        return f"is aboard {fleet}, whose landing waits"
     enemies = topic.forces_on(enemy_of(side))
     if force in enemies or character.house in {enemy.house for enemy in enemies}:
         return "belongs to the other side"

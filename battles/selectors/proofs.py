@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from battles.models import Engagement, Topic, Turn
 from battles.proofs.format import FORMAT
@@ -17,19 +17,18 @@ COUNTED_TURNS = 2_000
 
 
 def postings_of(engagement: Engagement) -> QuerySet[Posting]:
-    """Its settlement and its earlier phases' losses, as far as no correction has undone them."""
-    source = f"engagement:{engagement.pk}"
-    own = Q(source=source) | Q(source__startswith=f"{source}:turn:")
-    # The address is indexed, and a prefix of the source is not.
-    return Posting.objects.filter(own, url=engagement.get_absolute_url(), undone_by=None)
+    """Its earlier phases' losses, its settlement and its corrections, unless they were undone."""
+    own = Posting.objects.filter(engagement_id=engagement.pk, source__startswith="engagement:")
+    return own.filter(undone_by=None)
+
+
+def posted_losses(engagement: Engagement) -> QuerySet[Entry]:
+    posted = Entry.objects.filter(posting__in=postings_of(engagement))
+    return posted.filter(toll=Toll.DEAD, resource__in=["men", "ships"])
 
 
 def gather_proof(engagement: Engagement) -> dict[str, Any]:
     """The losses posted are read from the journal, not from the battle's own record."""
-    standing = postings_of(engagement)
-    posted = Entry.objects.filter(
-        posting__in=standing, toll=Toll.DEAD, resource__in=["men", "ships"]
-    )
     sheets = engagement.phases_fought or engagement.tallies.order_by("-version")[:1]
     ending = engagement.state_data and engagement.state_data["ending"]
     return {
@@ -62,7 +61,7 @@ def gather_proof(engagement: Engagement) -> dict[str, Any]:
         "called_by": engagement.called_by or None,
         "wall": engagement.wall_data,
         "blow": engagement.blow_data,
-        "posted": list(posted.values("force_id", "resource", "change")),
+        "posted": list(posted_losses(engagement).values("force_id", "resource", "change")),
     }
 
 

@@ -7,9 +7,9 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from battles.access import visible_topics
-from battles.models import Engagement, TallyVersion, Topic, War
+from battles.models import TallyVersion, Topic, War
 from ledgers.models import Entry, House, Resource, Toll
-from ledgers.selectors.journal import listed_entries
+from ledgers.selectors.journal import listed_entries, standing
 from warroom.accounts.viewer import Viewer
 
 
@@ -31,12 +31,10 @@ def topics_of(viewer: Viewer, war: War) -> QuerySet[Topic]:
 
 
 def toll_of(viewer: Viewer, war: War) -> WarToll:
-    topics = topics_of(viewer, war)
-    fights = Engagement.objects.filter(topic__in=topics).select_related("topic")
-    urls = {it.get_absolute_url() for rows in (topics, fights) for it in rows}
-    entries = listed_entries(viewer).filter(posting__url__in=urls, posting__undone_by=None)
+    topics = list(topics_of(viewer, war).values_list("pk", flat=True))
+    entries = listed_entries(viewer).filter(posting__topic_id__in=topics)
     toll = WarToll()
-    for entry in entries.exclude(toll=""):
+    for entry in standing(entries.exclude(toll="")):
         if entry.resource in (Resource.CHARACTERS, Resource.DRAGONS):
             toll.fallen.append(entry)
             continue

@@ -49,24 +49,19 @@ def dismiss(
     """Sets these forces of one side free of the topic, each to its lot."""
     if lot in ("surrender", "destroyed"):
         take_prisoners(topic, journal, side, forces, surrendered=lot == "surrender")
-    # In a correction, a force that has marched on since is no longer the topic's to send.
-    held = set(Force.objects.filter(claim=topic.claim))
-    forces = [force for force in forces if force in held]
-    commanders = _commanders(topic, side)
-    if lot == "retreat" and forces and whole_side:
-        # A commander who came alone leaves with the army.
-        Character.objects.filter(pk__in=commanders, force=None).update(force=forces[0], place=None)
+    if lot == "retreat" and whole_side:
+        _gather_lone_commanders(topic, journal, side, forces)
     Character.objects.filter(force__in=forces, claim=topic.claim).update(claim=None)
-    Force.objects.filter(pk__in=[force.pk for force in forces]).update(
-        claim=None, landing_waits=False
-    )
+    Force.objects.filter(pk__in=[force.pk for force in forces]).update(claim=None)
+    for fleet in Force.objects.filter(pk__in=[it.pk for it in forces], landing_waits=True):
+        journal.set(fleet, landing_waits=False)
     salvage(journal, forces)
     for force in sorted(forces, key=lambda it: it.is_fleet):
         if force.aboard and not Part.all_of(force):
             journal.set(force, aboard=None)
         disband_if_empty(force)
     for force in forces if lot == "retreat" else ():
-        send_back(topic, force, side)
+        send_back(topic, journal, force, side)
 
 
 def take_prisoners(
@@ -89,17 +84,30 @@ def take_prisoners(
         capture_character(journal, character, captor)
 
 
-def send_back(topic: Topic, force: Force, side: Side) -> None:
+def send_back(topic: Topic, journal: Journal, force: Force, side: Side) -> None:
     """A garrison stays, and so does a force with no way back that stands at its own castle."""
     reread(force, force.house)
-    if force.is_disbanded or force.is_garrison or force.aboard:
+    is_carried = force.aboard or (topic.kind == Topic.Kind.NAVAL and not force.is_fleet)
+    if force.is_disbanded or force.is_garrison or is_carried:
         return
     seat = force.house.seat.place if force.house.seat else None
     ways = [topic.party(side).retreat_to, force.came_from, seat]
     way = next((it for it in ways if it and it != force.place and suits(force, it)), None)
     is_home = topic.place.forces.filter(castle__isnull=False, house=force.house).exists()
     if way or not is_home:
-        order_retreat(force, way, topic.rulings.retreat_days, is_secret=topic.is_hidden)
+        days = topic.rulings.retreat_days
+        order_retreat(force, way, days, is_secret=topic.is_hidden, ordered_by=journal.posting)
+
+
+def _gather_lone_commanders(
+    topic: Topic, journal: Journal, side: Side, forces: Sequence[Force]
+) -> None:
+    """One who came alone leaves with the army, and with their own House's if it has one."""
+    reread(*forces)
+    left = [force for force in forces if force.men or force.ships]
+    for character in Character.objects.filter(pk__in=_commanders(topic, side), force=None):
+        if company := [it for it in left if it.house_id == character.house_id] or left:
+            journal.set(character, force=company[0], place=None)
 
 
 def _commanders(topic: Topic, side: Side) -> list[int]:

@@ -59,6 +59,7 @@ def log_staff(topic: Topic, actor: Member, summary: str, reason: str = "") -> No
         f"{topic}: {summary}",
         reason=reason,
         url=topic.get_absolute_url(),
+        topic_id=topic.pk,
         interested=bool(sides_held(actor, topic)),
     )
 

@@ -38,14 +38,21 @@ def close_topic(topic: Topic, journal: Journal, ending: Ending, lot: Lot, outcom
             topic, journal, side, topic.forces_on(side), lot if side in ending.beaten else "stay"
         )
 
+    mark_finished(topic, ending.result, outcome)
+    chronicle(topic, None, outcome)
+    tell_sides(topic, outcome, but=journal.actor)
+
+
+def mark_finished(topic: Topic, result: str, outcome: str) -> None:
+    """Frees whoever is still in it."""
+    reread(topic)
+    topic.own_blockade.delete()
     lapse_offers(topic)
     topic.engagements.filter(stage__in=Engagement.OPEN).update(stage=Engagement.Stage.DROPPED)
     topic.own_claim.delete()
     topic.claim, topic.state, topic.finished_at = None, Topic.State.FINISHED, timezone.now()
-    topic.result, topic.outcome = ending.result, outcome
+    topic.result, topic.outcome = result, outcome
     topic.save()
-    chronicle(topic, None, outcome)
-    tell_sides(topic, outcome, but=journal.actor)
 
 
 def after_battle(battle: Engagement, journal: Journal, ending: Ending) -> None:
@@ -74,14 +81,20 @@ def resume_siege(topic: Topic, journal: Journal) -> None:
     reread(topic)
     assert topic.castle is not None
     take_owed_dead(topic.castle, journal)
-    Character.objects.filter(claim=topic.claim).update(claim=None)
-    topic.own_claim.update(is_fighting=False)
-    Topic.objects.filter(pk=topic.pk).update(state=Topic.State.BESIEGED)
+    stand_down(topic)
     if not any(force.men for force in topic.forces_on("attacker")):
         ending = Ending(result="defender", how="destroyed")
         close_topic(topic, journal, ending, "destroyed", "The siege ends: no besieger is left.")
     elif not topic.castle.garrison.men:
         close_topic(topic, journal, _CASTLE_TAKEN, "destroyed", "Nobody is left to hold the walls.")
+
+
+def stand_down(topic: Topic) -> None:
+    """Back to waiting at the gates."""
+    Character.objects.filter(claim=topic.claim).update(claim=None)
+    topic.own_claim.update(is_fighting=False)
+    topic.own_blockade.update(owed_dead=0, garrison_is_fighting=False, awaits_settlement=False)
+    Topic.objects.filter(pk=topic.pk).update(state=Topic.State.BESIEGED)
 
 
 def take_owed_dead(castle: Castle, journal: Journal) -> None:
@@ -120,5 +133,5 @@ def _take_castle(topic: Topic, castle: Castle, journal: Journal, lot: Lot) -> st
     heir = topic.prize_to if topic.prize_to and topic.prize_to != castle.house else captor.house
     leavers = pass_castle(journal, castle, heir)
     if leavers and lot == "retreat":
-        send_back(topic, leavers, "defender")
+        send_back(topic, journal, leavers, "defender")
     return f"{castle} passes to {heir}."

@@ -1,9 +1,9 @@
-"""Staff correcting a battle in the open: the settlement is undone, and the turns replayed."""
+"""Staff correcting a battle in the open: its turns are replayed, and the difference is posted."""
 
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Max, Sum
+from django.db.models import Max, Q, Sum
 
 from battles.access import sides_with_visible_secrets
 from battles.dice.replayed import ShownDice, as_rows, by_address
@@ -13,23 +13,17 @@ from battles.posts.plain import turn_in_brief
 from battles.rules.mending import Mending, carried_on, mend_dice, mend_tally
 from battles.rules.shown import dice_of_roll, dice_shown
 from battles.rules.sides import SIDES
-from battles.selectors.proofs import postings_of
-from battles.services.captains import replace_if_departed
-from battles.services.chronicle import record_staff, tell_sides
+from battles.services.chronicle import chronicle, record_staff, tell_sides
 from battles.services.engagements import take_next_secret
 from battles.services.limits import require_room_for_correction
+from battles.services.overrides import keep_corrections
+from battles.services.posting import downed_dragons, losses_due, publish_proof
 from battles.services.replaying import AsPlayed, replay
-from battles.services.unsettling import (
-    blocked,
-    call_back_retreats,
-    reopen,
-    require_no_later_siege,
-    take_back,
-    what_has_moved_on,
-)
-from ledgers.models import Cause, Dragon, Entry, Force, Posting, Resource
-from ledgers.services.journal import Journal
-from ledgers.services.undoing import disband_the_empty
+from battles.services.resettling import Resettlement, open_correction, posted_by
+from battles.services.unsettling import blocked, require_no_later_siege
+from ledgers.models import Cause, Entry, Posting, Resource
+from ledgers.services.effects import Account
+from ledgers.signals import ledgers_edited
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer, require_staff
 from warroom.errors import Refusal
@@ -97,27 +91,31 @@ def _require_correctable(battle: Engagement, revision: int, turn: int, mending: 
         kind="duel", stage="dropped"
     )
     if battle.topic.is_siege and (following := later.first()):
-        raise blocked(f"{following.name} has come since, and its tally rests on this result.", ())
-    if battle.topic.is_over and battle.topic.finished_at and battle.settled_at:
-        ended_later = Posting.objects.filter(url=battle.topic.get_absolute_url(), cause=Cause.SIEGE)
-        if battle.topic.is_siege and ended_later.filter(
-            at__gte=battle.topic.at, pk__gt=_settlement(battle).pk
-        ):
-            raise blocked(f"The siege has since ended: {battle.topic.outcome}", ())
+        rests = f"{following.name} has come since, and its tally rests on this result."
+        raise blocked(f"{rests} Void the topic, or adjust the ledgers.")
+    if battle.topic.is_siege and battle.topic.is_over and not battle.is_open:
+        # Whatever ends a siege posts, so the last posting says what did.
+        endings = Q(cause__in=[Cause.BATTLE, Cause.SIEGE]) | Q(source__startswith="engagement:")
+        postings = Posting.objects.filter(endings, topic_id=battle.topic_id)
+        if postings.latest("pk").engagement_id != battle.pk:
+            ended = f"The siege has since ended: {battle.topic.outcome}"
+            raise blocked(f"{ended} Void the topic, or adjust the ledgers.")
 
 
-def _settlement(battle: Engagement) -> Posting:
-    return Posting.objects.get(source=f"engagement:{battle.pk}", revision=battle.revision)
+def _result_of(battle: Engagement) -> object:
+    """All that the ledgers take from a battle."""
+    dead = {fate.name for fate in battle.fates if fate.dies}
+    return battle.outcome, battle.state.ending, +losses_due(battle), downed_dragons(battle), dead
 
 
 class _Correction:
     def __init__(self, actor: Member, battle: Engagement, reason: str, mending: Mending) -> None:
         self.actor, self.battle, self.reason, self.mending = actor, battle, reason, mending
         self.played = AsPlayed.of(battle, mending.from_turn)
+        self.posted, self.result = posted_by(battle), _result_of(battle)
         self.first_turn = self.played.sheets[0].first_turn
         self.turns = list(battle.turns.filter(number__gte=self.first_turn))
         self.last_seq = Entry.objects.aggregate(last=Max("seq"))["last"]
-        self.gone = what_has_moved_on(battle.topic)
 
     def apply(self, *, commit: bool) -> Difference:
         battle, outcome_before = self.battle, self.battle.outcome or "It is under way."
@@ -125,32 +123,50 @@ class _Correction:
         changes = self._tally_changes() + mend_dice(shown, battle.rulings, self.mending)
         if not changes:
             raise Refusal("no_change", "That would change nothing.")
-        self._keep_the_old_version(changes)
-        touched = self._take_back(shown)
-        self._rewind(shown)
         summary = f"Corrected the battle, knowing the dice ({'; '.join(changes)})"
         record_staff(battle.topic, self.actor, summary, self.reason)
+        self._keep_the_old_version(changes)
+        if not battle.is_open:
+            self._retire_the_secret(shown)
+        self._rewind(shown)
         dice = battle.dice if commit and not battle.typed_dice else ShownDice(shown)
-        try:
-            self._mend_the_ledger()
-            stopped_at = replay(battle, self.played, self.mending, dice, self.actor)
-        except Refusal as refusal:
-            raise blocked(refusal.message, self.gone.values()) from None
-        if commit and stopped_at and battle.sheet.first_turn < self.played.sheets[-1].first_turn:
+        stopped_at = replay(battle, self.played, self.mending, dice, self.actor)
+        is_in_last_phase = battle.sheet.first_turn == self.played.sheets[-1].first_turn
+        if commit and not is_in_last_phase:
             raise Refusal(
                 "too_few_dice", f"Type in {stopped_at} too: the battle went on from there."
             )
-        self._require_the_departed_unharmed()
-        self._require_dead_dragons_to_fall()
-        disband_the_empty(Force.objects.filter(pk__in=[force.pk for force in touched]))
+        # A preview that meets a hidden die cannot tell what the ledgers will get.
+        if is_in_last_phase and (battle.typed_dice or not stopped_at):
+            keep_corrections(battle, self.played.sheets[-1])
+            self._post_the_difference()
         outcome = battle.outcome or f"It goes on, at turn {battle.next_turn}."
         tell_sides(
             battle.topic, f"staff corrected the battle. {outcome} {self.reason}", but=self.actor
         )
-        ledgers = [] if battle.is_open else self._net_changes()
-        return Difference(
-            changes, self._turns_that_differ(), outcome_before, outcome, ledgers, stopped_at
-        )
+        turns, ledgers = self._turns_that_differ(), self._net_changes()
+        return Difference(changes, turns, outcome_before, outcome, ledgers, stopped_at)
+
+    def _post_the_difference(self) -> None:
+        battle, topic, miscounts = self.battle, self.battle.topic, self._miscounts()
+        reread(topic)
+        outcome_before = topic.outcome
+        if miscounts or _result_of(battle) != self.result:
+            resettlement = Resettlement(battle, self.posted, self.actor, self.reason)
+            resettlement.apply(miscounts, ends_alike=battle.state.ending == self.played.ending)
+        else:
+            open_correction(battle, self.posted, self.actor, self.reason)
+        reread(topic)
+        if battle.is_open:
+            Engagement.objects.filter(pk=battle.pk).update(settled_at=None)
+            topic.own_blockade.update(awaits_settlement=battle.stage == Engagement.Stage.COINS)
+        else:
+            publish_proof(battle)
+            if topic.is_siege:
+                chronicle(topic, None, f"{battle.name}: {battle.outcome}", battle)
+            if topic.is_over and (not topic.is_siege or topic.outcome != outcome_before):
+                chronicle(topic, None, topic.outcome)
+        ledgers_edited.send(Engagement, actor=self.actor)
 
     def _tally_changes(self) -> list[str]:
         changes: list[str] = []
@@ -185,35 +201,12 @@ class _Correction:
             **signed_by(self.actor),
         )
 
-    def _take_back(self, shown: dict[Address, int]) -> list[Force]:
-        """Undoes what the replayed turns had posted, and reopens a battle that was settled."""
-        battle, topic = self.battle, self.battle.topic
-        standing = postings_of(battle)
-        earlier = [f"engagement:{battle.pk}:turn:{turn}" for turn in range(self.first_turn)]
-        replayed = standing.exclude(source__in=earlier)
-        touched = take_back(
-            topic, replayed, self.actor, self.reason, self.gone, spare_the_dead=True
-        )
-        if battle.stage == Engagement.Stage.SETTLED:
-            present = {
-                *battle.forces.all(),
-                *(it for side in SIDES for it in topic.forces_on(side)),
-            }
-            staying = [force for force in present if force not in self.gone]
-            marched_out = [it for it in touched if not it.participations.filter(topic=topic)]
-            call_back_retreats(topic, [*staying, *marched_out])
-            reopen(battle, staying)
-            for party in topic.parties.filter(captain__is_active=False):  # deleted since it ended
-                replace_if_departed(party, self.actor)
-            self._retire_the_secret(shown)
-        return touched
-
     def _rewind(self, shown: dict[Address, int]) -> None:
         battle = self.battle
         battle.turns.filter(number__gte=self.first_turn).delete()
         battle.tallies.filter(first_turn__gte=self.first_turn).update(end_state_data=None)
         battle.stage, battle.revision = Engagement.Stage.FIGHTING, battle.revision + 1
-        battle.outcome, battle.fates_data, battle.settled_at = "", [], None
+        battle.outcome, battle.fates_data = "", []
         battle.opening_roll_data = battle.proof_data = None
         battle.shown_dice = as_rows(shown)
         battle.save()
@@ -230,30 +223,14 @@ class _Correction:
             battle.retired_secrets = [*battle.retired_secrets, retired]
             battle.secret, battle.commitment = take_next_secret(topic)
 
-    def _mend_the_ledger(self) -> None:
-        """A wrong number in the tally was a wrong number in the ledger too."""
-        lines = [
-            it
-            for sheet in self.played.sheets
-            for side in SIDES
-            for it in sheet.roster.sides[side].forces
-        ]
+    def _miscounts(self) -> dict[Account, int]:
+        sides = (sheet.roster.sides[side] for sheet in self.played.sheets for side in SIDES)
+        lines, found = [line for side in sides for line in side.forces], {}
         for pk, size in self.mending.sizes.items():
             line = next(it for it in lines if it.force_id == pk)
-            journal = Journal(
-                Cause.CORRECTION, actor=self.actor, reason=self.reason, about=self.battle
-            )
             resource = Resource.SHIPS if line.ships else Resource.MEN
-            change = size - (line.ships or line.men)
-            journal.change(Force.objects.get(pk=pk), resource, change, detail="miscounted")
-
-    def _require_dead_dragons_to_fall(self) -> None:
-        records = [turn.record for turn in self.battle.turns.all()]
-        downed = {shot.target for record in records for shot in record.shots if shot.downed}
-        for side in self.played.sheets[0].roster.sides.values():
-            dead = Dragon.objects.filter(pk__in=side.dragon_ids, state=Dragon.State.DEAD)
-            if dragon := dead.exclude(name__in=downed).first():
-                raise blocked(f"{dragon} is recorded as dead, but would not be shot down.", ())
+            found[Account(pk, resource.value)] = size - (line.ships or line.men)
+        return {account: change for account, change in found.items() if change}
 
     def _net_changes(self) -> list[tuple[str, str, int]]:
         entries = Entry.objects.filter(seq__gt=self.last_seq).exclude(change=0).order_by("force")
@@ -261,17 +238,6 @@ class _Correction:
             net=Sum("change")
         )
         return [(f"{house}: {name}", resource, net) for house, name, resource, net in sums if net]
-
-    def _require_the_departed_unharmed(self) -> None:
-        """A force that has moved on can get men back, but cannot lose more or fight on."""
-        ending = self.battle.state.ending
-        is_the_same = ending is not None and ending == self.played.ending
-        for force, cause in self.gone.items():
-            men = force.entries.filter(seq__gt=self.last_seq, resource__in=["men", "ships"])
-            if (lost := -(men.aggregate(net=Sum("change"))["net"] or 0)) > 0:
-                raise blocked(f"{force} should have lost {lost:,} more.", [cause])
-            if not is_the_same and force in self.battle.forces.all():
-                raise blocked(f"The battle would not end as it did, so it needs {force}.", [cause])
 
     def _turns_that_differ(self) -> list[tuple[int, str, str]]:
         def lines(turns: list[Turn]) -> dict[int, str]:

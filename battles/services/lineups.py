@@ -11,9 +11,9 @@ from battles.services.chronicle import log_staff, record_staff, tell_sides
 from battles.services.conclusion import close_topic
 from battles.services.engagements import open_engagement, require_before_first_die, require_not_over
 from battles.services.enlisting import enlist, name_commander, put_back_on_the_road
-from battles.services.secrecy import keep_the_veil
+from battles.services.secrecy import keep_the_veil, new_claim
 from battles.services.tallies import redraw
-from ledgers.models import Castle, Cause, Character, Claim, Force, Place
+from ledgers.models import Castle, Cause, Character, Force, Place
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -115,7 +115,8 @@ def call_off(*, actor: Member, topic: Topic, reason: str) -> None:
     outcome = f"Called off by staff: {reason}"
     held = list(Force.objects.filter(claim=topic.claim, landing_waits=True))
     close_topic(topic, journal, Ending(result="draw", how="terms"), "stay", outcome)
-    Force.objects.filter(pk__in=[fleet.pk for fleet in held]).update(landing_waits=True)
+    for fleet in held:
+        journal.set(fleet, landing_waits=True)
     put_back_on_the_road(topic.participants.all())
 
 
@@ -140,7 +141,7 @@ def create_topic(
         message = "A battle has two sides. A third army joins one, or waits for the survivor."
         raise Refusal("not_over", message, field="follows")
     topic.war = topic.war or (topic.follows.war if topic.follows else None)
-    topic.claim = Claim.objects.create(label=topic.title, url=topic.get_absolute_url())
+    topic.claim = new_claim(topic)
     topic.save()
     for side in SIDES:
         topic.parties.create(side=side)

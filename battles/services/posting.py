@@ -1,14 +1,17 @@
 """Posting what an engagement cost to the ledgers."""
 
+from collections import Counter
+
 from django.utils import timezone
 
 from battles.models import Engagement
 from battles.rules.dragons import flying
 from battles.rules.roster import losses_by_force
-from battles.rules.sides import SIDES, Side
+from battles.rules.sides import SIDES
 from battles.rules.state import State
-from battles.selectors.proofs import gather_proof
+from battles.selectors.proofs import gather_proof, posted_losses, postings_of
 from ledgers.models import Cause, Dragon, Force, Resource, Toll
+from ledgers.services.effects import Effects
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.notices.services import notify_staff
@@ -25,10 +28,14 @@ def open_settlement(engagement: Engagement, actor: Member | None, outcome: str) 
         source=source,
         revision=engagement.revision,
     )
-    engagement.stage, engagement.settled_at = Engagement.Stage.SETTLED, timezone.now()
-    engagement.outcome = outcome
-    engagement.save()
+    mark_settled(engagement, outcome)
     return journal
+
+
+def mark_settled(engagement: Engagement, outcome: str) -> None:
+    engagement.stage, engagement.outcome = Engagement.Stage.SETTLED, outcome
+    engagement.settled_at = engagement.settled_at or timezone.now()
+    engagement.save()
 
 
 def publish_proof(engagement: Engagement) -> None:
@@ -54,40 +61,73 @@ def open_phase_posting(battle: Engagement, actor: Member) -> Journal:
 
 def post_phase(journal: Journal, battle: Engagement) -> None:
     """The losses since the battle began or last changed shape, unless they are posted already."""
-    sheet = battle.sheet
-    if sheet.end_state_data is None and battle.next_turn > sheet.first_turn:
+    if close_phase(battle):
         post_losses(journal, battle, battle.state)
+
+
+def close_phase(battle: Engagement) -> bool:
+    """From here its losses are due. False if it had no turn, or was closed already."""
+    sheet = battle.sheet
+    if sheet.end_state_data is not None or battle.next_turn == sheet.first_turn:
+        return False
+    sheet.end_state_data = battle.state_data
+    sheet.save()
+    return True
 
 
 def post_losses(journal: Journal, engagement: Engagement, state: State) -> None:
     sheet = engagement.sheet
     sheet.end_state_data = state.model_dump(mode="json")
     sheet.save()
-    died = "drowned" if sheet.tally.kind == "naval" else "fell in battle"
-    for side in SIDES:
-        losses = losses_by_force(sheet.tally, sheet.roster, state, side)
-        for pk, force in Force.objects.in_bulk(losses.men).items():
-            journal.change(
-                force, Resource.SHIPS, -losses.ships.get(pk, 0), detail="sunk", toll=Toll.DEAD
-            )
-            journal.change(force, Resource.MEN, -losses.men[pk], detail=died, toll=Toll.DEAD)
-        _post_downed_dragons(journal, engagement, state, side)
+    post_unposted_losses(journal, engagement)
+    post_downed_dragons(journal, engagement, downed_dragons(engagement, state))
 
 
-def _post_downed_dragons(
-    journal: Journal, engagement: Engagement, state: State, side: Side
-) -> None:
-    sheet, url = engagement.sheet, engagement.get_absolute_url()
-    still_flying = flying(sheet.tally, state, side)
-    for position, dragon_id in enumerate(sheet.roster.sides[side].dragon_ids):
-        if position in still_flying:
-            continue
-        dragon = Dragon.objects.get(pk=dragon_id)
-        if dragon.state == Dragon.State.DEAD:
-            continue  # a replay, after staff recorded its fate
+def losses_due(engagement: Engagement) -> Counter[tuple[int, str]]:
+    """By force and resource, over every phase that has closed."""
+    due: Counter[tuple[int, str]] = Counter()
+    for sheet in engagement.tallies.filter(end_state_data__isnull=False):
+        state = State.model_validate(sheet.end_state_data)
+        for side in SIDES:
+            losses = losses_by_force(sheet.tally, sheet.roster, state, side)
+            for pk in sorted(losses.men):
+                due[pk, Resource.SHIPS.value] += losses.ships.get(pk, 0)
+                due[pk, Resource.MEN.value] += losses.men[pk]
+    return due
+
+
+def post_unposted_losses(journal: Journal, engagement: Engagement) -> None:
+    due = losses_due(engagement)
+    for pk, resource, change in posted_losses(engagement).values_list(
+        "force", "resource", "change"
+    ):
+        due[pk, resource] += change
+    died = "drowned" if engagement.kind == Engagement.Kind.NAVAL else "fell in battle"
+    forces = Force.objects.in_bulk(pk for pk, _ in due)
+    for (pk, resource), lost in due.items():
+        how = "sunk" if resource == Resource.SHIPS else died
+        detail = how if lost > 0 else f"undoes “{how}”"
+        journal.change(forces[pk], resource, -lost, detail=detail, toll=Toll.DEAD)
+
+
+def downed_dragons(engagement: Engagement, state: State | None = None) -> set[int]:
+    """Those of the present tally."""
+    sheet, state = engagement.sheet, state or engagement.state
+    return {
+        pk
+        for side in SIDES
+        for position, pk in enumerate(sheet.roster.sides[side].dragon_ids)
+        if position not in flying(sheet.tally, state, side)
+    }
+
+
+def post_downed_dragons(journal: Journal, engagement: Engagement, downed: set[int]) -> None:
+    if downed:
+        downed = downed - Effects.of(postings_of(engagement)).ids_with_changed("dragon", "state")
+    for dragon in Dragon.objects.filter(pk__in=downed).exclude(state=Dragon.State.DEAD):
         journal.set(dragon, state=Dragon.State.WOUNDED)
-        Dragon.objects.filter(pk=dragon_id).update(awaits_fate=True)
+        Dragon.objects.filter(pk=dragon.pk).update(awaits_fate=True)
         journal.note(
             dragon.house, f"{dragon} is shot down", Resource.DRAGONS, dragon.force, Toll.DEAD
         )
-        notify_staff(f"{dragon} is shot down. Is it wounded or dead?", url)
+        notify_staff(f"{dragon} is shot down. Is it wounded or dead?", journal.posting.url)

@@ -1,4 +1,4 @@
-"""Playing a corrected battle again, phase by phase, as far as it had got."""
+"""Playing a corrected battle again, phase by phase, as far as it had got. No ledger changes."""
 
 from dataclasses import dataclass
 
@@ -12,8 +12,8 @@ from battles.rules.roster import Roster, survivors_by_force
 from battles.rules.sides import SIDES, Ending
 from battles.rules.state import State, start
 from battles.rules.tally import Tally
-from battles.services.posting import open_phase_posting, post_phase
-from battles.services.settlement import await_coins, settle
+from battles.services.posting import close_phase, mark_settled
+from battles.services.settlement import await_coins, decide
 from battles.services.tallies import add_version, name_parties, review
 from battles.services.turns import record_turn
 from warroom.accounts.models import Member
@@ -52,7 +52,7 @@ def replay(
             while battle.next_turn < until and not battle.state.ending:
                 record_turn(battle, actor, dice)
             if following:
-                more = _end_phase(battle, old, actor)
+                more = _end_phase(battle, old)
                 mending = carried_on(mending, old.tally, old.roster, following.tally)
         _finish(battle, played, dice, actor)
     except NotYetShownError as stop:
@@ -69,16 +69,18 @@ def _begin_phase(
     name_parties(battle.topic, add_version(battle, tally, roster, actor))
 
 
-def _end_phase(battle: Engagement, old: TallyVersion, actor: Member) -> dict[int, tuple[int, int]]:
+def _end_phase(battle: Engagement, old: TallyVersion) -> dict[int, tuple[int, int]]:
     """The story that changed the battle's shape must still be possible."""
     before, after, sheet = State.model_validate(old.end_state_data), battle.state, battle.sheet
     if after.ending:
         raise _cannot(f"It would be over after turn {after.turns_played}, before it changed shape.")
     if any(before.hosts[side].hits != after.hosts[side].hits for side in SIDES):
         raise _cannot("Other dragons would be flying when it changed shape.")
-    post_phase(open_phase_posting(battle, actor), battle)
+    close_phase(battle)
     had = survivors_by_force(old.tally, old.roster, before)
     has = survivors_by_force(sheet.tally, sheet.roster, after)
+    if any(bool(ships) != bool(had[pk][1]) for pk, (_, ships) in has.items()):
+        raise _cannot("Other fleets would be afloat when it changed shape.")
     return {pk: (men - had[pk][0], ships - had[pk][1]) for pk, (men, ships) in has.items()}
 
 
@@ -89,8 +91,11 @@ def _finish(battle: Engagement, played: AsPlayed, dice: Dice, actor: Member) -> 
             f"It would be over after turn {battle.next_turn - 1}, before a side deserted."
         )
     if ending := battle.state.ending or chosen:
+        if ending.how == "deserted" and played.sheets[-1].end_state_data:
+            _end_phase(battle, played.sheets[-1])
         await_coins(battle, ending)
-        settle(battle, dice, actor)
+        mark_settled(battle, decide(battle, dice))
+        close_phase(battle)
     elif played.opening_roll:
         roll = clash_roll(battle.sheet.tally, battle.state, dice, played.opening_roll.side)
         battle.opening_roll_data = roll.model_dump(mode="json")

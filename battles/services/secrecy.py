@@ -12,9 +12,15 @@ from warroom.world.lock import reread, write_lock
 @write_lock()
 def hide_topic(*, actor: Member, topic: Topic, is_hidden: bool, reason: str) -> None:
     require_staff(actor)
-    Topic.objects.filter(pk=topic.pk).update(is_hidden=is_hidden)
+    if not Topic.objects.filter(pk=topic.pk, is_hidden=not is_hidden).update(is_hidden=is_hidden):
+        return
     keep_the_veil(topic)
     record_staff(topic, actor, "Hid the topic" if is_hidden else "Made the topic public", reason)
+
+
+def new_claim(topic: Topic) -> Claim:
+    label = Claim.SECRET if topic.is_hidden else topic.title
+    return Claim.objects.create(label=label, url=topic.get_absolute_url(), topic_id=topic.pk)
 
 
 def keep_the_veil(topic: Topic) -> None:
@@ -23,6 +29,6 @@ def keep_the_veil(topic: Topic) -> None:
     label = Claim.SECRET if topic.is_hidden else topic.title
     topic.own_claim.update(label=label)
     if topic.is_hidden:
-        draw_veil(topic, (participant.force.house for participant in topic.participants.all()))
+        draw_veil(topic.pk, (participant.force.house for participant in topic.participants.all()))
     else:
-        lift_veil(topic)
+        lift_veil(topic.pk)

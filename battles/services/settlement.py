@@ -12,6 +12,7 @@ from battles.services.conclusion import after_battle
 from battles.services.posting import open_settlement, post_phase, publish_proof
 from ledgers.models import Character
 from ledgers.services.characters import kill
+from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -40,6 +41,7 @@ _BOTH_SIDES = {
 def end_battle(battle: Engagement, ending: Ending, actor: Member | None) -> None:
     """With typed-in dice, the settlement waits for the flips of the coin."""
     await_coins(battle, ending)
+    battle.topic.own_blockade.update(awaits_settlement=True)
     if not (battle.typed_dice and facing_the_coin(battle)):
         settle(battle, battle.dice, actor)
 
@@ -48,7 +50,6 @@ def await_coins(battle: Engagement, ending: Ending) -> None:
     battle.state_data = battle.state.model_copy(update={"ending": ending}).model_dump(mode="json")
     battle.stage = Engagement.Stage.COINS
     battle.save()
-    battle.topic.own_blockade.update(awaits_settlement=True)
     touch(battle.topic)
 
 
@@ -69,15 +70,26 @@ def facing_the_coin(battle: Engagement) -> list[tuple[Side, str]]:
 
 
 def settle(battle: Engagement, dice: Dice, actor: Member | None) -> None:
+    journal = open_settlement(battle, actor, decide(battle, dice))
+    post_phase(journal, battle)
+    publish_proof(battle)
+    carry_out(journal, battle)
+
+
+def decide(battle: Engagement, dice: Dice) -> str:
+    """Flips the God's Coin, and gives the outcome in words. Nothing is saved yet."""
     ending = battle.state.ending
     assert ending is not None
     fates = flip_gods_coin(facing_the_coin(battle), battle.rulings, dice)
     battle.fates_data = [fate.model_dump(mode="json") for fate in fates]
-    journal = open_settlement(battle, actor, _describe(battle, ending))
-    post_phase(journal, battle)
-    publish_proof(battle)
-    ids = commander_ids(battle)
-    for fate in fates:
+    return _describe(battle, ending)
+
+
+def carry_out(journal: Journal, battle: Engagement) -> None:
+    """All that follows from the result, once the losses are posted."""
+    ending, ids = battle.state.ending, commander_ids(battle)
+    assert ending is not None
+    for fate in battle.fates:
         if fate.dies:
             kill(journal, Character.objects.get(pk=ids[fate.name]), "dies by the God's Coin")
     after_battle(battle, journal, ending)

@@ -1,22 +1,26 @@
-"""Taking back what a topic did to the ledgers, for a correction or to void it."""
+"""Voiding a topic, and reopening one whose battle turns out not to be over."""
 
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+from collections.abc import Iterable
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from battles.models import Engagement, Topic
 from battles.rules.siege import IMPREGNABLE
+from battles.selectors.departures import last_movement, what_has_moved_on
 from battles.services.chronicle import record_staff, tell_sides
 from battles.services.engagements import lapse_offers
-from battles.services.secrecy import keep_the_veil
-from ledgers.models import Blockade, Cause, Character, Claim, Entry, Force, House, Movement, Posting
-from ledgers.services.undoing import disband_the_empty, undo, undo_retreat
+from battles.services.enlisting import put_back_on_the_road
+from battles.services.secrecy import keep_the_veil, new_claim
+from ledgers.models import Blockade, Cause, Character, Claim, Force, Movement, Posting
+from ledgers.services.tidying import disband_the_empty
+from ledgers.services.undoing import undo, undo_retreat
+from ledgers.signals import ledgers_edited
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
+from warroom.notices.services import notify_staff
+from warroom.words import listed
 from warroom.world.lock import reread, write_lock
 
 
@@ -30,61 +34,31 @@ def void_topic(*, actor: Member, topic: Topic, reason: str) -> None:
     require_no_later_siege(topic)
     record_staff(topic, actor, "Voided the topic", reason)
     tell_sides(topic, f"staff have voided it. {reason}", but=actor)
-    gone = what_has_moved_on(topic)
-    postings = Posting.objects.filter(
-        url__startswith=topic.get_absolute_url(),
-        cause__in=[Cause.BATTLE, Cause.SIEGE],
-        undone_by=None,
-    )
-    touched = take_back(topic, postings, actor, reason, gone, spare_the_dead=False)
-    forces = {*touched, *(participant.force for participant in topic.participants.all())}
-    call_back_retreats(topic, [force for force in forces if force not in gone])
+    outcomes = Q(cause__in=[Cause.BATTLE, Cause.SIEGE]) | Q(source__startswith="engagement:")
+    postings = Posting.objects.filter(outcomes, topic_id=topic.pk, undone_by=None)
+    touched = take_back(topic, postings, actor, reason, what_has_moved_on(topic))
 
-    Blockade.objects.filter(
-        castle=topic.castle_id or 0, castle__garrison__claim=topic.claim_id or 0
-    ).delete()
+    if not topic.is_over:
+        topic.own_blockade.delete()
     topic.own_claim.delete()
     lapse_offers(topic)
-    topic.engagements.update(stage=Engagement.Stage.VOID)
+    outcome = f"Void: {reason}"
+    topic.engagements.update(stage=Engagement.Stage.VOID, outcome=outcome)
     Topic.objects.filter(pk=topic.pk).update(
-        state=Topic.State.VOID, result="", outcome=f"Void: {reason}", finished_at=timezone.now()
+        state=Topic.State.VOID, result="", outcome=outcome, finished_at=timezone.now()
     )
-    disband_the_empty(Force.objects.filter(pk__in=[force.pk for force in touched]))
+    disband_the_empty([force.pk for force in touched])
+    if early := put_back_on_the_road(topic.participants.all()):
+        news = f"{topic} brought {listed(early)} in early. Too much has happened to undo that."
+        notify_staff(news, topic.get_absolute_url())
+    ledgers_edited.send(Topic, actor=actor)
 
 
 def require_no_later_siege(topic: Topic) -> None:
     sieges = Topic.objects.filter(castle=topic.castle_id or 0, pk__gt=topic.pk)
     if later := sieges.exclude(state=Topic.State.VOID).first():
-        raise blocked(f"{topic.castle} has been besieged again, in topic {later.pk}.", ())
-
-
-def what_has_moved_on(topic: Topic) -> dict[Force, str]:
-    """The forces that have marched, fought or handed men over since they joined the topic."""
-    found = {
-        it.force: _what_it_did(topic, it.force, it.joined_at) for it in topic.participants.all()
-    }
-    return {force: f"{force} has since {did}" for force, did in found.items() if did}
-
-
-def _what_it_did(topic: Topic, force: Force, since: datetime) -> str:
-    fights = force.participations.filter(joined_at__gt=since).exclude(topic__state=Topic.State.VOID)
-    if fight := fights.exclude(topic=topic).first():
-        return f"been in {fight.topic} (topic {fight.topic_id})"
-    marches = Movement.objects.filter(
-        Q(force=force.aboard or force) | Q(split_from=force), at__gt=since
-    )
-    if (
-        march := marches.filter(is_retreat=False)
-        .exclude(state__in=["rejected", "withdrawn"])
-        .first()
-    ):
-        return f"been sent on {march} (movement {march.pk})"
-    handed = force.entries.filter(
-        posting__at__gt=since, change__lt=0, posting__cause=Cause.TRANSFER
-    )
-    if entry := handed.first():
-        return f"handed {-entry.change:,} {entry.resource} {entry.detail}"
-    return ""
+        again = f"{topic.castle} has been besieged again, in topic {later.pk}."
+        raise blocked(f"{again} Void that first, or adjust the ledgers.")
 
 
 def take_back(
@@ -94,59 +68,57 @@ def take_back(
     reason: str,
     gone: dict[Force, str],
     *,
-    spare_the_dead: bool,
+    spare_the_dead: bool = False,
 ) -> list[Force]:
-    """Undoes the postings, the latest first. Returns the forces that they had touched."""
-    if house := House.objects.filter(entries__posting__in=postings, is_extinct=True).first():
-        raise blocked(f"{house} has since been extinguished, so it can get nothing back.", ())
-    touched: list[Force] = []
-    for posting in postings.order_by("-id"):
-        try:
-            with transaction.atomic():
-                touched += undo(
-                    posting, actor=actor, reason=reason, about=topic, spare_the_dead=spare_the_dead
-                )
-        except Refusal as refusal:
-            raise blocked(refusal.message, [*gone.values(), *_spent_since(posting)]) from None
-    return touched
+    """Undoes the postings, and the retreats of all but those `gone`. Returns who was touched."""
+    retreats = Movement.objects.filter(ordered_by__in=postings)
+    call_back(retreats, gone, "The topic is void")
+    standing = list(postings.order_by("id"))
+    if not standing:
+        return []
+    try:
+        return undo(
+            standing[0],
+            later=standing[1:],
+            actor=actor,
+            reason=reason,
+            about=topic,
+            spare_the_dead=spare_the_dead,
+        )
+    except Refusal as refusal:
+        raise blocked(refusal.message) from None
 
 
-def _spent_since(posting: Posting) -> Iterator[str]:
-    """What became of the things that a posting gave."""
-    for gain in posting.entries.filter(change__gt=0):
-        later = Entry.objects.filter(force=gain.force, resource=gain.resource, seq__gt=gain.seq)
-        if entry := later.filter(change__lt=0).exclude(posting__cause=Cause.CORRECTION).first():
-            why = entry.posting.label or entry.posting.get_cause_display()
-            yield f"{entry.force} has since parted with {-entry.change:,} {entry.resource}: {why}"
+def blocked(what: str) -> Refusal:
+    return Refusal("blocked", f"The ledgers have moved on. {what}")
 
 
-def blocked(what: str, causes: Iterable[str]) -> Refusal:
-    sentences = [what, *(f"{cause}." for cause in causes)]
-    return Refusal("blocked", f"The ledgers have moved on. {' '.join(sentences)}")
+def call_back(retreats: Iterable[Movement], gone: dict[Force, str], reason: str) -> None:
+    """A force that has done something else since stays where it is."""
+    for retreat in retreats:
+        force = retreat.force
+        is_busy = force in gone or (force.claim and force.claim.topic_id)
+        if not is_busy and retreat == last_movement(force):
+            undo_retreat(retreat, reason)
 
 
-def call_back_retreats(topic: Topic, forces: Iterable[Force]) -> None:
-    for force in forces:
-        last = force.movements.exclude(state__in=["rejected", "withdrawn"]).last()
-        if last and last.is_retreat and last.origin == topic.place and last.at >= topic.at:
-            undo_retreat(last)
+def on_the_field(battle: Engagement) -> QuerySet[Force]:
+    """Its forces, and those that stood by in its siege."""
+    standing_by = battle.topic.participants.filter(has_left=False).values("force")
+    return Force.objects.filter(Q(pk__in=battle.forces.all()) | Q(pk__in=standing_by))
 
 
-def reopen(battle: Engagement, forces: list[Force]) -> None:
-    """Puts the topic back as it stood before this battle's settlement, with these forces in it."""
+def reopen(battle: Engagement) -> None:
+    """Puts the topic back as it stood before this battle's settlement."""
     topic = battle.topic
     reread(topic)
-    topic.claim = topic.claim or Claim.objects.create(
-        label=topic.title, url=topic.get_absolute_url()
-    )
+    topic.claim = topic.claim or new_claim(topic)
     topic.state, topic.result, topic.outcome, topic.finished_at = Topic.State.FIGHTING, "", "", None
     topic.save()
     Claim.objects.filter(pk=topic.claim.pk).update(is_fighting=True)
     keep_the_veil(topic)
     topic.participants.filter(force__in=battle.forces.all()).update(has_left=False)
-    Force.objects.filter(pk__in=[it.pk for it in forces]).update(
-        claim=topic.claim, is_disbanded=False
-    )
+    on_the_field(battle).update(claim=topic.claim, is_disbanded=False)
     commanding = battle.commands.filter(has_left=False).values("character")
     Character.objects.filter(pk__in=commanding, claim=None, state="free").update(claim=topic.claim)
     if castle := topic.castle:
@@ -158,6 +130,4 @@ def reopen(battle: Engagement, forces: list[Force]) -> None:
         }
         Blockade.objects.get_or_create(castle=castle, defaults=as_it_was)
         is_fighting = castle.garrison in battle.forces.all()
-        Blockade.objects.filter(castle=castle).update(
-            garrison_is_fighting=is_fighting, awaits_settlement=False
-        )
+        Blockade.objects.filter(castle=castle).update(garrison_is_fighting=is_fighting)

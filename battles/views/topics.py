@@ -104,7 +104,7 @@ def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any
     fights = topic.engagements.exclude(kind=Engagement.Kind.DUEL)
     engagement = get_object_or_404(fights, number=number or 1)
     if engagement.kind in Engagement.BLOWS:
-        entries = listed_entries(viewer).filter(posting__url=engagement.get_absolute_url())
+        entries = listed_entries(viewer).filter(posting__engagement_id=engagement.pk)
         return context | {
             "body": "battles/parts/blow_page.html",
             "battle": engagement,
@@ -127,6 +127,8 @@ def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any
 
 def _siege_context(siege: Siege, viewer: Viewer) -> dict[str, Any]:
     topic = siege.topic
+    posted = listed_entries(viewer).filter(posting__topic_id=topic.pk)
+    fights = topic.engagements.exclude(kind=Engagement.Kind.DUEL)  # which have pages of their own
     return {
         "body": "battles/parts/siege.html",
         "siege": siege,
@@ -134,5 +136,7 @@ def _siege_context(siege: Siege, viewer: Viewer) -> dict[str, Any]:
         "moves": siege.moves(viewer),
         "awaited": rolls_awaited(topic),
         "may_offer": not siege.why_not_now(),
-        "entries": listed_entries(viewer).filter(posting__url=topic.get_absolute_url()),
+        "entries": posted.exclude(
+            posting__engagement_id__in=list(fights.values_list("pk", flat=True))
+        ),
     }

@@ -50,8 +50,9 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
     holding = name_of("force")
     captives_of = slug_of("of_house")
     cause = serializers.CharField(source="posting.cause")
-    cause_url = serializers.CharField(source="posting.url", allow_blank=True)
-    reason = serializers.CharField(source="posting.reason", allow_blank=True)
+    cause_url = serializers.CharField(source="about_url", allow_blank=True)
+    reason = serializers.CharField(source="why", allow_blank=True)
+    detail = serializers.CharField(source="told", allow_blank=True, required=False)
     actor = serializers.CharField(source="posting.actor_name", allow_blank=True)
     at = serializers.DateTimeField(source="posting.at")
 

@@ -21,6 +21,7 @@ class Claim(models.Model):
 
     label = models.CharField(max_length=200)
     url = models.CharField(max_length=200)
+    topic_id = models.BigIntegerField(null=True)  # None for a movement's
     # While dice are being rolled for them, not even staff may change their numbers.
     is_fighting = models.BooleanField(default=False)
 

@@ -4,8 +4,10 @@ from django.db import models
 from django.urls import reverse
 
 from ledgers.models.forces import Force
+from ledgers.models.movements import Movement
 from ledgers.models.named import Named
 from ledgers.models.realm import House
+from ledgers.models.requests import Deal, Petition
 from warroom.world.models import Signed
 
 
@@ -92,7 +94,15 @@ class Posting(Signed):
     cause = models.CharField(max_length=20, choices=Cause)
     reason = models.TextField(blank=True)
     label = models.CharField(max_length=200, blank=True)
-    url = models.CharField(max_length=200, blank=True, db_index=True)
+    url = models.CharField(max_length=200, blank=True)
+    # What it is about. The first two are plain numbers, as the ledgers know nothing of battles.
+    topic_id = models.BigIntegerField(null=True, db_index=True)
+    engagement_id = models.BigIntegerField(null=True, db_index=True)
+    movement = models.ForeignKey(Movement, models.PROTECT, null=True, related_name="+")
+    deal = models.ForeignKey(Deal, models.PROTECT, null=True, related_name="+")
+    petition = models.ForeignKey(Petition, models.PROTECT, null=True, related_name="+")
+    # Whose ledger its label, address and reason tell of.
+    house = models.ForeignKey(House, models.PROTECT, null=True, related_name="+", db_index=False)
     # Names what must be posted only once, such as one battle's losses.
     source = models.CharField(max_length=80, blank=True)
     revision = models.PositiveIntegerField(default=1)
@@ -137,6 +147,13 @@ class Entry(models.Model):
     change = models.BigIntegerField()
     balance = models.PositiveBigIntegerField(null=True)
     detail = models.TextField(blank=True)
+    # A force of another House that the detail names, and the detail without that name.
+    other_force = models.ForeignKey(
+        Force, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+    veiled_detail = models.TextField(blank=True)
+    # For a note: the earlier one that a correction takes back.
+    undoes = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
     toll = models.CharField(max_length=10, choices=Toll, blank=True)
     # The posting's cause says so too. Here an index can skip the many daily entries.
     is_daily = models.BooleanField(default=False)

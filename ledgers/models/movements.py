@@ -26,6 +26,7 @@ class Movement(Signed):
     destination = models.ForeignKey(Place, models.PROTECT, null=True, related_name="arrivals")
     is_secret = models.BooleanField(default=False)  # until it arrives
     is_retreat = models.BooleanField(default=False)
+    ordered_by = models.ForeignKey("ledgers.Posting", models.PROTECT, null=True, related_name="+")
     state = models.CharField(max_length=10, choices=State, default=State.PENDING)
     # What set out, since the force itself goes on changing.
     men = models.PositiveBigIntegerField()
@@ -48,7 +49,12 @@ class Movement(Signed):
 
     class Meta:
         ordering = ["id"]
-        indexes = [models.Index(fields=["state", "arrives_at"])]
+        indexes = [
+            models.Index(fields=["state", "arrives_at"]),
+            models.Index(
+                fields=["id"], condition=models.Q(is_secret=True), name="secret_movements"
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["force"],

@@ -79,9 +79,9 @@ class House(Named):
 
 
 class Veil(models.Model):
-    """Hides a page from all but staff and some Houses, with every entry that links to it."""
+    """Hides what a topic posts and logs from all but staff and some Houses."""
 
-    url = models.CharField(max_length=200, unique=True)
+    topic_id = models.BigIntegerField(unique=True)
     houses = models.ManyToManyField(House, related_name="+")
 
 

@@ -49,7 +49,7 @@ def add_castle(
     journal.note(house, f"Holds {castle}, Siege Level {siege_level}", force=garrison)
     for resource, amount in {"men": men, "smallfolk": smallfolk, **(goods or {})}.items():
         journal.change(garrison, resource, amount)
-    _keep_a_seat(journal, house)
+    keep_a_seat(journal, house)
     record_edit(actor, f"Gave {house} the castle {castle}", castle, reason)
     return castle
 
@@ -78,12 +78,12 @@ def edit_castle(
 def pass_castle(journal: Journal, castle: Castle, new_house: House) -> Force | None:
     """The stores and captives stay with the castle. Returns the army that marches out, if any."""
     reread(castle)
-    old, new = castle.garrison, _new_garrison(new_house, castle.place, castle.name)
+    old, new = castle.garrison, _garrison_for(new_house, castle)
     journal.set(castle, garrison=new)
     journal.note(old.house, f"{castle} passes to {new_house}", force=old)
     journal.note(new_house, f"{castle} passes from {old.house}", force=new)
-    _keep_a_seat(journal, old.house)
-    _keep_a_seat(journal, new_house)
+    keep_a_seat(journal, old.house)
+    keep_a_seat(journal, new_house)
 
     reread(old)
     hand_over(journal, old, new, Part(goods=Part.all_of(old).goods))
@@ -94,11 +94,21 @@ def pass_castle(journal: Journal, castle: Castle, new_house: House) -> Force | N
     return leavers
 
 
+def _garrison_for(house: House, castle: Castle) -> Force:
+    """A House that held the castle before takes up its old garrison, and that one's journal."""
+    earlier = house.forces.filter(kind=Force.Kind.GARRISON, place=castle.place, castle=None).last()
+    if earlier is None or house.is_extinct:
+        return _new_garrison(house, castle.place, castle.name)
+    earlier.is_disbanded, earlier.name = False, f"{castle.name} garrison"
+    earlier.save()
+    return earlier
+
+
 def _new_garrison(house: House, place: Place, castle_name: str) -> Force:
     return new_force(house, Force.Kind.GARRISON, place, f"{castle_name} garrison")
 
 
-def _keep_a_seat(journal: Journal, house: House) -> None:
+def keep_a_seat(journal: Journal, house: House) -> None:
     """A House with castles always has one as its seat."""
     reread(house)
     if house.seat is None or house.seat.house != house:

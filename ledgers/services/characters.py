@@ -55,7 +55,8 @@ def decline_character(*, actor: Member, character: Character, reason: str) -> No
     require_staff(actor)
     _require_proposed(character)
     notify([character.player], f"{character} was not approved: {reason}", reverse("characters"))
-    record_staff_action(actor, f"Declined the character {character}", reason=reason)
+    summary = f"Declined the character {character}"
+    record_staff_action(actor, summary, reason=reason, house_id=character.house_id)
     character.delete()
 
 
@@ -97,7 +98,7 @@ def kill(journal: Journal, character: Character, how: str) -> None:
         return
     if character.house:
         journal.note(character.house, f"{character} {how}", Resource.CHARACTERS, toll=Toll.DEAD)
-        _pass_the_headship(journal, character.house, character)
+        pass_the_headship(journal, character.house, character)
     url = character.get_absolute_url()
     if character.title:
         title = character.get_title_display()
@@ -107,7 +108,7 @@ def kill(journal: Journal, character: Character, how: str) -> None:
     journal.set(character, state=Character.State.DEAD, title="", force=None, place=None)
 
 
-def _pass_the_headship(journal: Journal, house: House, dead: Character) -> None:
+def pass_the_headship(journal: Journal, house: House, dead: Character) -> None:
     if dead not in (house.head, house.heir):
         return
     if dead == house.head:

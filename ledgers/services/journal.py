@@ -17,8 +17,20 @@ class HasPage(Protocol):
     def get_absolute_url(self) -> str: ...
 
 
+_KEYS = ("topic_id", "engagement_id", "movement_id", "deal_id", "petition_id", "house_id")
+
+
+def keys_of(about: HasPage | None) -> dict[str, int | None]:
+    """A posting's keys: the row's own id, and those of the topic or House that it belongs to."""
+    own = {f"{about._meta.model_name}_id": about.pk} if isinstance(about, Model) else {}
+    return {key: own.get(key, getattr(about, key, None)) for key in _KEYS}
+
+
 class Journal:
-    """One posting, open for entries. `about` is what its entries link to."""
+    """One posting, open for entries. `about` is what its entries link to.
+
+    `house` is for a reason that tells of one House's ledger, but goes in another's journal too.
+    """
 
     def __init__(
         self,
@@ -30,11 +42,13 @@ class Journal:
         source: str = "",
         revision: int = 1,
         at: datetime | None = None,
+        house: House | None = None,
     ) -> None:
         self.actor = actor
         self._clock_is_held = World.load().is_held
         self.posting = Posting.objects.create(
             **signed_by(actor),
+            **keys_of(about) | ({"house_id": house.pk} if house else {}),
             cause=cause,
             reason=reason,
             label=str(about or "")[:200],
@@ -53,7 +67,9 @@ class Journal:
         of_house: House | None = None,
         detail: str = "",
         toll: str = "",
+        naming: Force | None = None,
     ) -> None:
+        """`naming` is another force whose name is in the detail."""
         if not amount:
             return
         stock, _ = Stock.objects.get_or_create(force=force, resource=resource, of_house=of_house)
@@ -67,8 +83,8 @@ class Journal:
             of_house=of_house,
             change=amount,
             balance=stock.amount,
-            detail=detail,
             toll=toll,
+            **_worded(force.house_id, detail, naming),
         )
 
     def move(
@@ -82,12 +98,14 @@ class Journal:
         name: str = "",
     ) -> None:
         # A castle's old and new garrisons have one name, so the Houses tell them apart.
-        giver, taker = (
-            (source.house, target.house) if source.name == target.name else (source, target)
-        )
-        sent, received = f"{name} to {taker}".strip(), f"{name} from {giver}".strip()
-        self.change(source, resource, -amount, of_house=of_house, detail=sent)
-        self.change(target, resource, amount, of_house=of_house, detail=received)
+        are_namesakes = source.name == target.name
+        for force, change, way, other in (
+            (source, -amount, "to", target),
+            (target, amount, "from", source),
+        ):
+            detail = f"{name} {way} {other.house if are_namesakes else other}".strip()
+            naming = None if are_namesakes else other
+            self.change(force, resource, change, of_house=of_house, detail=detail, naming=naming)
 
     def note(
         self,
@@ -96,14 +114,18 @@ class Journal:
         resource: str = Resource.RECORD,
         force: Force | None = None,
         toll: str = "",
+        *,
+        naming: Force | None = None,
+        undoes: Entry | None = None,
     ) -> None:
         """An entry for something that has no balance, such as a death or a new rating."""
+        words = _worded(house.pk, detail, naming)
         self._append(
-            house=house, force=force, resource=resource, change=0, detail=detail, toll=toll
+            house=house, force=force, resource=resource, change=0, toll=toll, undoes=undoes, **words
         )
 
     def set(self, row: Model, **fields: object) -> None:
-        """Changes something that has no balance, in a way that `undoing.undo` can reverse."""
+        """Changes something that has no balance, and keeps what it was, for a correction."""
         columns = [f"{name}_id" if hasattr(row, f"{name}_id") else name for name in fields]
         before = type(row)._default_manager.values(*columns).get(pk=row.pk)
         for name, value in fields.items():
@@ -120,6 +142,16 @@ class Journal:
         fields["is_daily"] = self.posting.cause == Cause.DAILY
         last = Entry.objects.aggregate(last=Max("seq"))["last"] or 0
         Entry.objects.create(seq=last + 1, posting=self.posting, **fields)
+
+
+def _worded(house_id: int, detail: str, other: Force | None) -> dict[str, object]:
+    """A reader who may not see the other House's ledger is told only which House it is."""
+    if other is None or other.house_id == house_id:
+        return {"detail": detail}
+    before, named, after = detail.rpartition(other.name)
+    instead = other.house if before.endswith(("to ", "from ")) else f"a force of {other.house}"
+    veiled = f"{before}{instead}{after}" if named else detail
+    return {"detail": detail, "other_force": other, "veiled_detail": veiled}
 
 
 def require_clock_not_held() -> None:

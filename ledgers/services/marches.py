@@ -8,7 +8,7 @@ from ledgers.access import require_command
 from ledgers.models import Cause, Claim, Movement, Place
 from ledgers.services.forces import require_terrain
 from ledgers.services.journal import Journal
-from ledgers.services.movements import arrive_at, claim_label, land, require_not_past
+from ledgers.services.movements import arrive_at, claim_label, land, log_movement, require_not_past
 from ledgers.services.records import record_if_standing_in
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -16,7 +16,6 @@ from warroom.errors import Refusal
 from warroom.notices.services import notify, notify_staff
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World
-from warroom.world.services import record_staff_action
 
 
 @write_lock()
@@ -98,7 +97,7 @@ def _announce(actor: Member, movement: Movement, did: str, reason: str) -> None:
     journal = Journal(Cause.MOVEMENT, actor=actor, about=movement, reason=reason)
     journal.note(force.house, f"{news}: {reason}" if reason else news, force=force)
     notify(force.commanded_by(), f"{news}. {reason}".strip(), url, but=actor)
-    record_staff_action(actor, news, reason=reason, url=url, house_id=force.house_id)
+    log_movement(actor, movement, news, reason)
 
 
 def _require_on_its_way(movement: Movement) -> None:

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from ledgers.access import require_command
-from ledgers.models import Cause, Character, Claim, Force, Movement, Place
+from ledgers.models import Cause, Character, Claim, Force, Movement, Place, Posting
 from ledgers.parts import Part
 from ledgers.selectors.routes import routes_of
 from ledgers.services.forces import (
@@ -20,7 +20,6 @@ from ledgers.services.forces import (
 )
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
-from ledgers.services.secrecy import draw_veil, lift_veil
 from ledgers.services.shipping import require_no_landing
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -107,12 +106,11 @@ def withdraw_movement(*, actor: Member, movement: Movement) -> None:
 
 
 def order_retreat(
-    force: Force, destination: Place | None, days: int, *, is_secret: bool = False
+    force: Force, destination: Place | None, days: int, *, is_secret: bool, ordered_by: Posting
 ) -> Movement:
     """An accepted movement; or, with nowhere to go, one that waits for staff to choose a place."""
-    movement = _open(
-        None, force, Part.all_of(force), destination, is_retreat=True, is_secret=is_secret
-    )
+    contents = Part.all_of(force)
+    movement = _open(None, force, contents, destination, ordered_by=ordered_by, is_secret=is_secret)
     if destination:
         _set_out(movement, after_days(days))
     else:
@@ -120,12 +118,17 @@ def order_retreat(
     return movement
 
 
+def recount(retreat: Movement) -> None:
+    """After a correction has changed who set out."""
+    force = retreat.force
+    Movement.objects.filter(pk=retreat.pk).update(**_manifest(force, Part.all_of(force)))
+
+
 def land(movement: Movement) -> None:
     force = movement.force
     movement.state = Movement.State.ARRIVED
     if not movement.is_retreat:  # a retreat would tell of the hidden battle behind it
         movement.is_secret = False
-        lift_veil(movement)
     movement.arrives_at = min(movement.arrives_at or timezone.now(), timezone.now())
     movement.save()
     force.place = movement.destination
@@ -151,8 +154,6 @@ def undo_landing(movement: Movement) -> None:
     force = movement.force
     movement.arrives_at, movement.was_due_at = movement.was_due_at, None
     movement.is_secret = movement.was_secret
-    if movement.is_secret:
-        draw_veil(movement, [force.house])
     Force.objects.filter(pk=force.pk).update(came_from=movement.came_from)
     _claim(force, movement)
     _take_the_road(movement)
@@ -169,6 +170,17 @@ def arrive_at(movement: Movement, arrives_at: datetime) -> None:
     movement.save()
     if arrives_at <= now and not world.stopped_at:
         land(movement)
+
+
+def log_movement(actor: Member, movement: Movement, summary: str, reason: str) -> None:
+    record_staff_action(
+        actor,
+        summary,
+        reason=reason,
+        url=movement.get_absolute_url(),
+        house_id=movement.force.house_id,
+        movement_id=movement.pk,
+    )
 
 
 def claim_label(movement: Movement) -> str:
@@ -192,7 +204,7 @@ def _open(
     contents: Part,
     destination: Place | None,
     *,
-    is_retreat: bool = False,
+    ordered_by: Posting | None = None,
     is_secret: bool,
 ) -> Movement:
     assert force.place is not None
@@ -202,17 +214,19 @@ def _open(
         origin=force.place,
         came_from=force.came_from,
         destination=destination,
-        is_retreat=is_retreat,
+        is_retreat=ordered_by is not None,
+        ordered_by=ordered_by,
         is_secret=is_secret,
-        men=contents.men + force.men_aboard,
-        ships=contents.ships,
-        manifest=str(contents)
-        + "".join(f", carrying {it} ({Part.all_of(it)})" for it in force.passengers.all()),
+        **_manifest(force, contents),
     )
     _claim(force, movement)
-    if is_secret:
-        draw_veil(movement, [force.house])
     return movement
+
+
+def _manifest(force: Force, contents: Part) -> dict[str, object]:
+    carried = "".join(f", carrying {it} ({Part.all_of(it)})" for it in force.passengers.all())
+    men = contents.men + force.men_aboard
+    return {"men": men, "ships": contents.ships, "manifest": f"{contents}{carried}"}
 
 
 def _claim(force: Force, movement: Movement) -> None:
@@ -266,6 +280,4 @@ def _tell(actor: Member, movement: Movement, verdict: str, reason: str = "") -> 
     url, what = movement.get_absolute_url(), f"{movement} of {movement.force}"
     holders = movement.force.commanded_by()
     notify(holders, f"Staff {verdict} {what}. {reason}".strip(), url, but=actor)
-    record_staff_action(
-        actor, f"{verdict.title()} {what}", reason=reason, url=url, house_id=movement.force.house_id
-    )
+    log_movement(actor, movement, f"{verdict.title()} {what}", reason)

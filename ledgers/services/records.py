@@ -6,7 +6,7 @@ from django.db.models import Model
 from django.utils.text import slugify
 
 from ledgers.access import holds
-from ledgers.models import House
+from ledgers.models import Deal, House, Movement
 from ledgers.models.named import Named, name_key
 from ledgers.services.journal import HasPage
 from ledgers.signals import ledgers_edited
@@ -28,9 +28,22 @@ def record_edit(actor: Member, summary: str, about: HasPage, reason: str = "") -
 def record_if_standing_in(actor: Member, house: House, summary: str, about: HasPage) -> None:
     """Staff may act for any House. Its holders are told, and anyone can read that they did."""
     if actor.is_staff and not holds(actor, house):
-        url = about.get_absolute_url()
-        record_staff_action(actor, f"For {house}: {summary}", url=url, house_id=house.pk)
+        url, parties = about.get_absolute_url(), _parties_to(about)
+        record_staff_action(
+            actor,
+            f"For {house}: {summary}",
+            url=url,
+            house_id=house.pk,
+            other_house_id=next((pk for pk in parties if pk != house.pk), None),
+            movement_id=about.pk if isinstance(about, Movement) else None,
+        )
         notify(house.holders.all(), f"{actor} acted for {house}: {summary}", url)
+
+
+def _parties_to(about: HasPage) -> list[int]:
+    if isinstance(about, Deal):
+        return [about.proposer_id, about.partner_id]
+    return list(filter(None, [getattr(about, "house_id", None)]))
 
 
 def save_changes(row: Named, fields: Mapping[str, object]) -> str:
@@ -57,6 +70,8 @@ def free_slug(model: type[Model], name: str, reserved: frozenset[str] = frozense
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     return "none" if value in (None, "") else str(value)
 
 

@@ -31,10 +31,10 @@ def board(*, actor: Member, army: Force, fleet: Force) -> None:
     if not (actor.is_staff or army.house in (fleet.house, *fleet.passage_for.all())):
         message = f"{fleet.house} has not offered {army.house} passage on {fleet}."
         raise Refusal("no_passage", message, field="fleet")
-    army.aboard = fleet
-    army.save(update_fields=["aboard"])
+    journal = Journal(Cause.TRANSFER, actor=actor, about=fleet)
+    journal.set(army, aboard=fleet)
     require_berths(fleet, field="fleet")
-    _announce(actor, army, fleet, f"{army} boards {fleet}")
+    _announce(journal, actor, army, fleet, f"{army} boards {fleet}")
 
 
 @write_lock()
@@ -47,9 +47,9 @@ def go_ashore(*, actor: Member, army: Force) -> None:
     if fleet is None:
         raise Refusal.stale(f"{army} is not aboard a fleet.")
     require_may_land(fleet)
-    army.aboard, army.came_from = None, fleet.came_from or army.came_from
-    army.save(update_fields=["aboard", "came_from"])
-    _announce(actor, army, fleet, f"{army} lands at {fleet.place}")
+    journal = Journal(Cause.TRANSFER, actor=actor, about=fleet)
+    journal.set(army, aboard=None, came_from=fleet.came_from or army.came_from)
+    _announce(journal, actor, army, fleet, f"{army} lands at {fleet.place}")
 
 
 def require_may_land(fleet: Force) -> None:
@@ -102,8 +102,8 @@ def hold_landing(*, actor: Member, fleet: Force, landing_waits: bool, reason: st
     record_edit(actor, news, fleet, reason)
 
 
-def _announce(actor: Member, army: Force, fleet: Force, news: str) -> None:
-    Journal(Cause.TRANSFER, actor=actor, about=fleet).note(army.house, news, force=army)
+def _announce(journal: Journal, actor: Member, army: Force, fleet: Force, news: str) -> None:
+    journal.note(army.house, news, force=army, naming=fleet)
     holders = [*army.house.holders.all(), *fleet.house.holders.all()]
     notify(holders, f"{news}.", army.get_absolute_url(), but=actor)
-    record_if_standing_in(actor, army.house, news, army)
+    record_if_standing_in(actor, army.house, news, fleet)

@@ -30,6 +30,8 @@ def _sink(journal: Journal, fleet: Force) -> None:
     shore = nearest_land(fleet, fleet.house)
     for force in (*fleet.passengers.all(), fleet):
         cargo = Part.all_of(force)
+        if force.aboard:
+            journal.set(force, aboard=None)  # now, as disbanding it would leave no imprint
         for slug, amount in cargo.goods.items():
             journal.change(force, slug, -amount, detail="lost with the ships")
         for house, men in cargo.captives.items():
@@ -40,5 +42,4 @@ def _sink(journal: Journal, fleet: Force) -> None:
             merge_into(journal, force, new_force(force.house, Force.Kind.ARMY, shore))
             survivors = listed([*cargo.characters, *cargo.dragons])
             journal.note(force.house, f"Ashore at {shore}, with no ships: {survivors}")
-        journal.set(force, aboard=None)
         disband_if_empty(force)

@@ -129,9 +129,9 @@ def journal_table(entries: QuerySet[Entry]) -> Table:
         "Change": "change",
         "Balance": "balance",
         "Cause": "posting__cause",
-        "Detail": "detail",
-        "About": "posting__label",
-        "Reason": "posting__reason",
+        "Detail": "told",
+        "About": "about",
+        "Reason": "why",
         "By": "posting__actor_name",
     }
     yield list(fields)

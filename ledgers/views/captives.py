@@ -30,7 +30,7 @@ def deal(request: HttpRequest, pk: int) -> HttpResponse:
         "deal": deal,
         "may_answer": may_act_for(viewer, deal.partner),
         "may_withdraw": may_act_for(viewer, deal.proposer),
-        "entries": listed_entries(Viewer.of(request)).filter(posting__url=deal.get_absolute_url()),
+        "entries": listed_entries(Viewer.of(request)).filter(posting__deal=deal),
     }
     return render(request, "ledgers/deal.html", context)
 
@@ -40,8 +40,6 @@ def petition(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "petition": petition,
         "may_act": may_act_for(Viewer.of(request), petition.house),
-        "entries": listed_entries(Viewer.of(request)).filter(
-            posting__url=petition.get_absolute_url()
-        ),
+        "entries": listed_entries(Viewer.of(request)).filter(posting__petition=petition),
     }
     return render(request, "ledgers/petition.html", context)

@@ -22,7 +22,8 @@ def posting(request: HttpRequest, pk: int) -> HttpResponse:
     page = page_of(listed_entries(Viewer.of(request)).filter(posting=posting), request, 100)
     if not page.rows:
         raise Http404
-    return render(request, "ledgers/posting.html", {"posting": posting, "page": page})
+    context = {"posting": posting, "first": page.rows[0], "page": page}
+    return render(request, "ledgers/posting.html", context)
 
 
 def entries_asked_for(request: HttpRequest) -> QuerySet[Entry]:

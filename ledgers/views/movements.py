@@ -31,9 +31,7 @@ def movement(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "movement": movement,
         "may_act": may_command(Viewer.of(request), movement.force),
-        "entries": listed_entries(Viewer.of(request)).filter(
-            posting__url=movement.get_absolute_url(), change=0
-        ),
+        "entries": listed_entries(Viewer.of(request)).filter(posting__movement=movement, change=0),
     }
     return render(request, "ledgers/movement.html", context)
 

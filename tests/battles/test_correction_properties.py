@@ -9,8 +9,8 @@ from battles.services import reshaping, turns, unsettling
 from battles.services.lineups import Lineup
 from ledgers.models import Character, Claim, Dragon
 from ledgers.selectors.journal import unbalanced
+from tests.battles.mistakes import bonus, correct, leave
 from tests.battles.rules import strategies
-from tests.battles.test_corrections import bonus, correct, leave
 from tests.cast import ledger
 
 bonuses = st.tuples(st.sampled_from(["attacker", "defender"]), st.integers(1, 30))

@@ -2,33 +2,14 @@ import pytest
 
 from battles.dice.source import HEADS, TAILS
 from battles.proofs.verifier import verify
-from battles.rules.mending import Mending
-from battles.rules.tally import Modifier
-from battles.selectors.waiting import open_battle
-from battles.services import assaults, corrections, parley, reshaping, settlement, turns, unsettling
+from battles.services import parley, reshaping, settlement, turns, unsettling
 from battles.services.lineups import Lineup
 from ledgers.bundles import Bundle
 from ledgers.models import Claim, Entry
 from ledgers.selectors.journal import unbalanced
 from ledgers.services import adjustments, deals, holders, shipping, succession
+from tests.battles.mistakes import bonus, correct, leave, storm_and_take
 from tests.cast import HIGH, LOW, Api, fresh, ledger, refused
-
-
-def correct(cast, battle, commit=True, **mending):
-    seen = {"revision": fresh(battle).revision, "turn": fresh(battle).next_turn}
-    return corrections.correct(
-        battle=battle, mending=Mending(**mending), commit=commit, **seen, **cast.by_staff
-    )
-
-
-def bonus(side, amount):
-    return side, Modifier(name="Forgotten", amount=amount)
-
-
-def leave(cast, battle, how, side="defender"):
-    turns.leave_field(
-        actor=cast.staff, battle=battle, side=side, turn=fresh(battle).next_turn, how=how
-    )
 
 
 def men(cast):
@@ -147,18 +128,6 @@ def test_a_sunk_fleet_comes_back_with_its_passengers(cast):
         {"men": 200, "gold": 9},
         2,
     )
-
-
-def storm_and_take(cast):
-    topic = cast.siege(garrison=900, typed_dice=True)
-    blow = assaults.assault(actor=cast.tywin, topic=topic)
-    assaults.type_blow(
-        actor=cast.staff, blow=blow, dice={"breach_defender": LOW, "breach_attacker": [20, 20]}
-    )
-    battle = cast.confirm(open_battle(topic))
-    cast.win_turn(battle)
-    assert fresh(topic.castle).house == cast.lannister
-    return battle
 
 
 def test_a_castle_taken_by_mistake_goes_back_under_siege(cast):

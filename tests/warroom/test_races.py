@@ -18,7 +18,7 @@ from ledgers.models import Castle, Day, Entry
 from ledgers.services import clock, movements, timekeeping
 from tests.audited import faults
 from tests.battles.games.azgh_raban.conftest import Tavern
-from tests.battles.test_corrections import bonus, correct
+from tests.battles.mistakes import bonus, correct
 from tests.cast import fresh, ledger
 from tests.services.processes import wait_for
 from warroom.accounts.models import Member

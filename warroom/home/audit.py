@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, Sum
 
@@ -18,6 +18,7 @@ from battles.games.beer_cart.models import Match
 from battles.models import Engagement, Topic
 from battles.proofs.checks import digest_of
 from battles.proofs.verifier import verify
+from battles.services.posting import losses_due
 from ledgers.models import Entry, Force, House, Posting, Stock, Toll
 from warroom.errors import Refusal
 from warroom.home.shape import faults_of_shape
@@ -77,14 +78,16 @@ class Audit:
             yield from _faults_of_force(force, own)
 
     def _undoings(self) -> Iterator[str]:
-        undone = Posting.objects.filter(undone_by__isnull=False).values_list("pk", "undone_by")
-        for pair in self._each("corrections", undone.iterator()):
+        undone = Posting.objects.filter(undone_by__isnull=False)
+        undoings = undone.order_by("undone_by").values_list("undone_by", flat=True).distinct()
+        for pk in self._each("corrections", undoings.iterator()):
+            postings = list(undone.filter(undone_by=pk).order_by("pk").values_list("pk", flat=True))
             # Hunger's dead are never given back.
-            both = Entry.objects.filter(posting__in=pair).exclude(toll=Toll.STARVED).order_by()
-            sums = both.values_list("force", "resource", "of_house").annotate(net=Sum("change"))
-            for force, resource, of_house, net in sums.exclude(net=0):
-                name = _name(force, (resource, of_house))
-                yield f"Posting {pair[1]} does not undo posting {pair[0]}: {name} is {net:+,} out."
+            both = Entry.objects.filter(posting__in=[*postings, pk]).exclude(toll=Toll.STARVED)
+            sums = both.order_by().values_list("force", "resource", "of_house")
+            for force, resource, of_house, net in sums.annotate(net=Sum("change")).exclude(net=0):
+                name, which = _name(force, (resource, of_house)), ", ".join(map(str, postings))
+                yield f"Posting {pk} does not undo posting {which}: {name} is {net:+,} out."
 
     def _engagements(self) -> Iterator[str]:
         standing = _standing_postings()
@@ -156,26 +159,42 @@ def _name(force: int, holding: Holding) -> str:
     return f"Force {force} ({Force.objects.filter(pk=force).first()}), {whose}{resource}"
 
 
-def _standing_postings() -> dict[int, dict[int, int | None]]:
-    """By engagement, what no correction has undone: each posting, with a settlement's revision."""
-    found: defaultdict[int, dict[int, int | None]] = defaultdict(dict)
+class Standing(NamedTuple):
+    kind: str  # "settlement", "correction", or "turn" for an earlier phase's losses
+    revision: int
+
+
+def _standing_postings() -> dict[int, dict[int, Standing]]:
+    """By engagement, the postings that have not been undone, oldest first."""
+    found: defaultdict[int, dict[int, Standing]] = defaultdict(dict)
     postings = Posting.objects.filter(source__startswith="engagement:", undone_by=None)
-    for pk, source, revision in postings.values_list("pk", "source", "revision").iterator(_ROWS):
-        _, engagement, *phase = source.split(":")
-        found[int(engagement)][pk] = None if phase else revision
+    rows = postings.order_by("pk").values_list("pk", "source", "revision")
+    for pk, source, revision in rows.iterator(_ROWS):
+        _, engagement, kind, *_ = f"{source}:settlement".split(":")
+        found[int(engagement)][pk] = Standing(kind, revision)
     return found
 
 
-def _faults_of_unsettled(it: Engagement, postings: dict[int, int | None]) -> Iterator[str]:
+def _faults_of_unsettled(it: Engagement, postings: dict[int, Standing]) -> Iterator[str]:
     if it.is_open and it.topic.is_over:
         yield "it is still open, but the topic is over."
-    for pk, revision in postings.items():
-        if revision or it.stage == Engagement.Stage.VOID:
+    for pk, (kind, revision) in postings.items():
+        # A correction that reopens a battle takes its settlement back by difference.
+        is_taken_back = it.is_open and Standing("correction", revision + 1) in postings.values()
+        if (kind == "settlement" and not is_taken_back) or it.stage == Engagement.Stage.VOID:
             yield f"posting {pk} stands, but its stage is “{it.get_stage_display()}”."
+    if it.is_open:
+        due = losses_due(it).items()
+        lost = [{"force_id": pk, "resource": what, "change": -count} for (pk, what), count in due]
+        yield from _misposted(lost, postings, "its earlier phases say")
 
 
-def _faults_of_settled(it: Engagement, postings: dict[int, int | None]) -> Iterator[str]:
-    if (revisions := sorted(filter(None, postings.values()))) != [it.revision]:
+def _faults_of_settled(it: Engagement, postings: dict[int, Standing]) -> Iterator[str]:
+    results = [posting for posting in postings.values() if posting.kind != "turn"]
+    revisions = [posting.revision for posting in results if posting.kind == "settlement"]
+    is_latest = revisions and results[-1].revision == it.revision
+    # Only a correction can have reopened it between two settlements.
+    if not is_latest or any(Standing("correction", n + 1) not in results for n in revisions[:-1]):
         yield f"it is at revision {it.revision}, but the settlements that stand are {revisions}."
     if unproven := _unproven(proof := it.proof_data):
         yield from unproven
@@ -207,10 +226,10 @@ def _faults_of_settled(it: Engagement, postings: dict[int, int | None]) -> Itera
         result = proof["ending"]["result"]
         if (it.topic.state, it.topic.result) != (Topic.State.FINISHED, result):
             yield f"the proof's result is “{result}”, but the topic has not finished that way."
-    yield from _misposted(proof["posted"], postings)
+    yield from _misposted(proof["posted"], postings, "the proof says")
 
 
-def _misposted(proven: list[dict[str, Any]], postings: Iterable[int]) -> Iterator[str]:
+def _misposted(proven: list[dict[str, Any]], postings: Iterable[int], says: str) -> Iterator[str]:
     due: Counter[tuple[Any, str]] = Counter()
     posted: Counter[tuple[Any, str]] = Counter()
     for loss in proven:
@@ -221,7 +240,7 @@ def _misposted(proven: list[dict[str, Any]], postings: Iterable[int]) -> Iterato
     for force, resource in {**due, **posted}:
         if due[force, resource] != posted[force, resource]:
             yield (
-                f"{_name(force, (resource, None))}: the proof says {due[force, resource]:,} "
+                f"{_name(force, (resource, None))}: {says} {due[force, resource]:,} "
                 f"were lost, but the journal says {posted[force, resource]:,}."
             )
 

@@ -3,7 +3,6 @@ from functools import wraps
 
 from django.contrib.auth.decorators import login_required
 from django.db import DatabaseError, connection
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -11,7 +10,7 @@ from battles.games.azgh_raban.selectors.waiting import tables_waiting_for
 from battles.games.beer_cart.selectors import matches_waiting_for
 from battles.models import Topic
 from battles.selectors.topics import listed_topics, open_topics
-from ledgers.access import behind_a_veil, of_a_visible_ledger
+from ledgers.access import visible_staff_log
 from ledgers.models import (
     Castle,
     Deal,
@@ -28,7 +27,6 @@ from warroom.errors import Refusal
 from warroom.home.desk import SHOWN, staff_rows, steps_of
 from warroom.web.errors import refusal_page
 from warroom.web.paging import numbered_page, page_of
-from warroom.world.models import StaffLogEntry
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -77,11 +75,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def staff_log(request: HttpRequest) -> HttpResponse:
-    viewer = Viewer.of(request)
-    of_a_seen_ledger = (
-        Q() if viewer.is_staff else Q(house_id=None) | of_a_visible_ledger(viewer, "house_id")
-    )
-    entries = StaffLogEntry.objects.filter(of_a_seen_ledger).exclude(behind_a_veil(viewer, "url"))
+    entries = visible_staff_log(Viewer.of(request))
     return render(request, "home/staff_log.html", {"page": page_of(entries, request)})
 
 

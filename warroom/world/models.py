@@ -129,7 +129,11 @@ class StaffLogEntry(Signed):
     summary = models.TextField()
     reason = models.TextField(blank=True)
     url = models.CharField(max_length=200, blank=True)
-    house_id = models.BigIntegerField(null=True)  # whose ledger it tells of, in case that is hidden
+    # What it tells of, in case that is hidden.
+    house_id = models.BigIntegerField(null=True)
+    other_house_id = models.BigIntegerField(null=True)
+    topic_id = models.BigIntegerField(null=True)
+    movement_id = models.BigIntegerField(null=True)
     # Whether the actor held a House in the battle that the action touched.
     interested = models.BooleanField(default=False)
 

@@ -21,6 +21,9 @@ def record_staff_action(
     url: str = "",
     interested: bool = False,
     house_id: int | None = None,
+    other_house_id: int | None = None,
+    topic_id: int | None = None,
+    movement_id: int | None = None,
 ) -> None:
     StaffLogEntry.objects.create(
         **signed_by(actor),
@@ -29,6 +32,9 @@ def record_staff_action(
         url=url,
         interested=interested,
         house_id=house_id,
+        other_house_id=other_house_id,
+        topic_id=topic_id,
+        movement_id=movement_id,
     )
 
 

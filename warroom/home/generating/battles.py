@@ -47,7 +47,9 @@ class Campaign:
         for _ in range(count):
             battle, _sheet = self._begin(sides := next(self._feuds), _LONG_BATTLE)
             topic, url = battle.topic, battle.get_absolute_url()
-            topic.claim = Claim.objects.create(label=topic.title, url=url, is_fighting=True)
+            topic.claim = Claim.objects.create(
+                label=topic.title, url=url, topic_id=topic.pk, is_fighting=True
+            )
             topic.save()
             battle.save()
             armies = Force.objects.filter(pk__in=[it.army.pk for it in sides.values()])
@@ -134,7 +136,8 @@ class Campaign:
                 ships=0,
                 manifest=f"{men:,} men",
             )
-        add(StaffLogEntry, actor_name="staff", summary=f"{topic}: Opened the topic", url=url)
+        summary = f"{topic}: Opened the topic"
+        add(StaffLogEntry, actor_name="staff", summary=summary, url=url, topic_id=topic.pk)
 
     def _settle(self, battle: Engagement, sheet: TallyVersion, sides: Sides) -> None:
         scribe, topic, state = self._scribe, battle.topic, battle.state
@@ -150,8 +153,7 @@ class Campaign:
             outcome=battle.outcome,
             finished_at=scribe.now,
         )
-        about = topic.title, topic.get_absolute_url()
-        scribe.post(Cause.BATTLE, about, battle.outcome, f"engagement:{battle.pk}")
+        scribe.post(Cause.BATTLE, battle, battle.outcome, f"engagement:{battle.pk}")
         lost = {
             seat.army: losses_by_force(sheet.tally, sheet.roster, state, side).men[seat.army.pk]
             for side, seat in sides.items()

@@ -14,8 +14,8 @@ def end_day(scribe: Scribe, seats: list[Seat], day: int) -> None:
     Day.objects.create(number=day, due_at=scribe.now)
     eaten = GARRISON // Rulings().mouths_per_food
     for castle in (it.castle for it in seats):
-        about, garrison = (castle.name, castle.get_absolute_url()), castle.garrison
-        scribe.post(Cause.DAILY, about, source=f"castle:{castle.pk}:day:{day}")
+        garrison = castle.garrison
+        scribe.post(Cause.DAILY, castle, source=f"castle:{castle.pk}:day:{day}")
         for good, amount in YIELDS.items():
             scribe.change(garrison, good, amount, f"yield of day {day}")
         scribe.change(garrison, "food", -eaten, f"eaten on day {day}")

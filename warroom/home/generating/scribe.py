@@ -9,6 +9,7 @@ from django.db import connection, models
 from django.utils import timezone
 
 from ledgers.models import Cause, Entry, Force, Posting, Stock
+from ledgers.services.journal import HasPage, keys_of
 from warroom.accounts.models import Member
 
 
@@ -24,17 +25,19 @@ class Scribe:
     def add(self, model: type[models.Model], **columns: object) -> None:
         self._rows[model].append(columns)
 
-    def post(self, cause: Cause, about: Any = None, reason: str = "", source: str = "") -> None:
+    def post(
+        self, cause: Cause, about: HasPage | None = None, reason: str = "", source: str = ""
+    ) -> None:
         """Opens a posting, for the changes that follow."""
         self._posting, self._is_daily = self._posting + 1, cause == Cause.DAILY
-        label, url = about or ("", "")
         self.add(
             Posting,
             id=self._posting,
             cause=cause.value,
             reason=reason,
-            label=label,
-            url=url,
+            label=str(about or ""),
+            url=about.get_absolute_url() if about else "",
+            **keys_of(about),
             source=source,
             actor_name="" if self._is_daily else self.staff.username,
         )

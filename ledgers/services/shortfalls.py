@@ -1,0 +1,77 @@
+"""When a force must give up what it no longer has."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ledgers.models import Cause, Entry, Force, Good, Posting, Resource, Stock
+from ledgers.services.effects import Account
+from warroom.errors import Refusal
+
+_REGROUPINGS = (Cause.TRANSFER, Cause.MOVEMENT)
+
+
+def fetch_back(net: Counter[Account], since: Posting) -> Iterator[tuple[Account, Account, int]]:
+    """From where, to where and how much, so that every force can bear its `net` change.
+
+    What a force has handed to others of its House is followed. Anything else is refused.
+    """
+    for account in list(net):
+        missing = -net[account] - _held(account)
+        for other in _later_holders(account, since) if missing > 0 else ():
+            if (share := min(missing, _held(other) + net[other])) > 0:
+                net[other], missing = net[other] - share, missing - share
+                yield other, account, share
+        if missing > 0:
+            raise _short(account, -net[account], missing, since)
+
+
+def moved_on(what: str) -> Refusal:
+    return Refusal("moved_on", what, status=409)
+
+
+def _held(account: Account) -> int:
+    stock = Stock.objects.filter(**_holding(account)).first()
+    return stock.amount if stock else 0
+
+
+def _holding(account: Account) -> dict[str, object]:
+    return {
+        "force": account.force_id,
+        "resource": account.resource,
+        "of_house": account.of_house_id,
+    }
+
+
+def _outgoings(account: Account, since: Posting) -> list[Entry]:
+    later = Entry.objects.filter(**_holding(account), posting_id__gt=since.pk, is_daily=False)
+    return list(later.filter(change__lt=0).select_related("posting"))
+
+
+def _later_holders(account: Account, since: Posting) -> list[Account]:
+    found = [] if account.resource == Resource.DRAGONS else [account]  # a dragon is no mere count
+    for holder in found:
+        # A move is two entries in a row.
+        seqs = [it.seq + 1 for it in _outgoings(holder, since) if it.posting.cause in _REGROUPINGS]
+        for pk in Entry.objects.filter(seq__in=seqs).values_list("force", flat=True):
+            if (other := account._replace(force_id=pk)) not in found:
+                found.append(other)
+    return found[1:]
+
+
+def _short(account: Account, due: int, missing: int, since: Posting) -> Refusal:
+    good = Good.objects.filter(slug=account.resource).first()
+    what, force = good.name.lower() if good else account.resource, account.force_id
+    sentences = [
+        f"{Force.objects.get(pk=force)} must give up {due:,} {what}, and is {missing:,} short."
+    ]
+    holders = [account, *_later_holders(account, since)]
+    outgoings = (entry for holder in holders for entry in _outgoings(holder, since))
+    others = (it for it in outgoings if it.posting.cause not in (*_REGROUPINGS, Cause.CORRECTION))
+    if spent := next(others, None):
+        why = spent.posting.label or spent.posting.get_cause_display()
+        sentences.append(f"{spent.force} has since parted with {-spent.change:,} {what}: {why}.")
+    if home := Force.objects.active().filter(pk__in=[it.force_id for it in holders]).first():
+        sentences.append(f"Put {missing:,} back in {home} with Adjust, and try again.")
+    else:
+        sentences.append("It no longer exists, so leave the topic and adjust the ledgers.")
+    return moved_on(" ".join(sentences))
