@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
 from battles.models import Command, Engagement, Party, Topic, Wait
@@ -15,6 +15,7 @@ from ledgers.models import Castle, Character, Deal, Dragon, HouseRequest, Moveme
 from ledgers.selectors.forces import listed_movements
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
+from warroom.notices.models import Delivery
 
 SHOWN = 20  # of each kind. The next come up as those are dealt with.
 
@@ -80,10 +81,18 @@ def _requests(viewer: Viewer) -> Iterator[Row]:
         "character": (proposed.select_related("player", "house", "place"), "created_at"),
         "dragon": (Dragon.objects.filter(awaits_fate=True).select_related("house"), ""),
         "castle": (Castle.objects.exclude(fault=""), ""),
+        "webhook": (_posts_that_block(), "due_at"),
     }
     for kind, (rows, since) in kinds.items():
         for row in rows.order_by(since or "id")[:SHOWN]:
             yield Row(getattr(row, since, now), kind, row)
+
+
+def _posts_that_block() -> QuerySet[Delivery]:
+    """One for each webhook that has stopped."""
+    stuck = Delivery.objects.filter(state__in=Delivery.STUCK)
+    oldest = stuck.values("webhook").annotate(first=Min("id")).values("first")
+    return stuck.filter(pk__in=oldest).select_related("webhook").defer("webhook__address")
 
 
 def _step_rows(steps: list[Step]) -> list[Row]:

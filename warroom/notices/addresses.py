@@ -12,6 +12,7 @@ DISCORD_ORIGINS = [
     for release in ("", "ptb.", "canary.")
 ]
 _DISCORD_PATH = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?(\?thread_id=\d+)?", re.ASCII)
+_VERSION = re.compile(r"/api(/v\d+)?/webhooks/")
 _ANY_PATH = re.compile(r"/[\w./~%-]*(\?[\w.=&%-]+)?", re.ASCII)
 
 
@@ -23,6 +24,12 @@ def is_allowed(address: str) -> bool:
         address.startswith(origin) and path.fullmatch(address, len(origin))
         for origin, path in rules
     )
+
+
+def at_current_version(address: str) -> str:
+    """A pasted address names no version, which Discord takes for its long-deprecated sixth."""
+    is_discords = address.startswith(tuple(f"{origin}/" for origin in DISCORD_ORIGINS))
+    return _VERSION.sub("/api/v10/webhooks/", address, count=1) if is_discords else address
 
 
 def require_allowed(address: str) -> None:

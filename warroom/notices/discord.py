@@ -5,58 +5,101 @@ import re
 from contextlib import closing
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from ssl import SSLCertVerificationError
 from typing import Literal
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 
-from warroom.notices.addresses import is_allowed
+from django.conf import settings
+from django.utils.encoding import iri_to_uri
+
+from warroom.notices.addresses import at_current_version, is_allowed
+from warroom.tls import client_context
 
 TIMEOUT = 10.0
 _USUAL_WAIT = 5.0
-_HEADERS = {"Content-Type": "application/json", "User-Agent": "Warroom"}
+_LONGEST_ERROR = 2**16  # bytes
+
+# Discord's own codes. A status alone cannot tell a deleted webhook from a deleted thread.
+_GONE = (10015, 50027)  # an unknown webhook, and a wrong token for one
+_ADVICE = {
+    10003: "Its channel or thread was deleted. Give a new address.",
+    160005: "The thread is locked. Unlock it in Discord, then resend.",
+    220001: "A forum channel needs a thread's ID. Give the address again, with one.",
+}
 
 
 @dataclass(frozen=True)
 class Answer:
     fate: Literal["sent", "slow_down", "try_again", "refused", "gone", "unknown"]
     problem: str = ""  # our own words: an error's or a server's could hold the address
-    wait: float = 0
+    wait: float = 0  # seconds before this webhook may be called again
 
 
 def send(address: str, text: str) -> Answer:
     """http.client follows no redirect, and tells a failure to connect from a lost answer."""
     if not is_allowed(address):
         return Answer("refused", "The operator no longer allows this address.")
-    url = urlsplit(address)
+    url = urlsplit(at_current_version(address))
     # Without `wait`, Discord gives no error for a message that it did not save.
     query = urlencode(dict(parse_qsl(url.query)) | {"wait": "true"})
     body = json.dumps({"content": text, "allowed_mentions": {"parse": []}}).encode()
-    kind = HTTPSConnection if url.scheme == "https" else HTTPConnection
-    with closing(kind(url.netloc, timeout=TIMEOUT)) as connection:
+    headers = {"Content-Type": "application/json", "User-Agent": _user_agent()}
+    with closing(_connection_to(url)) as connection:
         try:
             connection.connect()
+        except SSLCertVerificationError:
+            return Answer("try_again", "The certificate at that address could not be trusted.")
         except OSError:
             return Answer("try_again", "Discord could not be reached.")
         try:
-            connection.request("POST", f"{url.path}?{query}", body, _HEADERS)
+            connection.request("POST", f"{url.path}?{query}", body, headers)
             with connection.getresponse() as response:
                 return _meaning(response)
         except (OSError, HTTPException):
             return Answer("unknown", "It was sent, but no answer came.")
 
 
+def _user_agent() -> str:
+    """In the form that Discord demands. The version is this client's own."""
+    site = iri_to_uri(settings.SITE_URL or "http://localhost")
+    return f"DiscordBot ({site}, 1.0)"
+
+
+def _connection_to(url: SplitResult) -> HTTPConnection:
+    if url.scheme == "https":
+        return HTTPSConnection(url.netloc, timeout=TIMEOUT, context=client_context())
+    return HTTPConnection(url.netloc, timeout=TIMEOUT)
+
+
 def _meaning(response: HTTPResponse) -> Answer:
     status = response.status
+    is_spent = response.headers.get("X-RateLimit-Remaining") == "0"
+    wait = _seconds(response, "X-RateLimit-Reset-After") if is_spent else 0
     if 200 <= status < 300:
-        return Answer("sent")
+        return Answer("sent", wait=wait)
     if status == 429:
-        asked = response.headers.get("Retry-After", "").strip()
-        wait = float(asked) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", asked) else _USUAL_WAIT
+        wait = max(wait, _seconds(response, "Retry-After"))
         return Answer("slow_down", "Discord asked for a pause.", wait)
-    if status in (401, 404):
-        return Answer("gone", f"Discord no longer knows this webhook ({status}).")
-    if status in (500, 503):
-        return Answer("try_again", f"Discord had a fault ({status}).")
+    if status in (500, 502, 503):
+        return Answer("try_again", f"Discord had a fault ({status}).", wait)
     if status > 500:
-        return Answer("unknown", f"A gateway lost Discord's answer ({status}).")
-    hint = " A forum channel needs a thread's ID." * (status == 400)
-    return Answer("refused", f"Discord refused it ({status}).{hint}")
+        return Answer("unknown", f"A gateway lost Discord's answer ({status}).", wait)
+    code = _error_code(response)
+    which = f"{status}, code {code}" if code else status
+    if code in _GONE:
+        return Answer("gone", f"Discord no longer knows this webhook ({which}).")
+    return Answer("refused", f"Discord refused it ({which}). {_ADVICE.get(code, '')}".strip(), wait)
+
+
+def _seconds(response: HTTPResponse, header: str) -> float:
+    asked = response.headers.get(header, "").strip()
+    return float(asked) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", asked) else _USUAL_WAIT
+
+
+def _error_code(response: HTTPResponse) -> int:
+    """0 if there is none, as in the page of a firewall that stands in front of Discord."""
+    try:
+        code = json.loads(response.read(_LONGEST_ERROR))["code"]
+    except (OSError, HTTPException, ValueError, KeyError, TypeError, RecursionError):
+        return 0
+    return code if isinstance(code, int) and 0 < code < 10**9 else 0

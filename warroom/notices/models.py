@@ -39,6 +39,7 @@ class Webhook(models.Model):
     address = models.CharField(max_length=500)  # a password: only the outbox reads it
     topic_id = models.BigIntegerField(null=True)  # None for the whole world
     is_gone = models.BooleanField(default=False)  # Discord no longer knows it
+    rests_until = models.DateTimeField(null=True)  # Discord's rate limit is spent till then
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:

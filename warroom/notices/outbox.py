@@ -5,6 +5,7 @@ from datetime import timedelta
 from time import monotonic
 
 from django.db import transaction
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -35,6 +36,8 @@ def _send_next(webhook: Webhook, is_public: Callable[[int], bool]) -> bool:
     post, now = webhook.deliveries.filter(state__in=Delivery.UNSENT).first(), timezone.now()
     if post is None or post.state in Delivery.STUCK or post.due_at > now:
         return False
+    if Webhook.objects.filter(pk=webhook.pk, rests_until__gt=now).exists():
+        return False
     was_abandoned = post.state == State.SENDING
     unclaimed = Delivery.objects.filter(pk=post.pk, state=post.state, due_at=post.due_at)
     if not unclaimed.update(state=State.SENDING, due_at=now + LEASE):
@@ -64,7 +67,16 @@ def _record(post: Delivery, answer: discord.Answer) -> None:
     Delivery.objects.filter(pk=post.pk).update(
         state=state, failures=failures, due_at=timezone.now() + wait, problem=answer.problem
     )
+    if answer.wait:
+        _rest(post.webhook, timedelta(seconds=answer.wait))
     if answer.fate == "gone":
         Webhook.objects.filter(pk=post.webhook_id).update(is_gone=True, address="")
     if state in Delivery.STUCK:
         notify_staff(f"Posts to {post.webhook} have stopped. {answer.problem}", reverse("outbox"))
+
+
+def _rest(webhook: Webhook, length: timedelta) -> None:
+    """Discord counts the posts to all of a webhook's threads together."""
+    bare = webhook.address.partition("?")[0]
+    same = Q(address=bare) | Q(address__startswith=f"{bare}?")
+    Webhook.objects.filter(same).update(rests_until=timezone.now() + length)

@@ -44,7 +44,7 @@ def replace_address(*, actor: Member, webhook: Webhook, address: str) -> None:
     """What was waiting goes to the new address. A post that may have arrived still waits."""
     require_staff(actor)
     require_allowed(address)
-    Webhook.objects.filter(pk=webhook.pk).update(address=address, is_gone=False)
+    Webhook.objects.filter(pk=webhook.pk).update(address=address, is_gone=False, rests_until=None)
     webhook.deliveries.filter(state=Delivery.State.FAILED).update(**_afresh())
     record_staff_action(actor, "Changed a Discord webhook's address")
 

@@ -126,7 +126,7 @@ def test_a_failure_to_connect_is_retried(discord, first, monkeypatch):
 
 
 def test_a_404_retires_the_address(cast, discord, webhook, first):
-    discord.script = [404]
+    discord.script = [(404, 10015)]
     deliver()
     assert Api(cast.staff).post("outbox/resend/", {"delivery": first.pk}).status_code == 400
     deliver(9_000)
