@@ -86,14 +86,18 @@ def contest_blocks(contest: Contest, names: Names = ROLES) -> Iterator[Block]:
 
 
 def toll_blocks(tally: Tally, end: State, fates: Iterable[Fate]) -> Iterator[Block]:
-    """The men lost since this tally was drawn, and the commanders' fates."""
+    """The men lost or surrendered since this tally was drawn, and the commanders' fates."""
+    yielded = end.ending.beaten if end.ending and end.ending.how == "surrender" else ()
     rows = []
     for side in SIDES:
         for force in tally.host(side).forces:
-            left = end.hosts[side].men[force.house]
-            figures = (f"{men:,}" for men in (force.men, force.men - left, left))
-            rows.append((f"{force.house} ({side})", *figures))
-    yield Table(("House", "Men", "Lost", "Left"), tuple(rows))
+            alive = end.hosts[side].men[force.house]
+            captive = alive if side in yielded else 0
+            figures = (force.men, force.men - alive, *[captive] * bool(yielded), alive - captive)
+            rows.append((f"{force.house} ({side})", *(f"{men:,}" for men in figures)))
+    yield Table(("House", "Men", "Lost", *["Captive"] * bool(yielded), "Left"), tuple(rows))
+    for side in yielded if tally.kind == "naval" else ():
+        yield Line(f"Taken as prizes: {_troops(tally, end.standing[side])}.")
     for fate in fates:
         verdict = "dies" if fate.dies else "lives"
         yield Line(f"God's Coin, {fate.name}: {', '.join(fate.flips)}: {verdict}")

@@ -10,6 +10,7 @@ from battles.posts.blocks import Line, Section
 from battles.posts.splitting import write_post
 from battles.posts.styles import STYLES
 from battles.publishing import engagements
+from battles.publishing.captives import captives_of
 from battles.publishing.topics import framed
 from warroom.accounts.viewer import Viewer
 from warroom.notices.models import Webhook
@@ -35,6 +36,8 @@ def announce_event(event: Event) -> None:
                 is_told = event.engagement_id == fight.pk or event.text in fight.outcome
         if not is_told:
             _post(webhook, topic, [[Line(event.text)]])
+        if event.text == topic.outcome and (captives := captives_of(topic)):
+            _post(webhook, topic, captives)
         for battle in topic.engagements.filter(stage__in=Engagement.OPEN, state_data__isnull=False):
             _post_tally(webhook, battle)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from battles.models import Engagement, Topic
 from battles.posts.blocks import Block, Heading, Line, Link, Section, Strong
 from battles.publishing import engagements, sieges
+from battles.publishing.captives import captives_of
 from warroom.errors import Refusal
 
 
@@ -21,10 +22,11 @@ def post_of(
     if sum([tally, turn is not None, day is not None]) > 1 or (day and engagement):
         raise Refusal("invalid", "Ask for one thing: a tally, a turn or a day.")
     if day is not None:
-        if not topic.is_siege or day > sieges.last_day(topic):
+        if not topic.is_siege or day > (last := sieges.last_day(topic)):
             raise _missing(f"day {day}")
         events = sieges.events_by_day(topic).get(day, [])
-        return framed(topic, site, [sieges.day_section(topic, day, events)])
+        captives = captives_of(topic) if day == last else []
+        return framed(topic, site, [sieges.day_section(topic, day, events), *captives])
     if engagement is None and not tally and turn is None:
         return _whole_topic(topic, site)
     fight = _engagement(topic, engagement)
@@ -36,7 +38,8 @@ def post_of(
         if not (played := fight.turns.filter(number=turn).first()):
             raise _missing(f"turn {turn}")
         return framed(topic, site, [engagements.turn_section(played)], fight)
-    return framed(topic, site, engagements.whole(fight), fight)
+    captives = captives_of(topic) if _closed_the_topic(fight) else []
+    return framed(topic, site, [*engagements.whole(fight), *captives], fight)
 
 
 def framed(
@@ -63,7 +66,12 @@ def _whole_topic(topic: Topic, site: str) -> list[Section]:
     body = [*_duels(topic), *engagements.whole(battle)]
     if topic.outcome and topic.outcome != battle.outcome:
         body.append([Strong(topic.outcome)])
-    return framed(topic, site, body, battle)
+    return framed(topic, site, [*body, *captives_of(topic)], battle)
+
+
+def _closed_the_topic(fight: Engagement) -> bool:
+    is_storm = fight.occasion == Engagement.Occasion.STORM
+    return bool(fight.outcome) and (is_storm or fight.outcome in fight.topic.outcome)
 
 
 def _whole_siege(topic: Topic) -> Iterator[Section]:
@@ -76,6 +84,7 @@ def _whole_siege(topic: Topic) -> Iterator[Section]:
         yield [*engagements.seal(battle)]
     if topic.outcome:
         yield [Strong(topic.outcome)]
+    yield from captives_of(topic)
 
 
 def _duels(topic: Topic) -> Iterator[Section]:
