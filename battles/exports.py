@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from django.db.models import F
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -20,6 +21,8 @@ _HEADER = [
     *(f"{side.title()} {what}" for what in ("score", "losses", "standing") for side in SIDES),
     "Dice",
 ]
+# The number alone: an engagement's row has its proof, which holds every turn again.
+_NUMBER = F("engagement__number")
 
 Line = tuple[datetime, list[Cell]]
 
@@ -37,17 +40,16 @@ def log_table(topic: Topic) -> Table:
 
 
 def _events(topic: Topic) -> Iterator[Line]:
-    for event in topic.events.select_related("engagement"):
-        number = event.engagement.number if event.engagement else None
-        yield event.at, [number, event.actor_name, event.text]
+    for event in topic.events.annotate(fight=_NUMBER):
+        yield event.at, [event.fight, event.actor_name, event.text]
 
 
 def _turns(topic: Topic) -> Iterator[Line]:
-    for turn in Turn.objects.filter(engagement__topic=topic).select_related("engagement"):
+    for turn in Turn.objects.filter(engagement__topic=topic).annotate(fight=_NUMBER).iterator(100):
         record = turn.record
         losses = [*record.clash, *(burning.loss for burning in record.dragonfire)]
         cells: list[Cell] = [
-            *(turn.engagement.number, turn.actor_name, "; ".join(contest_lines(record.contest))),
+            *(turn.fight, turn.actor_name, "; ".join(contest_lines(record.contest))),
             *(record.number, record.contest.winner),
             *(record.contest.scores[side] for side in SIDES),
             *(sum(loss.troops for loss in losses if loss.side == side) for side in SIDES),

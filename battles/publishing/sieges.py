@@ -14,7 +14,7 @@ def events_by_day(topic: Topic) -> dict[int, list[Event]]:
     since = CastleDay.objects.filter(castle=topic.castle_id or 0, day__due_at__gt=topic.at)
     ends = list(since.values_list("day__due_at", flat=True)[: topic.days])
     days: dict[int, list[Event]] = {}
-    for event in topic.events.select_related("engagement"):
+    for event in topic.events.prefetch_related("engagement"):
         days.setdefault(bisect_left(ends, event.at) + 1, []).append(event)
     after_the_last = days.get(topic.days + 1, [])
     if topic.is_over and topic.days and not any(it.actor_name for it in after_the_last):
