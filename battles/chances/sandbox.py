@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from battles.chances import limits
 from battles.chances.reckoning import Position, reckon
 from battles.chances.sample import play_sample
-from battles.chances.setups import Setup, example_query
+from battles.chances.setups import Setup, example_query, is_a_setting
 from battles.rules.bonuses import bonuses_for
 from battles.rules.losses import unit_and_fodder
 from battles.rules.sides import SIDES
@@ -24,9 +24,9 @@ from warroom.world.selectors import settings_in
 @require_safe
 def sandbox(request: HttpRequest) -> HttpResponse:
     query = request.GET.dict()
-    setup = Setup(query or example_query(World.load().rulings))
-    if not query:
-        return _page(request, setup)
+    if not any(map(is_a_setting, query)):
+        return _page(request, Setup(example_query(World.load().rulings)))
+    setup = Setup(query)
     if setup.position is None:
         return _page(
             request, setup, 400, error="Some values were not accepted. See what is marked below."

@@ -84,6 +84,13 @@ class RulesForm(forms.Form):
         return [(group, [self[it] for it in names]) for group, names in groupby(_RULES, group_of)]
 
 
+def is_a_setting(key: str) -> bool:
+    """Of a battle, and not something that a forum added to the link."""
+    side, _, name = key.partition("-")
+    is_an_armys = side in SIDES and name in ArmyForm.base_fields
+    return is_an_armys or key in GroundForm.base_fields or key in _RULES
+
+
 class Setup:
     def __init__(self, query: dict[str, str]) -> None:
         self.ground, self.rules = GroundForm(query), RulesForm(query)
