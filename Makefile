@@ -5,7 +5,7 @@ AXE := tests/browser/node_modules/.package-lock.json
 # Checks load the settings, which would otherwise make a data folder in the user's home.
 SCRATCH := WARROOM_DATA_DIR=.venv/scratch
 
-.PHONY: run test test-browser test-installed test-services test-fuzz faults bench lint format lock
+.PHONY: run test test-browser test-installed test-services test-fuzz test-client faults bench lint format lock
 
 run: $(READY)
 	$(BIN)/warroom serve --demo $(ARGS)
@@ -22,11 +22,14 @@ test-installed: $(READY)
 # Needs PostgreSQL's and Redis's programs, but no running server.
 test-services: $(READY)
 	$(BIN)/python -m tests.services -q -n auto --maxprocesses 4 --dist worksteal \
-		-m 'not browser and not shared and not installed and not fuzz' $(ARGS)
+		-m 'not browser and not shared and not installed and not fuzz and not client' $(ARGS)
 
 # Seeded and quick. WARROOM_FUZZ_EXAMPLES and WARROOM_FUZZ_SEED make it look further.
 test-fuzz: $(READY)
 	$(BIN)/pytest -q -m fuzz $(ARGS)
+
+test-client: $(READY)
+	$(BIN)/pytest -q -m client $(ARGS)
 
 # Needs the same programs as test-services.
 faults: $(READY)

@@ -1,5 +1,6 @@
 """What the OpenAPI schema needs beyond drf-spectacular's own reading of the views."""
 
+import re
 from typing import Any, ClassVar, TypeVar
 
 from django import forms
@@ -72,7 +73,7 @@ def _type_of(field: forms.Field) -> dict[str, Any]:
     if isinstance(field, forms.ModelChoiceField):
         one: dict[str, Any] = {"type": "string" if field.to_field_name else "integer"}
     elif isinstance(field, forms.ChoiceField):
-        one = {"type": "string", "enum": [str(value) for value, _ in field.choices]}  # type: ignore[union-attr,misc]
+        one = _one_of([str(value) for value, _ in field.choices])  # type: ignore[union-attr,misc]
     elif isinstance(field, forms.BooleanField):
         one = {"type": "boolean"}
     elif isinstance(field, forms.DecimalField):
@@ -83,3 +84,10 @@ def _type_of(field: forms.Field) -> dict[str, Any]:
         one = {"type": "string"}
     is_list = getattr(field.widget, "allow_multiple_selected", False)
     return {"type": "array", "items": one} if is_list else one
+
+
+def _one_of(values: list[str]) -> dict[str, Any]:
+    """Generators name a value by its letters and digits, which GMT+1 and GMT-1 share."""
+    schema: dict[str, Any] = {"type": "string", "enum": values}
+    names = [re.sub(r"-(?=[0-9])", "_minus_", it).replace("+", "_plus_") for it in values]
+    return schema | {"x-enum-varnames": names} if names != values else schema
