@@ -1,6 +1,7 @@
 """Resetting a password, by e-mail and with a link from staff."""
 
 import re
+import secrets
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -31,7 +32,7 @@ def ned(cast):
 @pytest.fixture
 def issue(cast, ned, browse):
     def link():
-        sent = {"reason": "Asked on the forum", "once": "1"}
+        sent = {"reason": "Asked on the forum", "once": secrets.token_hex(8)}
         page = browse(cast.staff).post("/members/ned/reset/", sent)
         assert "no-store" in page["Cache-Control"]
         return re.search(r'id="reset-link">([^<]+)', page.text)[1]

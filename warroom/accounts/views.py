@@ -1,4 +1,3 @@
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
@@ -16,29 +15,10 @@ from warroom.accounts.viewer import signed_in
 from warroom.errors import Refusal
 
 
-class TokenForm(forms.Form):
-    name = forms.CharField(label="What is the token for?", max_length=60)
-    is_read_only = forms.BooleanField(
-        label="Read-only", required=False, help_text="It sees what you see, and can change nothing."
-    )
-
-
 class FirstStaffForm(UserCreationForm[Member]):
     class Meta:
         model = Member
         fields = ["username"]
-
-
-@never_cache
-@login_required
-def account(request: HttpRequest) -> HttpResponse:
-    member, new_token = signed_in(request), None
-    form = TokenForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
-        new_token = services.make_token(member=member, **form.cleaned_data)
-        form = TokenForm()
-    context = {"form": form, "new_token": new_token, "tokens": member.tokens.all()}
-    return render(request, "accounts/account.html", context)
 
 
 @require_POST

@@ -16,7 +16,7 @@ from warroom.accounts.viewer import signed_in
 from warroom.errors import Refusal
 from warroom.web.actions import Action, actions_in
 from warroom.web.errors import refusal_page
-from warroom.web.receipts import Once, digest_of
+from warroom.web.receipts import Once
 from warroom.world.lock import write_lock
 
 
@@ -37,9 +37,7 @@ def _page(request: HttpRequest, action: type[Action[Any]], **keywords: Any) -> H
 
 
 def _submit(request: HttpRequest, action: type[Action[Any]], keywords: Any) -> HttpResponse:
-    # Each drawing of a form has a key. The same key with the same input is a double click.
-    sent = [request.path, [it for it in request.POST.lists() if it[0] != "csrfmiddlewaretoken"]]
-    once = Once(signed_in(request), digest_of(sent) if request.POST.get("once") else "", sent)
+    once = Once.of_form(request)
     with write_lock():
         if not (done := once.earlier_answer()):
             form = action(signed_in(request), keywords, {})

@@ -3,11 +3,13 @@
 import hashlib
 import json
 from datetime import timedelta
-from typing import Any
+from typing import Any, Self
 
+from django.http import HttpRequest
 from django.utils import timezone
 
 from warroom.accounts.models import Member
+from warroom.accounts.viewer import signed_in
 from warroom.errors import Refusal
 from warroom.world.models import Receipt
 
@@ -24,6 +26,17 @@ class Once:
     def __init__(self, member: Member, key: str, request: object) -> None:
         self._identity = {"member": member, "key": digest_of(key)} if key else {}
         self._request_digest = digest_of(request)
+
+    @classmethod
+    def of_form(cls, request: HttpRequest) -> Self:
+        """Each drawing of a form has a key. With the same input, it is a double click or reload."""
+        typed = [it for it in request.POST.lists() if it[0] != "csrfmiddlewaretoken"]
+        sent = [request.path, typed]
+        return cls(signed_in(request), digest_of(sent) if request.POST.get("once") else "", sent)
+
+    def is_first(self) -> bool:
+        """For a write whose answer is a secret: it remembers only that the write was made."""
+        return not self.earlier_answer() and bool(self.remember({"is_done": True}))
 
     def earlier_answer(self) -> Any:
         receipt = Receipt.objects.filter(**self._identity).first() if self._identity else None

@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
@@ -15,6 +14,13 @@ from warroom.errors import Refusal
 from warroom.home.members import deletion, resets
 from warroom.home.members.forms import IssueLinkForm, LeavingForm, NewPasswordForm
 from warroom.web.errors import refusal_page
+from warroom.web.receipts import Once
+from warroom.world.lock import write_lock
+
+_ISSUED_ALREADY = (
+    "That link was already issued, and is never shown again. "
+    "If you did not copy it, issue another, which ends that one."
+)
 
 
 @never_cache
@@ -27,9 +33,13 @@ def issue_reset_link(request: HttpRequest, username: str) -> HttpResponse:
         member = get_object_or_404(Member, username=username if username.isprintable() else "")
         resets.require_may_reset(actor, member)
         if form.is_valid():
-            key = resets.issue_reset_key(actor=actor, member=member, **form.cleaned_data)
+            with write_lock():
+                if not Once.of_form(request).is_first():
+                    messages.info(request, _ISSUED_ALREADY)
+                    return redirect(request.path)
+                key = resets.issue_reset_key(actor=actor, member=member, **form.cleaned_data)
             # A browser sends nothing after the #, so the key reaches no access log.
-            page = request.build_absolute_uri(settings.SITE_URL + reverse("use-reset-link"))
+            page = request.build_absolute_uri(reverse("use-reset-link"))
             link = f"{page}#{key}"
     except Refusal as refusal:
         return refusal_page(request, refusal)
