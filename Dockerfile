@@ -15,6 +15,7 @@ COPY --from=build /opt/warroom /opt/warroom
 ENV PATH=/opt/warroom/bin:$PATH PYTHONUNBUFFERED=1 WARROOM_DATA_DIR=/data
 USER 10001:10001
 WORKDIR /data
+VOLUME /data
 EXPOSE 8000
 # docker-compose.yml gives each service its own command. Alone, the image is the whole site.
 CMD ["warroom", "serve", "--host", "0.0.0.0"]

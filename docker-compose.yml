@@ -12,6 +12,8 @@ x-app: &app
   env_file: .env
   environment: *environment
   init: true
+  volumes:
+    - data:/data
   restart: unless-stopped
   depends_on:
     prepare:
@@ -89,5 +91,6 @@ services:
       retries: 24
 
 volumes:
+  data:
   postgres:
   redis:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import certifi
 import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -13,6 +14,14 @@ from warroom.datadir import open_data_dir, stored_secret_key
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
+
+
+def _whole_number(name: str, default: int) -> int:
+    text = env.str(name, default="").strip() or str(default)
+    if not text.isdecimal():
+        raise ImproperlyConfigured(f"{name} must be a whole number, 0 or more")
+    return int(text)
+
 
 # A wheel carries templates/ and static/ inside the package; a clone has them beside it.
 _PACKAGE = Path(__file__).resolve().parent
@@ -34,10 +43,11 @@ if SITE_URL:
     ALLOWED_HOSTS.append(_site.hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 _HTTPS = SITE_URL.startswith("https:")
-PROXY_COUNT = env.int("WARROOM_PROXIES", default=int(_HTTPS))
+PROXY_COUNT = _whole_number("WARROOM_PROXIES", default=int(_HTTPS))
 if _HTTPS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = _site.netloc
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SILENCED_SYSTEM_CHECKS = [
@@ -69,13 +79,17 @@ if "sqlite" in _DATABASE.get("ENGINE", ""):
     }
 elif "postgresql" in _DATABASE.get("ENGINE", ""):
     _DATABASE |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+    _DATABASE["OPTIONS"] = {"connect_timeout": 5, **_DATABASE.get("OPTIONS", {})}
 else:
     raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://")
 DATABASES = {"default": _DATABASE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 EMAIL_ENABLED = bool(env.str("EMAIL_URL", default=""))
-vars().update(env.email_url_config(env.str("EMAIL_URL", default="") or "dummymail://"))
+_MAIL = env.email_url_config(env.str("EMAIL_URL", default="") or "dummymail://")
+if _MAIL["EMAIL_BACKEND"] == env.EMAIL_SCHEMES["smtp"]:
+    _MAIL["EMAIL_BACKEND"] = "warroom.tls.MailBackend"
+vars().update(_MAIL)
 DEFAULT_FROM_EMAIL = env.str("WARROOM_FROM_EMAIL", default="warroom@localhost")
 EMAIL_TIMEOUT = 10
 
@@ -91,11 +105,14 @@ REDIS_URL = env.str("REDIS_URL", default="")
 if REDIS_URL:
     if not REDIS_URL.startswith(("redis://", "rediss://")):
         raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://")
+    # Without these, Celery checks no certificate. The URL's own ssl_ options come first.
+    _TLS = {"ssl_cert_reqs": "required", "ssl_ca_certs": certifi.where()}
+    CELERY_BROKER_USE_SSL = _TLS if REDIS_URL.startswith("rediss:") else {}
     CACHES = {
         "default": {
             "BACKEND": "warroom.cache.SharedCache",
             "LOCATION": REDIS_URL,
-            "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1},
+            "OPTIONS": {"socket_connect_timeout": 1, "socket_timeout": 1, **CELERY_BROKER_USE_SSL},
         }
     }
 
@@ -138,10 +155,12 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "warroom.web.middleware.content_security_policy",  # first, so that no answer passes it by
+    "warroom.web.middleware.public_address",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "warroom.web.direction.drop_direction_controls",  # before the length above is taken
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -197,6 +216,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "warroom.home.members.adapter.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if EMAIL_ENABLED else "none"
@@ -223,7 +243,7 @@ elif any(_DISCORD_APP.values()):
 
 # API
 
-_API_RATE = env.int("WARROOM_API_RATE", default=0)
+_API_RATE = _whole_number("WARROOM_API_RATE", default=0)
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["warroom.accounts.authentication.BearerToken"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest
 from rest_framework import serializers
 
@@ -24,7 +23,7 @@ class PartsSerializer(serializers.Serializer[Any]):
 
 
 def site_of(request: HttpRequest) -> str:
-    return settings.SITE_URL or request.build_absolute_uri("/").rstrip("/")
+    return request.build_absolute_uri("/").rstrip("/")
 
 
 def written_for_forum(sections: Iterable[Section], style: str = "") -> list[str]:

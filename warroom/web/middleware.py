@@ -26,6 +26,18 @@ def content_security_policy(get_response: Handler) -> Handler:
     return middleware
 
 
+def public_address(get_response: Handler) -> Handler:
+    """Whole links start with WARROOM_URL, allauth's and DRF's too, whatever Host a proxy sends."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if settings.SITE_URL:
+            # What build_absolute_uri starts from. A new Host would break the check of Origin.
+            vars(request)["_current_scheme_host"] = settings.SITE_URL
+        return get_response(request)
+
+    return middleware
+
+
 def limit_bodies(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         try:

@@ -72,6 +72,11 @@ def nav_link(context: Context, route: str, label: str) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
+def whole_link(context: Context, path: str) -> str:
+    return str(context["request"].build_absolute_uri(path))
+
+
+@register.simple_tag(takes_context=True)
 def form_keys(context: Context, **hidden: object) -> SafeString:
     """The CSRF token, the key that catches a double click, and any other hidden values."""
     keys = {"csrfmiddlewaretoken": context["csrf_token"], "once": secrets.token_hex(8), **hidden}

@@ -61,10 +61,11 @@ def _bind(host: str, port: int) -> Any:
             host=host,
             port=port,
             threads=12,  # some wait for the one that draws a new turn
-            # Every open battle page keeps a connection for its polls.
-            connection_limit=900,
+            # Every open battle page keeps a connection for its polls. Windows' select()
+            # fails past 512 sockets.
+            connection_limit=500 if sys.platform == "win32" else 900,
             asyncore_use_poll=True,
-            clear_untrusted_proxy_headers=not settings.PROXY_COUNT,
+            clear_untrusted_proxy_headers=False,  # the settings say which of them are believed
         )
     except (OSError, ValueError) as error:
         raise CommandError(f"Cannot serve on {host}:{port}: {error}. Try another --port.") from None
