@@ -55,3 +55,9 @@ def test_a_letter_that_fails_is_tried_later(cast, ned, mailoutbox, monkeypatch):
     with time_machine.travel(timezone.now() + mail.RETRY_AFTER):
         mail.send_due()
     assert len(mailoutbox) == 1
+
+
+def test_a_stored_name_turns_no_line_of_a_letter_round(cast, ned, mailoutbox):
+    notify([cast.ned], "The \u202eHost has arrived", "/")
+    mail.send_due()
+    assert "The Host has arrived" in mailoutbox[0].body

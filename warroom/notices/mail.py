@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from warroom.accounts.models import Member
 from warroom.notices.models import MailWish, Notice
+from warroom.text import without_direction_controls
 from warroom.words import counted
 from warroom.world.models import World
 
@@ -62,4 +63,5 @@ def _write_to(address: str, news: list[Notice]) -> None:
     items = [f"{it.text}\n{site}{it.url}" if site else it.text for it in news]
     how_to_stop = f"To stop these letters, go to {site + reverse('notices') if site else 'Notices'}"
     subject = " ".join(f"{World.load().name}: {counted(len(news), 'new notice')}".split())
-    send_mail(subject, "\n\n".join([*items, how_to_stop]), None, [address])
+    body = without_direction_controls("\n\n".join([*items, how_to_stop]))
+    send_mail(subject, body, None, [address])

@@ -1,7 +1,6 @@
 """Form fields that read what people really type."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Any, ClassVar, TypeVar
@@ -15,6 +14,7 @@ from django.utils import timezone
 
 from warroom.errors import Refusal
 from warroom.numbers import read_number
+from warroom.text import one_line
 from warroom.web.paging import id_from
 from warroom.words import UNITS_OF_TIME, duration
 from warroom.world.models import World
@@ -40,10 +40,10 @@ class Line(forms.CharField):
     """One line of text, with runs of white space closed up."""
 
     def to_python(self, value: Any) -> str:
-        line = " ".join(unicodedata.normalize("NFC", super().to_python(value) or "").split())
-        if any(unicodedata.category(letter) == "Cc" for letter in line):
-            raise ValidationError("Remove the control characters from this text.")
-        return line
+        try:
+            return one_line(super().to_python(value) or "")
+        except Refusal as refusal:
+            raise ValidationError(refusal.message, refusal.code) from None
 
 
 class Name(Line):
@@ -81,6 +81,9 @@ class Link(forms.URLField):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=500, assume_scheme="https", required=False, **options)
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(Line().to_python(value))
 
 
 class Colour(forms.RegexField):
