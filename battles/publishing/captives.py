@@ -16,7 +16,7 @@ def captives_of(topic: Topic) -> list[Section]:
     if topic.state != Topic.State.FINISHED:
         return []
     fights = topic.engagements.only("topic", "number", "kind")
-    urls = {it.get_absolute_url() for it in (topic, *fights)}
+    urls = {topic.get_absolute_url(), *(it.get_absolute_url() for it in fights)}
     postings = Posting.objects.filter(url__in=urls, undone_by=None)
     taken = [*_men(postings), *_characters(postings)]
     return [[Line(f"Taken captive: {listed(taken)}.")]] if taken else []
