@@ -36,3 +36,12 @@ def test_a_log_reads_no_proof(cast, proofs_read, suffix):
 def test_a_post_reads_the_proof_once(cast, proofs_read, query):
     cast.play_out(battle := cast.confirm(cast.battle()))
     assert proofs_read(f"/api/v1/topics/{battle.topic_id}/post/?style=plain{query}") == 1
+
+
+@pytest.mark.parametrize(
+    ("url", "reads"), [("/api/v1/topics/{}/turns/", 0), ("/topics/{}/", 2)], ids=["turns", "page"]
+)
+def test_no_list_reads_the_proof_for_each_row(cast, proofs_read, url, reads):
+    cast.play_out(battle := cast.confirm(cast.battle()))
+    battle.topic.events.update(engagement=battle)
+    assert proofs_read(url.format(battle.topic_id)) <= reads

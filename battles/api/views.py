@@ -54,7 +54,9 @@ class TurnFilter(filters.FilterSet):
 
 
 class Turns(ListAPIView[Turn]):
-    queryset = Turn.objects.select_related("engagement")
+    queryset = Turn.objects.select_related("engagement").only(
+        "number", "at", "record_data", "engagement__topic", "engagement__number"
+    )
     serializer_class = serializers.TurnSerializer
     filterset_class = TurnFilter
 

@@ -92,7 +92,7 @@ def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any
         "sequels": access.visible_topics(viewer).filter(follows=topic),
         "steps": next_steps(topic),
         "parley": parley_of(topic),
-        "events": topic.events.select_related("engagement__topic"),
+        "events": topic.events.select_related("engagement__topic").defer("engagement__proof_data"),
         "names": {party.side: party.name for party in topic.parties.all()},
         "captained": access.sides_captained(viewer, topic),
         "may_post": has_a_part and not topic.is_over,

@@ -64,3 +64,8 @@ def test_a_stored_name_is_unchanged_in_a_forms_values_and_in_the_api(cast, brows
     House.objects.filter(pk=cast.stark.pk).update(name="St\u202eark")
     assert 'value="St\u202eark"' in browse(cast.staff).get("/houses/stark/edit/").text
     assert Api().read("ledgers/stark/")["house"] == "St\u202eark"
+
+
+def test_the_realms_name_keeps_the_rule(cast):
+    answer = Api(cast.staff).post("world/name/", {"name": "Essos\uffff"})
+    assert "U+FFFF" in answer.json()["errors"]["name"][0]

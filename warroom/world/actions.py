@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from warroom.accounts.models import Member
 from warroom.web.actions import Done, StaffAction
-from warroom.web.fields import Number, Reason
+from warroom.web.fields import Name, Number, Reason
 from warroom.world import services
 from warroom.world.models import World
 from warroom.world.rulings import Rulings
@@ -75,7 +75,7 @@ class NameWorld(StaffAction[None]):
     route = "world/name/"
     heading = "Name the realm"
 
-    name = forms.CharField(max_length=60)
+    name = Name()
 
     def prepare(self) -> None:
         self.initial["name"] = World.load().name

@@ -68,6 +68,6 @@ class RealTableForm(forms.Form):
 
 @never_cache
 def table_dice(request: HttpRequest) -> HttpResponse:
-    form = RealTableForm(request.GET or None)
+    form = RealTableForm(request.GET if request.GET.keys() & RealTableForm.base_fields else None)
     context = {"form": form, "rolls": list(form.rolls()) if form.is_valid() else ()}
     return render(request, "beer_cart/dice.html", context, status=400 if form.errors else 200)
