@@ -1,9 +1,11 @@
 """Reading users' text and JSON files."""
 
-import codecs
 import json
+import math
 import re
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from warroom.errors import Refusal
 
@@ -24,13 +26,9 @@ _JSON_TOKEN = re.compile(
     re.VERBOSE,
 )
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it begins with
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+# In order of preference. UTF-16 and UTF-32 are tried only after their byte-order marks.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
+CODE_PAGES = {"cp1252": "Windows-1252 (Western)", "cp1251": "Windows-1251 (Cyrillic)"}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -53,14 +51,26 @@ def megabytes(size: int) -> str:
 
 
 def decode(content: bytes) -> str:
-    """By byte-order mark, then UTF-8, then Windows-1252. Detectors garble short files."""
-    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS if content.startswith(mark)]
-    for encoding in marked[:1] or ("utf-8", "cp1252"):
-        try:
-            return content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise Refusal("not_text", "It is not a text file. Save it as UTF-8.")
+    return text_and_encoding(content)[0]
+
+
+def text_and_encoding(content: bytes) -> tuple[str, str]:
+    # A table of names is in no language, and is not to be refused for looking untidy.
+    readings = from_bytes(
+        content,
+        cp_isolation=_ENCODINGS,
+        threshold=math.inf,
+        language_threshold=math.inf,
+        preemptive_behaviour=False,
+    )
+    if not readings:
+        raise Refusal("not_text", "It is not a text file. Save it as UTF-8.")
+    # `best()` takes some short UTF-8 for a code page, and gives a tie to Cyrillic.
+    best = min(
+        readings,
+        key=lambda it: (it.encoding in CODE_PAGES, it.chaos, _ENCODINGS.index(it.encoding)),
+    )
+    return str(best), best.encoding
 
 
 def read_json(path: Path) -> object:
