@@ -31,7 +31,7 @@ class Faces(forms.CharField):
             raise ValidationError(refusal.message, refusal.code) from None
 
 
-_LIKE = "Like 5, 10, 8. After a tie, go on with the dice that were rolled again."
+_LIKE = "Like 5, 10, 8 or 3d20 (5, 10, 8) = 23. After a tie, add the dice that were rolled again."
 
 
 class TypeTurn(StaffAction[Engagement], BattleAction):

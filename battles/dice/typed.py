@@ -6,18 +6,59 @@ from collections.abc import Mapping, Sequence
 
 from battles.dice.source import COIN, HEADS, SCORPION, TAILS, Address
 from warroom.errors import Refusal
+from warroom.words import counted
 
 _FLIPS = {"h": HEADS, "head": HEADS, "heads": HEADS, "t": TAILS, "tail": TAILS, "tails": TAILS}
 _SEPARATORS = re.compile(r"[\s,;+/|()\[\]]+")
+_NOTATION = r"(?<!\w)(?P<count>[0-9]{1,3})?d(?P<faces>[0-9]{1,3})(?!\w)"
+_TOKEN = re.compile(
+    rf"{_NOTATION}(?P<bonus> ?[-+] ?[0-9]+(?![0-9d]))?(?: ?[:=→])?"
+    r"|(?:=|total ?:?) {0,3}(?P<total>[0-9]{1,6})(?![^\s,;|)\]])"
+    r"|(?:result|rolled|rolls?) ?:?"
+    r"|(?P<word>[^\s,;+/|()\[\]=]+|=)",
+    re.IGNORECASE,
+)
+_NO_BONUSES = "Leave out the bonuses: the site adds them."
 
 
 def read_dice(text: str) -> list[int]:
-    """`5, 10, 8`, `5+10+8` or `[5 10 8]`."""
-    words = [word for word in _SEPARATORS.split(text) if word]
-    for word in words:
-        if not re.fullmatch(r"[0-9]{1,3}", word):
-            raise Refusal("not_a_die", f"“{word[:20]}” is not a die. Type them like 5, 10, 8.")
-    return [int(word) for word in words]
+    """`5, 10, 8`, `5+10+8 = 23` or `3d20 (5, 10, 8) = 23`. A total is checked, and is no die."""
+    dice: list[int] = []
+    notation: re.Match[str] | None = None
+    rolled_from = summed_from = 0
+    for token in _TOKEN.finditer(re.sub(r"[*`]", "", text)):
+        if word := token["word"]:
+            if not re.fullmatch(r"[0-9]{1,3}", word):
+                raise Refusal("not_a_die", f"“{word[:20]}” is not a die. Type them like 5, 10, 8.")
+            dice.append(int(word))
+        elif token["faces"] or token["total"]:
+            if notation:
+                _check_roll(notation, dice[rolled_from:])
+            if token["total"]:
+                _check_total(int(token["total"]), dice[summed_from:], dice[rolled_from:])
+                summed_from = len(dice)
+            notation, rolled_from = token if token["faces"] else None, len(dice)
+    if notation:
+        _check_roll(notation, dice[rolled_from:])
+    return dice
+
+
+def _check_roll(notation: re.Match[str], dice: list[int]) -> None:
+    count, faces = int(notation["count"] or 1), int(notation["faces"])
+    if notation["bonus"]:
+        raise Refusal("not_a_die", f"“{notation[0][:20]}” has a bonus. {_NO_BONUSES}")
+    if len(dice) != count:
+        message = f"{count}d{faces} is followed by {counted(len(dice), 'number')}."
+        advice = _NO_BONUSES if len(dice) > count else "Type each die, like 5, 10, 8."
+        raise Refusal("not_a_die", f"{message} {advice}")
+    if (highest := max(dice, default=0)) > faces:
+        raise Refusal("no_such_face", f"A die of {faces} faces cannot show {highest}.")
+
+
+def _check_total(total: int, since_a_total: list[int], last_roll: list[int]) -> None:
+    if total not in (sum(since_a_total), sum(last_roll)):
+        message = f"The dice add up to {sum(since_a_total)}, not {total}. {_NO_BONUSES}"
+        raise Refusal("bad_total", message)
 
 
 def read_flips(text: str) -> list[int]:

@@ -41,7 +41,7 @@ def test_typed_dice_are_read_as_bots_print_them(text):
     assert read_dice(text) == [5, 10, 8]
 
 
-@pytest.mark.parametrize("text", ["3d20", "5 10 8 = 23", "-5", "5.5"])
+@pytest.mark.parametrize("text", ["3d20", "5 10 8 is 23", "-5", "5.5"])
 def test_anything_else_among_typed_dice_is_refused(text):
     with refused("not_a_die"):
         read_dice(text)
