@@ -10,6 +10,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udf
 _LIVE = re.compile(
     r"""
       :(?=//|[\w+-]+:)        # a link's scheme, or an emoji's name
+    | www(?=\.)               # Markdown links `www.` whatever follows the dot
     | (?<=\w)\.(?=[^\W\d]{2}) # a bare domain
     | (?<![a-z0-9])[ur](?=/)  # Reddit's mention of a user or a community
     | &(?=\#|\w+;)            # an HTML entity
