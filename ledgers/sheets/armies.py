@@ -13,7 +13,13 @@ def import_army(draft: Draft, row: Values) -> None:
     if men and ships:
         message = "A row is an army or a fleet. Put the men and the ships on two rows."
         raise Refusal("army_and_fleet", message, field="ships")
-    kind = Force.Kind.FLEET if ships or (ships == 0 and men is None) else Force.Kind.ARMY
+    if (row.get("type") == Force.Kind.ARMY and ships) or (
+        row.get("type") == Force.Kind.FLEET and men
+    ):
+        message = "An army has Men, and a fleet has Ships. Change the Type, or move the number."
+        raise Refusal("wrong_force", message, field="type")
+    is_fleet = ships or (ships == 0 and men is None)
+    kind = row.get("type") or (Force.Kind.FLEET if is_fleet else Force.Kind.ARMY)
     place, amounts = place_in(draft, row), {"men": men, "ships": ships, **goods_in(row)}
     force = _known(draft, house, kind, place, row.get("army") or "")
     if force is None:

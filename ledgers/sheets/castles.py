@@ -30,7 +30,7 @@ def import_castle(draft: Draft, row: Values) -> None:
 
 def found_castle(draft: Draft, house: House, region: Region | None, row: Values) -> Castle:
     name = row["castle"]
-    place = draft.place(row.get("place") or name, region)
+    place = draft.place(row.get("place") or draft.spellings.of("place", name), region)
     if other := draft.castle_at.get(place.key):
         message = f"{place} already has a castle, {other}. Name another Place for this one."
         raise Refusal("has_castle", message, field="place" if row.get("place") else "castle")

@@ -5,11 +5,25 @@ import unicodedata
 from collections.abc import Callable, Mapping
 
 from ledgers.models import Dragon
+from ledgers.models.named import name_key
 from warroom.errors import Refusal
-from warroom.numbers import read_number
+from warroom.numbers import MAX_NUMBER, plain_forms, read_number
 
 _BLANK = re.compile(r"[-–—:]*|n/a", re.IGNORECASE)
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
+_NON_CHARACTERS = "".join(chr(plane << 16 | it) for plane in range(17) for it in (0xFFFE, 0xFFFF))
+# What XML cannot hold, and what turns the rest of a line round.
+UNFIT = re.compile(f"[\ud800-\udfff\ufdd0-\ufdef{_NON_CHARACTERS}\u202a-\u202e\u2066-\u2069]")
+_INVISIBLE = re.compile("[\xad\u061c\u200b\u200e\u200f\u2060\ufeff]")
+# Bold, italic, code and links, as a table that is copied from a forum has them.
+_MARKUP = re.compile(
+    r"""
+      ^\*([^*]*+)\*$ | \*\*([^*]++)\*\* | ^`([^`]++)`$
+    | \[([^\[\]]++)\]\((?:https?://|/)[^\s()\[]*+\)
+    | \[/?(?:[biu]|(?:url|color|size)(?:=[^\[\]]*+)?)\] | </?(?:[biu]|strong|em)>
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_DEEPEST_MARKUP = 3
 _SHEET_ERROR = re.compile(r"#(REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!)")
 _DRAGON = re.compile(
     r'(?:"(?P<quoted>.+?)"|(?P<name>[^,;()]+?)) ?[(:-] ?'
@@ -18,9 +32,30 @@ _DRAGON = re.compile(
 )
 
 
+class PassedOver(Exception):
+    """The cell counts as empty, and this note says why."""
+
+
+class Gain(int):
+    """An amount that was written `+700`, to be added to what is there."""
+
+
+def after(amount: int, held: int) -> int:
+    """What there will be, once the amount is set or added."""
+    total = held + amount if isinstance(amount, Gain) else amount
+    if total > MAX_NUMBER:
+        raise Refusal("number_too_large", f"{held:,} and {amount:,} is more than {MAX_NUMBER:,}.")
+    return total
+
+
 def tidy(text: str) -> str:
     """Empty if the cell says nothing."""
-    line = " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+    if not text:
+        return ""
+    line = _INVISIBLE.sub("", UNFIT.sub("", text)).replace("&nbsp;", " ").strip()
+    for _ in range(_DEEPEST_MARKUP):
+        line = _MARKUP.sub(lambda it: "".join(it.groups("")), line)
+    line = " ".join(unicodedata.normalize("NFC", line).split())
     return "" if _BLANK.fullmatch(line) else line
 
 
@@ -29,6 +64,10 @@ def name(text: str, longest: int = 60) -> str:
         raise Refusal("bad_cell", f"“{text[:30]}…” is longer than {longest} characters.")
     if any(unicodedata.category(letter) == "Cc" or letter == "\ufffd" for letter in text):
         raise Refusal("bad_cell", "This name has a garbled character. Type it again.")
+    if text.startswith("~~") and text.endswith("~~"):
+        raise Refusal(
+            "bad_cell", f"{text} is struck out. Take off the marks, or leave the row out."
+        )
     if _SHEET_ERROR.fullmatch(text):
         raise Refusal("bad_cell", f"{text} is a spreadsheet's error, not a name.")
     return text
@@ -43,6 +82,11 @@ def count(text: str) -> int:
     return number
 
 
+def amount(text: str) -> int:
+    number = count(text)
+    return Gain(number) if plain_forms(text).startswith("+") else number
+
+
 def rating(most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         number = read_number(text)
@@ -53,12 +97,21 @@ def rating(most: int) -> Callable[[str], int]:
     return read
 
 
-def one_of(meanings: Mapping[str, str]) -> Callable[[str], str]:
+def one_of(spellings: Mapping[str, str], otherwise: str = "") -> Callable[[str], str]:
+    """Each meaning has other words for it. Any other word is refused, or noted with `otherwise`."""
+    meanings = {
+        word: meaning
+        for meaning, more in spellings.items()
+        for word in (meaning, *more.split(", "))
+    }
+
     def read(text: str) -> str:
-        word = text.casefold().removeprefix("the ")
-        if word not in meanings:
-            raise Refusal("bad_cell", f"“{text[:40]}” is not one of: {', '.join(meanings)}.")
-        return meanings[word]
+        word = name_key(text).replace("’", "'").removeprefix("the ").removesuffix(".")
+        if meaning := meanings.get(word):
+            return meaning
+        if otherwise:
+            raise PassedOver(f"“{text[:40]}” {otherwise}")
+        raise Refusal("bad_cell", f"“{text[:40]}” is not one of: {', '.join(spellings)}.")
 
     return read
 

@@ -1,17 +1,17 @@
 """The four kinds of sheet, their columns, and the headings that people give them."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
-from ledgers.models import Character, Good
+from ledgers.models import Good
 from ledgers.models.named import name_key
 from ledgers.sheets import cells
 from ledgers.sheets.rows import good_key, yield_key
 
 KINDS = ("houses", "armies", "castles", "characters")
-_GOODS_ALSO = {
+GOODS_ALSO = {
     "scorpions": "scorpion, ballistas, ballista, ballistae",
     "food": "supplies, provisions, rations, grain, food stores",
     "gold": "treasury, coin, money, gold dragons",
@@ -26,10 +26,15 @@ class Column:
     read: Callable[[str], object]
     also: str = ""  # other headings
     required: bool = False
+    perhaps: str = ""  # headings that mean this only if no other column does
 
-    @property
+    @cached_property
     def headings(self) -> set[str]:
-        return {heading_key(it) for it in (self.label, *self.also.split(","))} - {""}
+        return heading_keys(f"{self.label}, {self.also}")
+
+
+def heading_keys(headings: str) -> set[str]:
+    return {heading_key(it) for it in headings.split(",")} - {""}
 
 
 def heading_key(heading: str) -> str:
@@ -40,14 +45,33 @@ def heading_key(heading: str) -> str:
 
 
 _HOUSE = Column("house", "House", cells.name, "house name, houses, family, faction", True)
-_OWNER = Column("house", "House", cells.name, f"{_HOUSE.also}, owner, holder, held by", True)
+OWNED_BY, SWORN_TO = "owner, holder, held by", "allegiance, affiliation, loyalty, sworn to"
+_OWNER = replace(_HOUSE, also=f"{_HOUSE.also}, {OWNED_BY}", perhaps=SWORN_TO)
 _REGION = Column("region", "Region", cells.name, "kingdom, realm, province")
 _PLACE = Column("place", "Place", cells.name, "location, where, position, stationed at")
-_MEN = Column("men", "Men", cells.count, "troops, soldiers, manpower, army size, men at arms")
-_SHIPS = Column("ships", "Ships", cells.count, "fleet, navy, warships, fleet size")
+_MEN = Column("men", "Men", cells.amount, "troops, soldiers, manpower, army size, men at arms")
+_SHIPS = Column("ships", "Ships", cells.amount, "fleet, navy, warships, fleet size")
 _LEVEL = Column("siege_level", "Siege Level", cells.rating(6), "siege, level, castle level, walls")
-_SMALLFOLK = Column("smallfolk", "Smallfolk", cells.count, "population, peasants, civilians")
-_STATES = {"alive": "free", **{it: it for it in ("free", "captive", "dead")}}
+_SMALLFOLK = Column("smallfolk", "Smallfolk", cells.amount, "population, peasants, civilians")
+_STATES = {
+    "free": "alive, living, active, alive and free",
+    "captive": "captured, prisoner, imprisoned, hostage",
+    "dead": "deceased, died, killed, slain, executed, kia",
+}
+_TITLES = {
+    "king": "king of the seven kingdoms, king of westeros, king of the realm",
+    "hand": "hand of the king, hand of the queen, king's hand, lord hand",
+}
+TYPE_PERHAPS = "kind, force type, unit type"
+_TYPES = {
+    "army": "host, land, infantry, cavalry, archers, levy, levies",
+    "fleet": "navy, naval, sea, ship, ships, warships, longships, galleys, flotilla, armada",
+}
+_TITLE = cells.one_of(_TITLES, "was passed over: the only titles kept are the King and the Hand.")
+_TYPE = cells.one_of(_TYPES, "was passed over: a Type is Army or Fleet.")
+
+# An import reads these, and a download does not write them.
+ONLY_READ = {"armies": [Column("type", "Type", _TYPE, perhaps=TYPE_PERHAPS)]}
 
 _FIXED = {
     "houses": (
@@ -56,22 +80,28 @@ _FIXED = {
         Column("strength", "Strength", cells.rating(5), "str, land strength, land"),
         Column("sea", "Sea", cells.rating(5), "naval, sea strength, naval strength"),
         Column("homeland", "Homeland", cells.rating(5), "home, home land"),
-        Column("men", "Men", cells.count, f"{_MEN.also}, army"),
+        Column("men", "Men", cells.amount, f"{_MEN.also}, army"),
         _SHIPS,
-        Column("castle", "Castle", cells.name, "seat, keep, stronghold, holdfast, capital"),
+        Column(
+            "castle",
+            "Castle",
+            cells.name,
+            "seat, keep, stronghold, holdfast, capital",
+            perhaps="castle name",
+        ),
         _LEVEL,
         Column("dragons", "Dragons", cells.dragons, "dragon"),
         _PLACE,
-        Column("garrison", "Garrison", cells.count, "garrison size"),
+        Column("garrison", "Garrison", cells.amount, "garrison size"),
         _SMALLFOLK,
-        Column("levy_cap", "Levy Cap", cells.count, "max levy, levy limit, max men"),
+        Column("levy_cap", "Levy Cap", cells.amount, "max levy, levy limit, max men"),
     ),
     "armies": (
         Column("army", "Army", partial(cells.name, longest=100), "name, force, host, army name"),
         _OWNER,
         _PLACE,
         _REGION,
-        _MEN,
+        replace(_MEN, perhaps="size, number, count, amount"),
         _SHIPS,
     ),
     "castles": (
@@ -80,14 +110,14 @@ _FIXED = {
         _PLACE,
         _REGION,
         _LEVEL,
-        Column("garrison", "Garrison", cells.count, f"men, garrison size, {_MEN.also}"),
+        Column("garrison", "Garrison", cells.amount, f"men, garrison size, {_MEN.also}"),
         _SMALLFOLK,
     ),
     "characters": (
         Column("character", "Character", cells.name, "name, character name", True),
-        Column("house", "House", cells.name, _HOUSE.also),
+        replace(_HOUSE, required=False, perhaps=SWORN_TO),
         Column("player", "Player", partial(cells.name, longest=150), "played by, member, username"),
-        Column("title", "Title", cells.one_of({it: it for it in Character.Title.values})),
+        Column("title", "Title", _TITLE),
         Column("state", "State", cells.one_of(_STATES), "status"),
         _PLACE,
     ),
@@ -101,8 +131,8 @@ def columns_by_kind() -> dict[str, list[Column]]:
         Column(
             good_key(it.slug),
             it.name,
-            cells.count,
-            _GOODS_ALSO.get(it.slug, ""),
+            cells.amount,
+            GOODS_ALSO.get(it.slug, ""),
         )
         for it in goods
     ]
@@ -112,27 +142,9 @@ def columns_by_kind() -> dict[str, list[Column]]:
             f"{it.name} Yield",
             cells.count,
             f"{it.name} per day, {it.name} a day, daily {it.name}, {it.name} income",
+            perhaps=f"{it.name} yields, {it.name} daily yield, {it.name} production",
         )
         for it in goods
     ]
     more = {"houses": stores + yields, "armies": stores, "castles": stores + yields}
     return {kind: [*_FIXED[kind], *more.get(kind, ())] for kind in KINDS}
-
-
-def kind_of(header: Sequence[str]) -> str:
-    keys = [key for key in map(heading_key, header) if key]
-
-    def has(kind: str, *wanted: str) -> bool:
-        return any(it.headings & {*keys} for it in _FIXED[kind] if it.key in wanted)
-
-    if {"character", "charactername"} & {*keys}:
-        return "characters"
-    if has("houses", "strength", "sea", "homeland", "dragons", "levy_cap"):
-        return "houses"
-    if has("houses", "castle"):
-        return "castles" if keys[0] == "castle" and not has("houses", "ships") else "houses"
-    if ("army" in keys and has("armies", "men")) or (
-        has("armies", "place") and has("armies", "men", "ships")
-    ):
-        return "armies"
-    return "characters" if {"name", "house"} <= {*keys} and not has("houses", "men") else "houses"

@@ -11,10 +11,12 @@ from django.db.models import Q
 from django.utils.text import slugify
 
 from ledgers.models import Castle, Character, Dragon, Force, Good, House, Place, Region
-from ledgers.models.named import name_key
+from ledgers.models.named import Named, name_key
 from ledgers.services.forces import _ordinal
 from ledgers.services.realm import save_place, save_region
 from ledgers.sheets.batch import Batch
+from ledgers.sheets.cells import after
+from ledgers.sheets.names import Spellings
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
 from warroom.world.models import World
@@ -47,6 +49,21 @@ class Draft:
         self._slug_numbers: Counter[str] = Counter()
         self._raised = Counter(Force.objects.values_list("house__key", "kind"))
         self._load(Q())
+        self.spellings = Spellings(self._names(), self.note)
+
+    def _names(self) -> dict[str, list[str]]:
+        tables: dict[str, Iterable[Named]] = {
+            "house": self.houses.values(),
+            "region": self.regions.values(),
+            "place": self.places.values(),
+            "castle": self.castles.values(),
+            "character": self.characters.values(),
+            "dragon": self.dragons.values(),
+        }
+        names = {what: [it.name for it in rows] for what, rows in tables.items()}
+        for key, forces in self.forces.items():
+            names[f"army {key}"] = [it.name for it in forces if not it.is_garrison]
+        return names
 
     def _load(self, which: Q) -> None:
         forces = Force.objects.active().filter(which)
@@ -162,7 +179,7 @@ class Draft:
 
     def set_amount(self, force: Force, resource: str, amount: int | None) -> None:
         held = self.batch.held(force, resource)
-        if amount is None or amount == held:
+        if amount is None or (amount := after(amount, held)) == held:
             return
         if self.is_busy(force):
             self.leave_alone(force)

@@ -7,13 +7,15 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from typing import Any
 
 import clevercsv
 from openpyxl import load_workbook
 
+from ledgers.sheets.layouts import Layout, read_layout
 from ledgers.sheets.unpacking import MAX_UNPACKED_BYTES, unpacked
 from warroom.errors import Refusal
-from warroom.files import decode, megabytes, require_small_file
+from warroom.files import CODE_PAGES, megabytes, require_small_file, text_and_encoding
 from warroom.words import listed
 
 MAX_ROWS = 20_000
@@ -27,8 +29,10 @@ _SEPARATORS = "\t;,|"
 _END = "\0"
 _LAST_ROW = 2**20  # in any spreadsheet program
 _GUARDED = re.compile(r"^'(?='*[=+\-@])")  # see `writing.py`
+_UNDERSCORED = re.compile(r"^(_{1,3})([^_]++)\1 *$")  # outside Markdown, it may be a member's name
 
 Cells = list[str]
+Line = tuple[int, Cells]  # with its number in the spreadsheet
 Score = Callable[[Cells], int]  # how much a row looks like a header
 
 
@@ -36,6 +40,8 @@ Score = Callable[[Cells], int]  # how much a row looks like a header
 class Grid:
     rows: list[Cells]
     notes: list[str] = field(default_factory=list)
+    separator: str = ""  # of a text file
+    layout: Layout = field(default_factory=Layout)  # of a workbook
 
 
 def read_grid(content: bytes, score: Score) -> Grid:
@@ -45,19 +51,29 @@ def read_grid(content: bytes, score: Score) -> Grid:
         raise Refusal("not_a_sheet", message)
     if content.startswith(b"PK\x03\x04"):
         return _read_workbook(content, score)
-    return Grid(_read_text(decode(content), score))
+    text, encoding = text_and_encoding(content)
+    grid = _read_text(text, score)
+    if encoding in CODE_PAGES:
+        grid.notes.append(
+            f"The file is not UTF-8, and was read as {CODE_PAGES[encoding]}. "
+            "If a name looks wrong, save it as UTF-8."
+        )
+    return grid
 
 
-def _read_text(text: str, score: Score) -> list[Cells]:
+def _read_text(text: str, score: Score) -> Grid:
     if "\0" in text:
         raise Refusal("not_text", "It is not a text file. Save it as CSV in UTF-8, or as XLSX.")
     text = re.sub(r"\Asep=.(\r\n?|\n)", "", text.lstrip("\ufeff"))  # Excel does not count it
     text = re.sub(r"(?m)^```\w*(?=\r?$)", "", text)  # a chat's code fence
     # An open quotation mark swallows the rest of the file, and so this last line.
     lines = chain(io.StringIO(text, newline=""), [_END])
-    reader = csv.reader(lines, delimiter=_separator(text, score), skipinitialspace=True)
+    separator = _separator(text, score)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows = _within_limits(_until_the_end(reader))
-    return [[_GUARDED.sub("", cell) for cell in row] for row in rows]
+    if separator == "|":
+        rows = [[_UNDERSCORED.sub(r"\2", cell) for cell in row] for row in rows]
+    return Grid([[_GUARDED.sub("", cell) for cell in row] for row in rows], separator=separator)
 
 
 def _until_the_end(reader: Iterable[Cells]) -> Iterator[Cells]:
@@ -118,7 +134,7 @@ def _best_tab(content: bytes, score: Score) -> Grid:
             row = [
                 UNCALCULATED
                 if cell.value is None and source.data_type == "f" and cell.data_type == "n"
-                else _as_text(cell.value)
+                else _sign(cell) + _as_text(cell.value)
                 for cell, source in zip(shown, typed, strict=True)
             ]
             # A few bytes can name a far column, or repeat a long text that is stored once.
@@ -136,7 +152,14 @@ def _best_tab(content: bytes, score: Score) -> Grid:
     best = max(names, key=fit)
     others = listed(f"“{name}”" for name in names if name != best)
     notes = [f"Read the tab “{best}”, and not {others}."] if others else []
-    return Grid(_within_limits(rows_of(best)), notes)
+    rows = _within_limits(rows_of(best))
+    with results[best]._get_source() as source:  # type: ignore[attr-defined]
+        layout = read_layout(source)
+    for text in layout.fill_merged(rows, MAX_COLUMNS):
+        cells_read += 1
+        characters_read += len(text)
+        _require_little_read(cells_read, characters_read)
+    return Grid(rows, notes, layout=layout)
 
 
 def _require_little_read(cells: int, characters: int) -> None:
@@ -146,6 +169,12 @@ def _require_little_read(cells: int, characters: int) -> None:
     if characters > MAX_UNPACKED_BYTES:
         message = f"Unpacked, its text is larger than {megabytes(MAX_UNPACKED_BYTES)}."
         raise Refusal("file_too_large", message)
+
+
+def _sign(cell: Any) -> str:
+    """A number is stored without its plus sign, which only its format shows."""
+    is_gain = isinstance(cell.value, int | float) and cell.value >= 0
+    return "+" if is_gain and cell.number_format.lstrip('"\\').startswith("+") else ""
 
 
 def _as_text(value: object) -> str:

@@ -9,6 +9,7 @@ from ledgers.services.adjustments import edit_dragon
 from ledgers.services.levies import set_levy
 from ledgers.services.realm import save_house
 from ledgers.sheets.castles import found_castle, update_castle
+from ledgers.sheets.cells import Gain, after
 from ledgers.sheets.draft import Draft
 from ledgers.sheets.rows import Values, goods_in, yields_in
 from warroom.errors import Refusal
@@ -25,7 +26,10 @@ def import_house(draft: Draft, row: Values) -> None:
         return castle.garrison if castle else army()
 
     forces, men, garrison = draft.forces[house.key], row.get("men"), row.get("garrison")
+    if men is not None:  # before the garrison changes what the House has
+        men = after(men, sum(draft.batch.held(it, Resource.MEN) for it in forces))
     if castle and garrison is not None:
+        garrison = after(garrison, draft.batch.held(castle.garrison, Resource.MEN))
         if men is not None and garrison > men:
             message = f"The garrison is part of the House's {men:,} men, so it cannot be more."
             raise Refusal("garrison_too_large", message, field="garrison")
@@ -45,6 +49,10 @@ def import_house(draft: Draft, row: Values) -> None:
 def _house(draft: Draft, row: Values) -> House:
     name, cap = row["house"], row.get("levy_cap")
     house = draft.houses.get(name_key(name))
+    if house and isinstance(cap, Gain):
+        if house.levy_cap is None:
+            raise Refusal("no_cap", f"{house} has no levy cap to add to.", field="levy_cap")
+        cap = after(cap, house.levy_cap)
     region = house.region if house else None
     if region_name := row.get("region") or (region and region.name):
         region = draft.region(region_name, row.get("homeland"))
@@ -113,7 +121,8 @@ def _set_total(
 ) -> None:
     """A gain goes home. A loss comes from the free forces, in the order that they were made."""
     held = partial(draft.batch.held, resource=resource)
-    change = 0 if total is None else total - sum(map(held, forces))
+    before = sum(map(held, forces))
+    change = 0 if total is None else after(total, before) - before
     if not change:
         return
     for force in forces:

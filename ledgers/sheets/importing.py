@@ -13,6 +13,7 @@ from ledgers.sheets.characters import import_character
 from ledgers.sheets.draft import Draft
 from ledgers.sheets.houses import import_house
 from ledgers.sheets.reading import Fault, Sheet
+from ledgers.sheets.rows import SUBJECTS
 from ledgers.signals import ledgers_edited
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -50,9 +51,21 @@ def import_sheet(
     require_staff(actor)
     with transaction.atomic():
         draft, faults = Draft(actor, reason), list(sheet.faults)
+        subject = SUBJECTS.get(sheet.kind, "")
+        rows_by_name: dict[str, int] = {}
         for row in sheet.rows:
             try:
-                _IMPORTERS[sheet.kind](draft, row.values)
+                values = draft.spellings.of_row(row.values)
+                name = values.get(subject)
+                if name and (first := rows_by_name.setdefault(name, row.number)) != row.number:
+                    raise Refusal(
+                        "named_twice", f"{name} is already in row {first}.", field=subject
+                    )
+                if row.adds:
+                    draft.note(
+                        "An amount with a + is added. Importing this sheet twice adds again."
+                    )
+                _IMPORTERS[sheet.kind](draft, values)
             except Refusal as refusal:
                 faults.append(sheet.fault_at(row.number, refusal.field, refusal.message))
         faults.sort(key=lambda it: it.row or 0)

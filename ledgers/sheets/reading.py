@@ -1,6 +1,5 @@
-"""A grid as checked rows. Nothing here looks at what the ledgers hold."""
+"""A grid as checked rows. Nothing here looks at what the ledgers hold, but to guess its kind."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,19 +7,19 @@ from typing import Any
 from openpyxl.utils import get_column_letter
 
 from ledgers.models.named import name_key
-from ledgers.sheets.cells import count, tidy
-from ledgers.sheets.columns import Column, columns_by_kind, heading_key, kind_of
-from ledgers.sheets.grids import HEADER_WITHIN, UNCALCULATED, Cells, read_grid
+from ledgers.sheets.asides import Asides
+from ledgers.sheets.cells import Gain, PassedOver, tidy
+from ledgers.sheets.columns import ONLY_READ, Column, columns_by_kind, heading_key, heading_keys
+from ledgers.sheets.commas import split_cells
+from ledgers.sheets.grids import UNCALCULATED, Cells, Grid, Line, read_grid
+from ledgers.sheets.headers import Vocabulary, find_header
+from ledgers.sheets.kinds import kind_of
+from ledgers.sheets.row_numbers import read_row_numbers, rows_named
+from ledgers.sheets.rows import SUBJECTS
 from warroom.errors import Refusal
+from warroom.words import listed
 
 MAX_FAULTS = 1_000
-_LONGEST_HEADING = 200
-
-_TOTAL = re.compile(r"(grand |sub ?-?)?(totals?|sum)\b:?", re.IGNORECASE)
-# What a row is about, where that can be named only once.
-_SUBJECT = {"houses": "house", "castles": "castle", "characters": "character"}
-
-Sums = dict[str, int | None]  # of the rows read so far, by column; None for a column of words
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,10 @@ class Fault:
 class Row:
     number: int
     values: dict[str, Any]  # by column key; None where the cell is empty
+
+    @property
+    def adds(self) -> list[str]:
+        return [key for key, value in self.values.items() if isinstance(value, Gain)]
 
 
 @dataclass
@@ -71,43 +74,46 @@ class Sheet:
         return Fault(row, names[0] if names else None, message)
 
 
-def read_sheet(content: bytes, kind: str = "", mapping: Mapping[str, str] | None = None) -> Sheet:
-    """`mapping` gives a column's key, or "" to leave it out, by heading or by `Column C`."""
-    by_kind = columns_by_kind()
-    known = {name for columns in by_kind.values() for it in columns for name in it.headings}
-    mapping = {name_key(heading): key for heading, key in (mapping or {}).items()}
+def read_sheet(
+    content: bytes, kind: str = "", mapping: Mapping[str, str] | None = None, skip: str = ""
+) -> Sheet:
+    """`mapping` gives a column's key, or "" to leave it out, by heading or by `Column C`.
 
-    def score(cells: Cells) -> int:
-        return len({heading_key(cell) for cell in cells if len(cell) <= _LONGEST_HEADING} & known)
-
-    grid = read_grid(content, score)
+    `skip` lists rows to leave out, like `3, 7-9`.
+    """
+    by_kind = {it: [*found, *ONLY_READ.get(it, ())] for it, found in columns_by_kind().items()}
+    vocabulary = Vocabulary(it for columns in by_kind.values() for it in columns)
+    grid = read_grid(content, vocabulary.score)
     rows = [(number, [*map(tidy, cells)]) for number, cells in enumerate(grid.rows, 1)]
     rows = [row for row in rows if any(row[1])]
     if not rows:
         raise Refusal("empty_sheet", "It is empty.")
-    at, header = _header(rows[:HEADER_WITHIN], [score(it) for _, it in rows[:HEADER_WITHIN]])
-    body = [row for row in rows if row[0] > at and row[1] != header]
-    kind = kind or kind_of(header)
-    sheet = Sheet(kind, by_kind[kind], _headings(header, body), grid.notes)
-    sheet.notes += [f"Row {it} is above the header, and was not read." for it, _ in rows if it < at]
-    _match(sheet, at, mapping)
+    header, header_rows = find_header(rows, vocabulary, grid.layout)
+    first, at, repeats = header_rows[0][0], header_rows[-1][0], [it for _, it in header_rows]
+    notes = [f"Row {it} is above the header, and was not read." for it, _ in rows if it < first]
+    if first < at:
+        notes.append(f"Rows {first} and {at} were read as one header.")
+    faults = []
+    try:
+        skipped = read_row_numbers(skip, at + 1, rows[-1][0])
+    except Refusal as refusal:
+        skipped, faults = set(), [Fault(None, None, refusal.message)]
+    if skipped:
+        notes.append(f"Left out, as you asked: {rows_named(skipped)}.")
+    body = [it for it in rows if it[0] > at and it[0] not in skipped and it[1] not in repeats]
+    kind = kind or kind_of(header, body, by_kind)
+    sheet = Sheet(kind, by_kind[kind], _headings(header, body), grid.notes + notes, faults=faults)
+    _match(sheet, at, {name_key(heading): key for heading, key in (mapping or {}).items()})
+    _note_hidden(sheet, grid, body)
     if not body:
         sheet.faults.append(Fault(at, None, "There are no rows below the header."))
     if not sheet.faults:
-        _read_rows(sheet, body, width=max(it for it, text in enumerate(header, 1) if text))
+        _read_rows(sheet, body, split_cells(header, body) if grid.separator == "," else {})
+    sheet.notes = list(dict.fromkeys(sheet.notes))
     return sheet
 
 
-def _header(rows: list[tuple[int, Cells]], scores: list[int]) -> tuple[int, Cells]:
-    """The row with most known headings. With hardly any, the first that is as wide as a table."""
-    if max(scores) > 1:
-        return rows[scores.index(max(scores))]
-    widths = [sum(map(bool, cells)) for _, cells in rows]
-    wide = [at for at, width in enumerate(widths) if width * 2 > max(widths)]
-    return rows[next((at for at in wide[:3] if scores[at]), wide[0])]
-
-
-def _headings(header: Cells, body: list[tuple[int, Cells]]) -> list[Heading]:
+def _headings(header: Cells, body: list[Line]) -> list[Heading]:
     found = []
     for index, text in enumerate(header):
         example = next((it[index] for _, it in body if any(it[index : index + 1])), "")
@@ -130,60 +136,88 @@ def _match(sheet: Sheet, at: int, mapping: dict[str, str]) -> None:
                 return found[:1]
         return [it for it in sheet.columns if heading_key(heading.text) in it.headings]
 
+    def perhaps(heading: Heading) -> Column | None:
+        if {name_key(heading.position), name_key(heading.text)} & mapping.keys():
+            return None
+        key = heading_key(heading.text)
+        return next(
+            (free.pop(it.key) for it in free.values() if key in heading_keys(it.perhaps)), None
+        )
+
     # A heading with one meaning goes first: Ballistas are Scorpions unless those have a column.
     wishes = [(heading, wanted(heading)) for heading in sheet.headings]
     for heading, columns in sorted(wishes, key=lambda it: len(it[1])):
         heading.column = next((free.pop(it.key) for it in columns if it.key in free), None)
-        if not columns:
-            sheet.notes.append(f"“{heading}” is not used.")
-        elif not heading.column:
+        if columns and not heading.column:
             message = f"Another column also gives {columns[0].label}. Leave one of them out."
             sheet.faults.append(Fault(at, str(heading), message))
+    for heading in (it for it, columns in wishes if not columns):
+        heading.column = perhaps(heading)
+        if not heading.column:
+            sheet.notes.append(f"“{heading}” is not used.")
     for column in free.values():
         if column.required:
             message = f"No column is headed {column.label}. Rename one, or say which it is."
             sheet.faults.append(Fault(at, column.label, message))
 
 
-def _read_rows(sheet: Sheet, body: list[tuple[int, Cells]], width: int) -> None:
+def _note_hidden(sheet: Sheet, grid: Grid, body: list[Line]) -> None:
+    rows = grid.layout.hidden_rows & {number for number, _ in body}
+    hidden = [rows_named(rows)] if rows else []
+    used = (it for it in sheet.headings if it.column)
+    hidden += [f"the column “{it}”" for it in used if grid.layout.hides_column(it.index + 1)]
+    if hidden:
+        sheet.notes.append(f"Hidden in the workbook, but read: {listed(hidden)}.")
+
+
+def _read_rows(sheet: Sheet, body: list[Line], splits: dict[int, str]) -> None:
     used = [(it.index, it.column) for it in sheet.headings if it.column]
-    width = max(width, *(index + 1 for index, _ in used))
+    width = 1 + max(it.index for it in sheet.headings if it.text or it.column)
+    subject, asides = SUBJECTS.get(sheet.kind, ""), Asides([it for _, it in used], body)
     seen: dict[str, int] = {}
-    sums: Sums = {}
     for number, cells in body:
         if len(sheet.faults) >= MAX_FAULTS:
             message = f"After {MAX_FAULTS:,} faults, the rows from here on were not read."
             sheet.faults.append(Fault(number, None, message))
             break
         texts = {it.key: cells[at] if at < len(cells) else "" for at, it in used}
-        if _is_totals(sheet, cells, texts, sums):
-            sheet.notes.append(f"Row {number} holds totals, and was not read.")
-            continue
-        if stray := next((at for at in range(width, len(cells)) if cells[at]), None):
+        if aside := asides.what_is(cells, texts):
+            sheet.notes.append(f"Row {number} {aside}")
+        elif stray := next((at for at in range(width, len(cells)) if cells[at]), None):
             message = (
                 f"“{cells[stray][:40]}” is under no heading. Give the column one, or "
                 "put quotation marks round a cell of this row that holds the separator."
             )
             sheet.faults.append(Fault(number, f"Column {get_column_letter(stray + 1)}", message))
-            continue
-        before, values = len(sheet.faults), {}
-        for _, column in used:
-            try:
-                values[column.key] = _read_cell(column, texts[column.key])
-            except Refusal as refusal:
-                sheet.faults.append(sheet.fault_at(number, column.key, refusal.message))
-        if name := values.get(subject := _SUBJECT.get(sheet.kind, "")):
-            if (first := seen.setdefault(name_key(str(name)), number)) != number:
+        elif number in splits:
+            sheet.faults.append(Fault(number, None, splits[number]))
+        else:
+            before, values = len(sheet.faults), _values(sheet, number, used, texts)
+            name = values.get(subject)
+            if name and (first := seen.setdefault(name_key(name), number)) != number:
                 message = f"{name} is already in row {first}."
                 sheet.faults.append(sheet.fault_at(number, subject, message))
-            elif len(used) > 2 and sum(map(bool, cells)) == 1:
-                sheet.notes.append(f"Row {number} has only a name, “{name}”. Is it a caption?")
-        if len(sheet.faults) == before:
-            sheet.rows.append(Row(number, values))
-            for key, value in values.items():
-                total = sums.get(key, 0)
-                if value and total is not None:
-                    sums[key] = total + value if isinstance(value, int) else None
+            if len(sheet.faults) == before:
+                sheet.rows.append(Row(number, values))
+                asides.count(values)
+
+
+def _values(
+    sheet: Sheet, number: int, used: list[tuple[int, Column]], texts: dict[str, str]
+) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for _, column in used:
+        try:
+            values[column.key] = _read_cell(column, texts[column.key])
+        except PassedOver as note:
+            values[column.key] = None
+            sheet.notes.append(str(note))
+        except Refusal as refusal:
+            sheet.faults.append(sheet.fault_at(number, column.key, refusal.message))
+    if values.get("type") == "fleet" and values.get("men") and "ships" not in values:
+        values["men"], values["ships"] = None, values["men"]
+        sheet.notes.append("The sheet has no column of Ships, so a fleet's number is its ships.")
+    return values
 
 
 def _read_cell(column: Column, text: str) -> object:
@@ -195,22 +229,3 @@ def _read_cell(column: Column, text: str) -> object:
     if column.required:
         raise Refusal("bad_cell", f"This row names no {column.label}.")
     return [] if column.key == "dragons" else None
-
-
-def _is_totals(sheet: Sheet, cells: Cells, texts: dict[str, str], sums: Sums) -> bool:
-    """It says so and names nothing else; or it says so or names nothing, and adds up the rows."""
-    words = [it for it in cells if it != UNCALCULATED and re.search(r"[^\W\d_]{2}", it)]
-    if words:
-        is_alone = len(words) == 1 and _TOTAL.fullmatch(words[0])
-        adds_up = (_is_sum(text, sums.get(key, 0)) for key, text in texts.items() if text)
-        return bool(is_alone or (_TOTAL.match(words[0]) and any(adds_up)))
-    if any(texts.get(it.key) for it in sheet.columns if it.required) or not any(texts.values()):
-        return False
-    return all(_is_sum(text, sums.get(key, 0)) for key, text in texts.items() if text)
-
-
-def _is_sum(text: str, total: int | None) -> bool:
-    try:
-        return text == UNCALCULATED or count(text) == total
-    except Refusal:
-        return False

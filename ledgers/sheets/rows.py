@@ -1,9 +1,12 @@
-"""The goods and yields among a row's values."""
+"""The subject, goods and yields among a row's values."""
 
 from collections.abc import Mapping
 from typing import Any
 
 Values = Mapping[str, Any]  # by column key; a missing or None value leaves things as they are
+
+# What a row is about, where that can be named only once.
+SUBJECTS = {"houses": "house", "castles": "castle", "characters": "character"}
 
 # These goods are columns by their own slugs. Any other could clash with a column, as "sea" would.
 PLAIN_GOODS = ("food", "gold", "scorpions")

@@ -13,13 +13,15 @@ from django.shortcuts import redirect, render
 from ledgers.sheets import grids
 from ledgers.sheets.columns import KINDS
 from ledgers.sheets.importing import import_sheet
+from ledgers.sheets.kinds import ROW_IS
 from ledgers.sheets.reading import read_sheet
+from ledgers.sheets.row_numbers import MAX_TYPED
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff, signed_in
 from warroom.errors import Refusal
 from warroom.files import MAX_FILE_BYTES
 from warroom.web.errors import refusal_page
-from warroom.web.fields import Reason
+from warroom.web.fields import Line, Reason
 from warroom.words import counted
 
 KEPT_SECONDS = 3_600  # between a preview and its import
@@ -59,6 +61,12 @@ class SourceForm(forms.Form):
 
 class ChoicesForm(forms.Form):
     kind = forms.ChoiceField(label="A sheet of", choices=[(it, it.title()) for it in KINDS])
+    skip = Line(
+        label="Rows to leave out",
+        required=False,
+        max_length=MAX_TYPED,
+        help_text="By their numbers in the spreadsheet, like 3, 7-9.",
+    )
     reason = Reason(initial="Imported from a sheet")
 
 
@@ -104,7 +112,8 @@ def _review(
     # Another kind of sheet has other columns, so its headings are matched afresh.
     keeps_columns = chosen.get("kind") == sent.get("mapped_as", "")
     mapping = {key: sent.get(key, "") for key in sent if key.startswith("Column ")}
-    sheet = read_sheet(content, chosen.get("kind", ""), mapping if keeps_columns else {})
+    kind, skip = chosen.get("kind", ""), chosen.get("skip", "")
+    sheet = read_sheet(content, kind, mapping if keeps_columns else {}, skip)
     saves = is_valid and "save" in sent
     outcome = import_sheet(
         actor=actor,
@@ -120,6 +129,7 @@ def _review(
     context = {
         "sheet": sheet,
         "outcome": outcome,
+        "row_is": ROW_IS[sheet.kind],
         "choices": choices or ChoicesForm(initial={"kind": sheet.kind}, label_suffix=""),
         "held": hashlib.sha256(content).hexdigest(),
         "has_moved": saves and outcome.changes and not outcome.faults,

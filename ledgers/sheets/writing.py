@@ -15,6 +15,8 @@ from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
+from ledgers.sheets.cells import UNFIT
+
 Cell = str | int | datetime | None
 Table = Iterable[Sequence[Cell]]  # the header first
 
@@ -27,6 +29,7 @@ _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 def download(table: Table, name: str, suffix: str) -> HttpResponseBase:
     """Neither kind is ever held whole in memory."""
     response: HttpResponseBase
+    table = ([_fit(cell) for cell in row] for row in table)
     if suffix == "csv":
         response = StreamingHttpResponse(_as_csv(table), content_type="text/csv; charset=utf-8")
     elif suffix == "xlsx":
@@ -36,6 +39,11 @@ def download(table: Table, name: str, suffix: str) -> HttpResponseBase:
     response["Content-Disposition"] = f'attachment; filename="{name}.{suffix}"'
     response["Cache-Control"] = "private, no-cache"
     return response
+
+
+def _fit(cell: Cell) -> Cell:
+    """Without the characters that would break the file, whatever was stored."""
+    return UNFIT.sub("", ILLEGAL_CHARACTERS_RE.sub("", cell)) if isinstance(cell, str) else cell
 
 
 def _as_csv(table: Table) -> Iterator[bytes]:
@@ -61,7 +69,7 @@ def _as_xlsx(table: Table, name: str) -> IO[bytes]:
             return cell.astimezone(UTC).replace(tzinfo=None, microsecond=0)
         if not isinstance(cell, str):
             return cell
-        text = WriteOnlyCell(tab, ILLEGAL_CHARACTERS_RE.sub("", cell))
+        text = WriteOnlyCell(tab, cell)
         text.data_type = "s"
         return text if cell else None
 

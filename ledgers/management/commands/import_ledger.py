@@ -9,6 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from ledgers.sheets.columns import KINDS
 from ledgers.sheets.importing import Outcome, import_sheet
+from ledgers.sheets.kinds import ROW_IS
 from ledgers.sheets.reading import Fault, Sheet, read_sheet
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
@@ -33,6 +34,7 @@ class Command(BaseCommand):
             metavar="HEADING=COLUMN",
             help="what a heading means; with no COLUMN it is left out",
         )
+        parser.add_argument("--skip", default="", metavar="ROWS", help="leave out rows, like 3,7-9")
         parser.add_argument("--reason", default="Imported from a sheet", help="for the journal")
         parser.add_argument("--demo", action="store_true", help="use the demo and its data folder")
 
@@ -42,8 +44,12 @@ class Command(BaseCommand):
         call_command("migrate", verbosity=0, interactive=False)
         mapping, rows = dict(it.rsplit("=", 1) for it in options["map"]), []
         try:
-            sheet = read_sheet(read_bytes(options["file"]), options["kind"] or "", mapping)
-            rows = [row.values for row in sheet.rows]
+            content = read_bytes(options["file"])
+            sheet = read_sheet(content, options["kind"] or "", mapping, options["skip"])
+            if not options["kind"]:
+                guess = f"Taken for a sheet of {sheet.kind}: each row is {ROW_IS[sheet.kind]}."
+                self.stderr.write(f"{guess} If that is wrong, give --kind.", style_func=str)
+            rows = [row.values | ({"adds": row.adds} if row.adds else {}) for row in sheet.rows]
             outcome = _import(sheet, options["reason"], options["dry_run"])
         except Refusal as refusal:
             outcome = Outcome([], [], [Fault(None, None, refusal.message)])
