@@ -1,5 +1,7 @@
 """Taking and freeing captives. These are steps of other services, which hold the lock."""
 
+from collections.abc import Sequence
+
 from ledgers.models import Character, Force, House, Place, Resource, Toll
 from ledgers.services.forces import new_force
 from ledgers.services.journal import Journal
@@ -42,7 +44,17 @@ def pass_captives(journal: Journal, beaten: Force, victor: Force) -> None:
 
 
 def free_men(journal: Journal, captor: Force, house: House, men: int) -> None:
-    journal.change(captor, Resource.CAPTIVES, -men, of_house=house, detail="freed")
+    free_men_from(journal, [(captor, men)], house)
+
+
+def free_men_from(journal: Journal, prisons: Sequence[tuple[Force, int]], house: House) -> None:
+    """They come home as one, which does not tell how their captor's forces shared them."""
+    for prison, men in prisons:
+        journal.change(prison, Resource.CAPTIVES, -men, of_house=house, detail="freed")
+    bring_home(journal, prisons[0][0], house, sum(men for _, men in prisons))
+
+
+def bring_home(journal: Journal, captor: Force, house: House, men: int) -> None:
     home = _open_seat(house) or new_force(house, Force.Kind.ARMY, _outside(captor, house))
     journal.change(home, Resource.MEN, men, detail=f"freed from {captor.house}")
 
@@ -77,7 +89,7 @@ def nearest_land(force: Force, house: House | None) -> Place:
 
 
 def _announce(journal: Journal, character: Character, captor: Force, news: str) -> None:
-    if character.house:
+    if character.house and character.house != captor.house:
         journal.note(character.house, news, Resource.CHARACTERS)
     journal.note(captor.house, news, Resource.CHARACTERS, captor)
     notify([character.player], f"{news}.", character.get_absolute_url())

@@ -3,7 +3,7 @@
 from ledgers.models import Castle, Character, Deal, Force, House, Petition, Resource, Stock
 from ledgers.parts import Part
 from ledgers.services.adjustments import open_adjustment
-from ledgers.services.captives import free_character, free_men, pass_captives
+from ledgers.services.captives import bring_home, free_character, free_men, pass_captives
 from ledgers.services.castles import pass_castle
 from ledgers.services.forces import disband_if_empty, merge_into, new_force, require_free
 from ledgers.services.holders import set_holders
@@ -113,7 +113,7 @@ def _pass_its_captured_men(journal: Journal, house: House, heir: House | None) -
         journal.change(
             gaoler, Resource.CAPTIVES, -men, of_house=house, detail="their House is gone"
         )
-        if heir:
-            journal.change(gaoler, Resource.CAPTIVES, men, of_house=heir, detail=f"once {house}'s")
         if heir == gaoler.house:
-            free_men(journal, gaoler, gaoler.house, men)
+            bring_home(journal, gaoler, gaoler.house, men)
+        elif heir:
+            journal.change(gaoler, Resource.CAPTIVES, men, of_house=heir, detail=f"once {house}'s")
