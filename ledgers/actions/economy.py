@@ -62,10 +62,18 @@ class Buy(LedgerAction[Castle]):
     route = "castles/<int:pk>/buy/"
     model = Castle
     heading = "Buy for {subject}"
-    button = "Buy"
+    template = "ledgers/buy.html"
 
     goods = Amounts(label="How many")
     at_most = Number(label="Pay no more than", min_value=0, required=False)
+    quote = Number(
+        min_value=0,
+        required=False,
+        widget=forms.HiddenInput,
+        help_text="The total that you expect. Any other is refused. Leave it out to buy at once.",
+    )
+
+    total: int | None = None  # for the page to show
 
     def permit(self) -> None:
         require_holder(self.actor, self.subject.house)
@@ -80,7 +88,12 @@ class Buy(LedgerAction[Castle]):
         field.help_text = f"It has {self.subject.garrison.amounts.get('gold', 0):,} gold."
 
     def perform(self, data: dict[str, Any]) -> Done:
-        cost = economy.buy(actor=self.actor, castle=self.subject, **data)
+        quote = data.pop("quote")
+        if "quote" in self.data:  # a page always sends it, and leaves it blank to ask for the total
+            self.total = economy.quote_purchase(actor=self.actor, castle=self.subject, **data)
+            if quote is None:
+                return Done("", self.back_url(), preview={"quote": self.total})
+        cost = economy.buy(actor=self.actor, castle=self.subject, quote=quote, **data)
         return Done.at(self.subject, f"Bought, for {cost:,} gold.")
 
 

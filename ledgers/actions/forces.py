@@ -2,14 +2,22 @@
 
 from typing import Any
 
-from ledgers.access import require_command, require_holder
+from ledgers.access import may_command, require_command, require_holder
 from ledgers.actions.base import LedgerAction
 from ledgers.actions.fields import PartForm, force_label, pick_member
+from ledgers.actions.offering import offer_only
 from ledgers.models import Force
 from ledgers.selectors.forces import free_forces_beside
 from ledgers.services import regrouping
+from ledgers.services.forces import may_join, may_summon
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import Viewer
 from warroom.web.actions import Done
-from warroom.web.fields import Name, Pick, offer
+from warroom.web.fields import Name, Pick
+
+
+def _commanded_beside(actor: Member, force: Force) -> list[Force]:
+    return [it for it in free_forces_beside(force) if may_command(Viewer(actor), it)]
 
 
 class Transfer(PartForm):
@@ -28,7 +36,11 @@ class Transfer(PartForm):
 
     def prepare(self) -> None:
         super().prepare()
-        offer(self.fields["target"], free_forces_beside(self.subject), force_label)
+        force = self.subject
+        offer_only(self.fields["target"], _commanded_beside(self.actor, force), force_label)
+        kin = force.house.characters.exclude(force=force).select_related("force")
+        near = [it for it in kin if may_join(it, force) and may_summon(self.actor, it, force.house)]
+        offer_only(self.fields["characters"], [*force.characters.all(), *near])
 
     def perform(self, data: dict[str, Any]) -> Done:
         part = self.take_part(data)
@@ -50,9 +62,9 @@ class Merge(LedgerAction[Force]):
         require_command(self.actor, self.subject)
 
     def prepare(self) -> None:
-        beside = free_forces_beside(self.subject)
+        beside = _commanded_beside(self.actor, self.subject)
         alike = [force for force in beside if force.is_fleet == self.subject.is_fleet]
-        offer(self.fields["target"], alike, force_label)
+        offer_only(self.fields["target"], alike, force_label)
 
     def perform(self, data: dict[str, Any]) -> Done:
         regrouping.merge(actor=self.actor, source=self.subject, **data)

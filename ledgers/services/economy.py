@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from django.db import transaction
 from django.urls import reverse
 
 from ledgers.access import require_holder
@@ -56,10 +57,26 @@ def set_price(*, actor: Member, resource: str, gold: int | None, lot: int = 1) -
 
 
 @write_lock()
-def buy(
+def quote_purchase(
     *, actor: Member, castle: Castle, goods: Mapping[str, int], at_most: int | None = None
 ) -> int:
-    """`goods` may include ships. Returns the gold paid, which is never more than `at_most`."""
+    """What `buy` would charge. It is tried and undone, so it is refused where that would be."""
+    with transaction.atomic():
+        cost = buy(actor=actor, castle=castle, goods=goods, at_most=at_most)
+        transaction.set_rollback(True)
+    return cost
+
+
+@write_lock()
+def buy(
+    *,
+    actor: Member,
+    castle: Castle,
+    goods: Mapping[str, int],
+    at_most: int | None = None,
+    quote: int | None = None,
+) -> int:
+    """`goods` may include ships. Returns the gold paid: at most `at_most`, and exactly `quote`."""
     reread(castle)
     garrison = castle.garrison
     require_holder(actor, castle.house)
@@ -70,6 +87,9 @@ def buy(
     cost = sum(prices[slug].cost_of(amount) for slug, amount in goods.items())
     if at_most is not None and cost > at_most:
         raise Refusal("too_dear", f"That costs {cost:,} gold.", field="at_most")
+    if quote is not None and cost != quote:
+        message = f"That costs {cost:,} gold, not the {quote:,} that you were shown."
+        raise Refusal("price_changed", message, status=409)
 
     ships = goods.get(Resource.SHIPS, 0)
     bought = Part(ships=ships, goods={it: goods[it] for it in goods if it != Resource.SHIPS})
@@ -119,4 +139,5 @@ def _fleet_in_port(castle: Castle) -> Force:
             "wrong_terrain", f"{castle} is inland, so it cannot buy ships.", field="goods"
         )
     in_port = castle.house.forces.active().filter(kind="fleet", place=castle.place, claim=None)
-    return in_port.first() or new_force(castle.house, Force.Kind.FLEET, castle.place)
+    own = in_port.filter(lent_to=None).first()
+    return own or new_force(castle.house, Force.Kind.FLEET, castle.place)

@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 
+from ledgers.access import may_act_for
 from ledgers.models import Character, Dragon, Force, Good, House, Place, Resource
 from ledgers.parts import Part
 from ledgers.services.journal import Journal
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
 from warroom.world.lock import reread
 from warroom.world.models import World
@@ -151,6 +154,9 @@ def _hand_over_character(
     journal: Journal, source: Force, target: Force, character: Character
 ) -> None:
     reread(character)
+    if character.force != source and not may_summon(journal.actor, character, source.house):
+        message = f"Only a holder of {source.house} can add its characters to a borrowed force."
+        raise Refusal("forbidden", message, field="characters", status=403)
     if character.force != source and not may_join(character, source):
         message = f"{character} is neither with {source} nor one of its House free at that place."
         raise Refusal("not_here", message, field="characters")
@@ -164,6 +170,14 @@ def may_join(character: Character, force: Force) -> bool:
     is_near = force.place is not None and character.whereabouts == force.place
     is_idle = not character.claim and not (character.force and character.force.claim)
     return character.is_free and character.house == force.house and is_near and is_idle
+
+
+def may_summon(actor: Member | None, character: Character, house: House) -> bool:
+    """A borrower has only their own characters, and those who were lent with a force."""
+    if may_act_for(Viewer(actor), house):
+        return True
+    borrower = character.force.lent_to if character.force else None
+    return actor is not None and actor in (character.player, borrower)
 
 
 def _ordinal(number: int) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from django.urls import reverse
 
 from ledgers.access import holds
-from ledgers.models import House, HouseRequest
+from ledgers.models import Cause, House, HouseRequest
+from ledgers.services.journal import Journal
 from ledgers.signals import holders_changed
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -58,6 +59,7 @@ def set_holders(
     if before == after:
         return
     house.holders.set(after)
+    _end_loans(actor, house, before - after)
     if pass_characters:
         heir = min(after - before, key=lambda member: member.pk, default=None)
         house.characters.filter(player__in=before - after).exclude(state="dead").update(player=heir)
@@ -67,3 +69,12 @@ def set_holders(
     names = listed(sorted(member.username for member in after)) or "nobody"
     record_staff_action(actor, f"{house} is now held by {names}", reason=reason, url=url)
     holders_changed.send(House, actor=actor, house=house)
+
+
+def _end_loans(actor: Member, house: House, leavers: Iterable[Member]) -> None:
+    """Or a holder could keep the House's army by lending it to himself."""
+    lent = house.forces.filter(lent_to__in=leavers)
+    for force in lent.active():
+        news = f"{force} is taken back from {force.lent_to}"
+        Journal(Cause.TRANSFER, actor=actor, about=force).note(house, news, force=force)
+    lent.update(lent_to=None)
