@@ -5,15 +5,16 @@ from django import forms
 
 from battles.access import require_captain, require_voice
 from battles.actions.base import CaptainAction, TopicAction
-from battles.models import Offer, Party, Topic
+from battles.models import Offer, Post, Topic
 from battles.rules.sides import SIDES, enemy_of
-from battles.services import parley
-from battles.services.bargains import purse_of
+from battles.services import bargains, parley
+from ledgers.access import may_act_for
 from ledgers.actions.bundles import BundleFields
 from ledgers.actions.fields import pick_house
+from ledgers.models import House
 from warroom.accounts.viewer import Viewer
-from warroom.web.actions import Done
-from warroom.web.fields import Markdown, Name, phrase_field
+from warroom.web.actions import Done, StaffAction
+from warroom.web.fields import Markdown, Name, Reason, phrase_field
 
 
 def _champion() -> Name:
@@ -34,7 +35,23 @@ class AddPost(TopicAction[Topic]):
 
     def perform(self, data: dict[str, Any]) -> Done:
         post = parley.add_post(actor=self.actor, topic=self.topic, **data)
-        return Done("", f"{self.back_url()}#post-{post.pk}", post.pk)
+        return Done.at(post, "")
+
+
+class RemovePost(StaffAction[Post]):
+    """Its words are erased for good. The record keeps who wrote it, and why it was removed."""
+
+    route = "posts/<int:pk>/remove/"
+    model = Post
+    heading = "Remove {subject}?"
+    button = "Remove it"
+    template = "battles/remove_post.html"
+
+    reason = Reason()
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        parley.remove_post(actor=self.actor, post=self.subject, **data)
+        return Done.at(self.subject, "The post is removed.")
 
 
 class OfferTerms(CaptainAction[Topic], BundleFields):
@@ -46,6 +63,7 @@ class OfferTerms(CaptainAction[Topic], BundleFields):
     button = "Offer these terms"
     template = "battles/offer_terms.html"
     stale_page = None
+    may_give = True  # a borrower may not
 
     outcome = forms.ChoiceField(
         label="If they are accepted", choices=Offer.Outcome.choices, widget=forms.RadioSelect
@@ -65,14 +83,22 @@ class OfferTerms(CaptainAction[Topic], BundleFields):
         ]
 
     @cached_property
-    def parties(self) -> list[Party]:
+    def houses(self) -> list[House]:
+        return self.offer_bundles()
+
+    def offer_bundles(self) -> list[House]:
         """Who gives and who is asked, once the page knows whose offer it is."""
-        side = self["side"].value()
+        side, viewer = self["side"].value(), Viewer(self.actor)
         if side not in SIDES:
             return []
-        for prefix, payer in (("give", side), ("ask", enemy_of(side))):
-            self.offer_bundle(prefix, purse_of(self.topic, payer), Viewer(self.actor))
-        return [self.topic.party(side), self.topic.party(enemy_of(side))]
+        houses, enemy = bargains.houses_for(self.actor, self.topic, side), enemy_of(side)
+        self.may_give = may_act_for(viewer, houses[side])
+        if self.may_give:
+            self.offer_bundle("give", bargains.purse_of(self.topic, side, houses[side]), viewer)
+        else:
+            self.offer_nothing("give")
+        self.offer_bundle("ask", bargains.purse_of(self.topic, enemy, houses[enemy]), viewer)
+        return [houses[side], houses[enemy]]
 
     def perform(self, data: dict[str, Any]) -> Done:
         gives, asks = self.take_bundle("give", data), self.take_bundle("ask", data)
@@ -103,23 +129,37 @@ class Challenge(CaptainAction[Topic]):
         return Done.at(offer, "The challenge is made.")
 
 
-class AnswerOffer(TopicAction[Offer]):
+class AgreeToTerms(TopicAction[Offer]):
+    """Your House will hand over its part if the captain accepts. Until then you can refuse."""
+
+    route = "offers/<int:pk>/agree/"
     model = Offer
+    heading = "Agree to {subject}?"
+    button = "Agree"
+    template = "battles/accept_offer.html"
 
     def permit(self) -> None:
-        require_captain(self.actor, self.topic, self.subject.to_side)
+        bargains.require_holder_of_either(self.actor, self.subject)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        parley.agree_to_terms(actor=self.actor, offer=self.subject)
+        return self.done("The captain can now accept.")
 
 
-class AcceptOffer(AnswerOffer):
+class AcceptOffer(TopicAction[Offer]):
     """It is carried out at once, and cannot be taken back."""
 
     route = "offers/<int:pk>/accept/"
+    model = Offer
     heading = "Accept {subject}?"
     button = "Accept"
     template = "battles/accept_offer.html"
 
     champion = _champion()
     phrase = phrase_field()
+
+    def permit(self) -> None:
+        require_captain(self.actor, self.topic, self.subject.to_side)
 
     def prepare(self) -> None:
         for field in self.fields.values():
@@ -130,10 +170,14 @@ class AcceptOffer(AnswerOffer):
         return self.done()
 
 
-class RefuseOffer(AnswerOffer):
+class RefuseOffer(TopicAction[Offer]):
     route = "offers/<int:pk>/refuse/"
+    model = Offer
     heading = "Refuse {subject}"
     button = "Refuse"
+
+    def permit(self) -> None:
+        bargains.require_say(self.actor, self.subject, self.subject.to_side)
 
     def perform(self, data: dict[str, Any]) -> Done:
         parley.refuse_offer(actor=self.actor, offer=self.subject)
@@ -147,7 +191,7 @@ class WithdrawOffer(TopicAction[Offer]):
     button = "Withdraw"
 
     def permit(self) -> None:
-        require_captain(self.actor, self.topic, self.subject.on)
+        bargains.require_say(self.actor, self.subject, self.subject.on)
 
     def perform(self, data: dict[str, Any]) -> Done:
         parley.withdraw_offer(actor=self.actor, offer=self.subject)

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from battles.models import Command, Engagement, Offer, Order, Party, Topic, Turn, War
 from battles.rules.sides import Side
 from battles.selectors.sieges import Prospect, Siege
-from battles.selectors.waiting import unconfirmed_sides
+from battles.selectors.waiting import houses_to_agree, unconfirmed_sides
 from battles.selectors.wars import toll_of, topics_of
 from warroom.accounts.viewer import Viewer
 
@@ -125,9 +125,21 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
 
 
 class OfferSerializer(serializers.ModelSerializer[Offer]):
+    attacker_house: Any = serializers.SlugRelatedField("slug", read_only=True, allow_null=True)
+    defender_house: Any = serializers.SlugRelatedField("slug", read_only=True, allow_null=True)
+    awaits = serializers.SerializerMethodField(
+        help_text="The Houses whose holders must agree before the captain can accept."
+    )
+
     class Meta:
         model = Offer
-        fields = ["id", "side", "state", "outcome", "stakes", "text", "promises_text", "at"]
+        fields = [
+            *("id", "side", "state", "outcome", "stakes", "text", "promises_text", "at"),
+            *("attacker_house", "defender_house", "awaits"),
+        ]
+
+    def get_awaits(self, offer: Offer) -> list[str]:
+        return [house.slug for house in houses_to_agree(offer)]
 
 
 class TopicDetailSerializer(TopicSerializer):

@@ -4,7 +4,7 @@ from battles.models.engagements import Engagement
 from battles.models.topics import Sided, Topic
 from battles.rules.sides import SIDES, Side, enemy_of
 from ledgers.bundles import Bundle
-from ledgers.models import House
+from ledgers.models import Castle, House
 from warroom.world.models import Signed
 
 _IN_A_SIEGE = {
@@ -19,9 +19,17 @@ class Post(Signed):
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="posts")
     speaks_for = models.CharField(max_length=200)  # a side's name, or staff
     body = models.TextField()
+    html = models.TextField(blank=True)  # the body, rendered once
+    removed_by = models.CharField(max_length=150, blank=True)  # staff, who erased its words
 
     class Meta:
         ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"a post by {self.actor_name}"
+
+    def get_absolute_url(self) -> str:
+        return f"{self.topic.get_absolute_url()}#post-{self.pk}"
 
 
 class Offer(Sided, Signed):
@@ -50,11 +58,16 @@ class Offer(Sided, Signed):
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="offers")
     text = models.TextField(blank=True)
+    html = models.TextField(blank=True)  # the text, rendered once
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
     # What each side hands over, by side, and the same in words as it was when offered.
     promises_data = models.JSONField(default=dict)
     promises_text = models.TextField(blank=True)
+    # The Houses that pay and are paid, whoever leads the sides by the time that it is accepted.
+    attacker_house = models.ForeignKey(House, models.PROTECT, null=True, related_name="+")
+    defender_house = models.ForeignKey(House, models.PROTECT, null=True, related_name="+")
+    agreed_by = models.JSONField(default=dict)  # by side: who gave that House's word to pay
     castle_to = models.ForeignKey(House, models.PROTECT, null=True, related_name="+")
 
     # For a challenge. With no character named, an unnamed champion fights.
@@ -80,6 +93,25 @@ class Offer(Sided, Signed):
     def promises(self) -> dict[Side, Bundle]:
         data = self.promises_data
         return {side: Bundle.model_validate(data[side]) for side in SIDES if side in data}
+
+    @property
+    def houses(self) -> dict[Side, House]:
+        """None for a challenge."""
+        named = zip(SIDES, (self.attacker_house, self.defender_house), strict=True)
+        return {side: house for side, house in named if house}
+
+    @property
+    def awaited_houses(self) -> dict[Side, House]:
+        """Those that would pay, and whose holders have not yet agreed to."""
+        return {side: self.houses[side] for side in self.promises if side not in self.agreed_by}
+
+    @property
+    def castles(self) -> models.QuerySet[Castle]:
+        """All that would change hands."""
+        promised = [pk for bundle in self.promises.values() for pk in bundle.castles]
+        return Castle.objects.filter(
+            pk__in=[*promised, *[self.topic.castle_id] * self.yields_castle]
+        )
 
     @property
     def yields_castle(self) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from battles.models import Command, Confirmation, Dispute, Engagement, Offer, TallyVersion, Topic
 from battles.rules.engine import orders_in_force
 from battles.rules.sides import SIDES, Side
+from ledgers.models import House
 from warroom.accounts.models import Member
 
 
@@ -57,9 +58,10 @@ def steps_in(topics: Iterable[Topic]) -> list[Step]:
     """In a fixed number of queries, if the topics come with their parties and captains."""
     by_id = {topic.pk: topic for topic in topics if not topic.is_over}
     steps: dict[int, list[Step]] = {pk: [] for pk in by_id}
-    for offer in Offer.objects.filter(topic__in=by_id, state=Offer.State.OPEN):
-        offer.topic = topic = by_id[offer.topic_id]
-        steps[topic.pk].append(Step(topic, topic.party(offer.to_side).captain, f"answer {offer}"))
+    offers = Offer.objects.filter(topic__in=by_id, state=Offer.State.OPEN)
+    for offer in offers.prefetch_related("attacker_house__holders", "defender_house__holders"):
+        offer.topic = by_id[offer.topic_id]
+        steps[offer.topic_id] += _steps_to_answer(offer)
     engagements = Engagement.objects.filter(topic__in=by_id, stage__in=Engagement.OPEN)
     # A duel, an assault or a raid comes before the battle that it interrupts.
     due = {it.topic_id: it for it in engagements if it.state_data}
@@ -72,6 +74,23 @@ def steps_in(topics: Iterable[Topic]) -> list[Step]:
         else:
             steps[pk].append(_step_to_roll(by_id[pk], engagement))
     return [step for found in steps.values() for step in found]
+
+
+def houses_to_agree(offer: Offer) -> list[House]:
+    """Those whose word the captain who must answer cannot give by accepting."""
+    captain = offer.topic.party(offer.to_side).captain
+    if not offer.is_open or captain is None or captain.is_staff:
+        return []
+    return [it for it in offer.awaited_houses.values() if captain not in it.holders.all()]
+
+
+def _steps_to_answer(offer: Offer) -> list[Step]:
+    topic = offer.topic
+    return [
+        Step(topic, holder, f"agree to {offer} for {house}, or refuse them")
+        for house in houses_to_agree(offer)
+        for holder in list[Member | None](house.holders.all()) or [None]
+    ] or [Step(topic, topic.party(offer.to_side).captain, f"answer {offer}")]
 
 
 class _Answers:

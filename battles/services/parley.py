@@ -9,9 +9,16 @@ from battles.models import Engagement, Offer, Post, Topic
 from battles.rules.contests import single_combat
 from battles.rules.sides import Ending, Result, Side, enemy_of
 from battles.selectors.sieges import Siege
+from battles.services import bargains
 from battles.services.aftermath import Lot
-from battles.services.bargains import pay, require_payable
-from battles.services.chronicle import chronicle, log_staff, record_for_side, tell_sides, touch
+from battles.services.chronicle import (
+    chronicle,
+    log_staff,
+    record_for_side,
+    record_staff,
+    tell_sides,
+    touch,
+)
 from battles.services.conclusion import close_topic
 from battles.services.engagements import (
     close_offer,
@@ -23,13 +30,15 @@ from battles.services.engagements import (
 )
 from battles.services.posting import open_settlement, publish_proof
 from battles.services.sieges import allow
+from ledgers.access import may_act_for
 from ledgers.bundles import Bundle
 from ledgers.models import Cause, House
-from ledgers.services.deliveries import describe
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
-from warroom.accounts.viewer import require_staff
+from warroom.accounts.viewer import Viewer, require_staff
 from warroom.errors import Refusal
+from warroom.notices.services import notify
+from warroom.prose import render
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import signed_by
 
@@ -49,7 +58,22 @@ def add_post(*, actor: Member, topic: Topic, body: str) -> Post:
     sides = [topic.party(side).name for side in sides_held(actor, topic)]
     speaks_for = " and ".join(sides) or ("staff" if actor.is_staff else "")
     touch(topic)
-    return topic.posts.create(body=body, speaks_for=speaks_for, **signed_by(actor))
+    html = render(body, field="body")
+    return topic.posts.create(body=body, html=html, speaks_for=speaks_for, **signed_by(actor))
+
+
+@write_lock()
+def remove_post(*, actor: Member, post: Post, reason: str) -> None:
+    """Its words are erased. Who wrote it, who removed it and why all stay on the record."""
+    require_staff(actor)
+    reread(post)
+    if post.removed_by:
+        raise Refusal.stale(f"{post.removed_by} has already removed that post.")
+    post.body, post.html, post.removed_by = "", "", actor.username
+    post.save()
+    record_staff(post.topic, actor, f"Removed {post}", reason)
+    news = f"{post.topic}: staff removed your post. {reason}"
+    notify([post.actor], news, post.get_absolute_url(), but=actor)
 
 
 @write_lock()
@@ -67,12 +91,14 @@ def offer_terms(
     offer = _make_offer(actor, topic, side, "offered terms", outcome=outcome, text=text)
     if outcome == Offer.Outcome.GOES_ON and not topic.is_siege:
         raise Refusal("not_a_siege", "In a battle, accepted terms end the topic.", field="outcome")
-    sentences = []
-    for payer, bundle, field in ((side, gives, "give_goods"), (offer.to_side, asks, "ask_goods")):
-        if bundle:
-            require_payable(topic, payer, bundle, actor, accepting=False, field=field)
-            offer.promises_data[payer] = bundle.model_dump(mode="json")
-            sentences.append(f"{topic.party(payer)} hands over {describe(bundle)}.")
+    houses = bargains.houses_for(actor, topic, side)
+    offer.attacker_house, offer.defender_house = houses["attacker"], houses["defender"]
+    halves = ((side, gives, "give_goods"), (offer.to_side, asks, "ask_goods"))
+    sentences = [
+        bargains.promise(offer, actor, payer, bundle, field=field)
+        for payer, bundle, field in halves
+        if bundle
+    ]
     if castle_to and topic.castle and offer.yields_castle:
         if castle_to == topic.castle.house:
             raise Refusal("own_castle", f"{castle_to} holds the castle now.", field="castle_to")
@@ -80,7 +106,24 @@ def offer_terms(
         sentences.append(f"The castle passes to {castle_to}.")
     offer.promises_text = " ".join(sentences)
     offer.save()
+    bargains.ask_the_holders(offer, actor)
     return offer
+
+
+@write_lock()
+def agree_to_terms(*, actor: Member, offer: Offer) -> None:
+    """A holder's word that the House will pay its part, should the captain accept."""
+    bargains.require_holder_of_either(actor, offer)
+    _require_open(offer)
+    awaited = offer.awaited_houses
+    own = {side: house for side, house in awaited.items() if may_act_for(Viewer(actor), house)}
+    if not own:
+        raise Refusal.stale("These terms are not waiting for your word.")
+    for side, house in own.items():
+        bargains.give_word(offer, actor, side)
+        chronicle(offer.topic, actor, f"{house} agreed to its part of {offer}")
+        tell_sides(offer.topic, f"{house} agreed to its part of {offer}.", but=actor)
+    offer.save()
 
 
 @write_lock()
@@ -105,7 +148,8 @@ def challenge(
 @write_lock()
 def accept_offer(*, actor: Member, offer: Offer, champion: str = "", phrase: str = "") -> None:
     topic, side = offer.topic, offer.to_side
-    _require_open(actor, offer, side)
+    require_captain(actor, topic, side)
+    _require_open(offer)
     _require_parley(topic)
     close_offer(offer, Offer.State.ACCEPTED)
     record_for_side(topic, actor, side, f"accepted {offer}")
@@ -122,7 +166,8 @@ def accept_offer(*, actor: Member, offer: Offer, champion: str = "", phrase: str
 @write_lock()
 def refuse_offer(*, actor: Member, offer: Offer) -> None:
     side = offer.to_side
-    _require_open(actor, offer, side)
+    bargains.require_say(actor, offer, side)
+    _require_open(offer)
     close_offer(offer, Offer.State.REFUSED)
     record_for_side(offer.topic, actor, side, f"refused {offer}")
     tell_sides(offer.topic, f"the enemy refused {offer}.", but=actor, sides=(offer.on,))
@@ -130,7 +175,8 @@ def refuse_offer(*, actor: Member, offer: Offer) -> None:
 
 @write_lock()
 def withdraw_offer(*, actor: Member, offer: Offer) -> None:
-    _require_open(actor, offer, offer.on)
+    bargains.require_say(actor, offer, offer.on)
+    _require_open(offer)
     close_offer(offer, Offer.State.WITHDRAWN)
     record_for_side(offer.topic, actor, offer.on, f"withdrew {offer}")
 
@@ -147,7 +193,9 @@ def type_duel(*, actor: Member, duel: Engagement, dice: Mapping[str, Sequence[in
     typed.refuse_spares()
 
 
-def _make_offer(actor: Member, topic: Topic, side: Side, did: str, **fields: str) -> Offer:
+def _make_offer(
+    actor: Member, topic: Topic, side: Side, did: str, *, text: str, **fields: str
+) -> Offer:
     """Only one offer is open at a time. A new one counters the enemy's, or replaces one's own."""
     require_captain(actor, topic, side)
     _require_parley(topic)
@@ -156,11 +204,11 @@ def _make_offer(actor: Member, topic: Topic, side: Side, did: str, **fields: str
         close_offer(earlier, Offer.State.WITHDRAWN if is_own else Offer.State.COUNTERED)
     record_for_side(topic, actor, side, did)
     tell_sides(topic, f"{topic.party(side)} {did}.", but=actor, sides=(enemy_of(side),))
-    return topic.offers.create(side=side, **fields, **signed_by(actor))
+    html = render(text, field="text")
+    return topic.offers.create(side=side, text=text, html=html, **fields, **signed_by(actor))
 
 
-def _require_open(actor: Member, offer: Offer, side: Side) -> None:
-    require_captain(actor, offer.topic, side)
+def _require_open(offer: Offer) -> None:
     reread(offer)
     if not offer.is_open:
         raise Refusal.stale(f"That offer is no longer open: it was {offer.state}.")
@@ -179,7 +227,7 @@ def _carry_out(offer: Offer, actor: Member) -> None:
     topic, summary = offer.topic, f"Terms are agreed. {offer.terms}. {offer.promises_text}".strip()
     cause = Cause.SIEGE if topic.is_siege else Cause.BATTLE
     journal = Journal(cause, actor=actor, about=topic, reason=summary, source=f"offer:{offer.pk}")
-    pay(journal, offer, actor)
+    bargains.pay(journal, offer, actor)
     if offer.outcome == Offer.Outcome.GOES_ON:
         chronicle(topic, None, summary)
         tell_sides(topic, summary, but=actor)

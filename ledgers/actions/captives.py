@@ -8,6 +8,7 @@ from ledgers.access import require_holder
 from ledgers.actions.base import HolderAction, LedgerAction
 from ledgers.actions.bundles import BundleFields
 from ledgers.actions.fields import offer_captives, pick_house
+from ledgers.actions.offering import offer_only
 from ledgers.bundles import Bundle
 from ledgers.models import Character, Deal, House
 from ledgers.services import deals, petitions
@@ -36,6 +37,9 @@ class ProposeDeal(HolderAction, BundleFields):
 
     @cached_property
     def chosen_partner(self) -> House | None:
+        return self.offer_bundles()
+
+    def offer_bundles(self) -> House | None:
         slug = str(self["partner"].value() or "")
         partner = House.objects.filter(slug=slug).first() if slug.isprintable() else None
         if partner:
@@ -101,7 +105,7 @@ class CaptivesForm(HolderAction):
             held.update(force.captives)
         offer_captives(self.fields["captives"], held)
         prisoners = Character.objects.filter(force__house=self.subject, state="captive")
-        offer(self.fields["characters"], prisoners)
+        offer_only(self.fields["characters"], prisoners)
 
     def chosen(self, data: dict[str, Any]) -> Bundle:
         return Bundle(

@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from ledgers.bundles import Bundle
-from ledgers.models.forces import Force
+from ledgers.models.forces import Castle, Force
 from ledgers.models.realm import House
 from warroom.world.models import Signed
 
@@ -62,6 +62,7 @@ class Deal(Signed):
     asks_data = models.JSONField()
     summary = models.TextField()
     text = models.TextField(blank=True)
+    html = models.TextField(blank=True)  # the text, rendered once
     state = models.CharField(max_length=10, choices=State, default=State.OPEN, db_index=True)
 
     class Meta:
@@ -80,3 +81,7 @@ class Deal(Signed):
             (self.proposer, Bundle.model_validate(self.gives_data), self.partner),
             (self.partner, Bundle.model_validate(self.asks_data), self.proposer),
         ]
+
+    @property
+    def castles(self) -> models.QuerySet[Castle]:
+        return Castle.objects.filter(pk__in=[pk for _, it, _ in self.promises for pk in it.castles])

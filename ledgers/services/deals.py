@@ -3,22 +3,22 @@
 from ledgers.access import require_holder
 from ledgers.bundles import Bundle
 from ledgers.models import Cause, Character, Deal, House
-from ledgers.services.captives import free_character, free_men
+from ledgers.services.captives import free_character, free_men_from
 from ledgers.services.deliveries import (
     Purse,
-    captive_men_in,
-    deliver,
+    captives_by_house,
     describe,
     disband_the_emptied,
     require_captive_of,
-    require_deliverable,
 )
+from ledgers.services.exchanges import exchange, require_deliverable
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
 from ledgers.signals import ledgers_edited
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
 from warroom.notices.services import notify
+from warroom.prose import render
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import signed_by
 
@@ -39,9 +39,11 @@ def propose_deal(
         gives_data=gives.model_dump(mode="json"),
         asks_data=asks.model_dump(mode="json"),
         text=text,
+        html=render(text, field="text"),
         **signed_by(actor),
     )
-    _require_deliverable(deal, actor, accepting=False)
+    for giver, bundle, _ in deal.promises:
+        require_deliverable(actor, Purse.of(giver), bundle)
     deal.summary = " ".join(
         f"{giver} hands over {describe(bundle)}." for giver, bundle, _ in deal.promises if bundle
     )
@@ -55,14 +57,11 @@ def propose_deal(
 @write_lock()
 def accept_deal(*, actor: Member, deal: Deal) -> None:
     _close(actor, deal, deal.partner, Deal.State.ACCEPTED)
-    _require_deliverable(deal, actor, accepting=True)
     frees_anyone = any(bundle.captives or bundle.characters for _, bundle, _ in deal.promises)
     cause = Cause.RANSOM if frees_anyone else Cause.TRADE
     journal = Journal(cause, actor=actor, about=deal, source=f"deal:{deal.pk}")
-    for giver, bundle, receiver in deal.promises:
-        reread(giver, receiver)
-        deliver(journal, bundle, Purse.of(giver), Purse.of(receiver))
-    disband_the_emptied(deal.proposer, deal.partner)
+    gives, asks = ((Purse.of(giver), bundle) for giver, bundle, _ in deal.promises)
+    exchange(journal, actor, gives, asks)
     ledgers_edited.send(Deal, actor=actor)
 
 
@@ -83,20 +82,16 @@ def release(*, actor: Member, house: House, captives: Bundle) -> None:
         raise Refusal("nothing_chosen", "Choose who goes free.")
     summary = f"released {describe(captives)}"
     journal = Journal(Cause.RELEASE, actor=actor, reason=f"{house} {summary}")
-    for force, own_house, men in captive_men_in(captives, Purse.of(house)):
-        free_men(journal, force, own_house, men)
+    for own_house, men in captives_by_house(captives.captives).items():
+        if not men:
+            continue
+        free_men_from(journal, Purse.of(house).captives_to_give(own_house, men), own_house)
         notify(own_house.holders.all(), f"{house} {summary}.", own_house.get_absolute_url())
     for character in Character.objects.filter(pk__in=captives.characters):
         require_captive_of(house, character)
         free_character(journal, character)
     disband_the_emptied(house)
     record_if_standing_in(actor, house, summary, house)
-
-
-def _require_deliverable(deal: Deal, actor: Member, *, accepting: bool) -> None:
-    """Both must hold what they promised before anything moves, so neither pays with the other's."""
-    for giver, bundle, receiver in deal.promises:
-        require_deliverable(bundle, Purse.of(giver), Purse.of(receiver), actor, accepting=accepting)
 
 
 def _close(actor: Member, deal: Deal, house: House, state: Deal.State) -> None:

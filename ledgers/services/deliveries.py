@@ -1,45 +1,64 @@
-"""Carrying out a promise between two Houses. These are steps of services that hold the lock."""
+"""What a House can hand over, from where, and where it is paid. Callers hold the lock."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from django.db import transaction
-
-from ledgers.access import sees_ledger
 from ledgers.bundles import Bundle
-from ledgers.models import Castle, Cause, Character, Force, House, Resource
+from ledgers.models import Castle, Character, Claim, Force, House, Place
 from ledgers.parts import Part
-from ledgers.services.captives import capture_character, free_character, free_men
-from ledgers.services.castles import pass_castle
-from ledgers.services.forces import disband_if_empty, require_free, require_goods
-from ledgers.services.journal import Journal
-from warroom.accounts.models import Member
-from warroom.accounts.viewer import Viewer
+from ledgers.services.captives import nearest_land
+from ledgers.services.forces import disband_if_empty, new_force
 from warroom.errors import Refusal
 from warroom.words import listed
 
 
 @dataclass(frozen=True)
 class Purse:
-    """Where a House pays goods from, and is paid into, best first."""
+    """A House as one party to an exchange. Its forces are read afresh at each use."""
 
     house: House
-    forces: Sequence[Force]
+    # Their contents pass to the other party in any case, so they neither pay nor are paid.
+    forfeit: Sequence[Force] = ()
+
+    # The rest is for terms in a topic.
+    at_hand: Sequence[Force] = ()  # within reach, though they are fighting or besieged
+    is_cut_off: bool = False  # from all its other forces
+    surrendering: Sequence[Force] = ()
+    allies: Sequence[House] = ()  # whose captives it sets free
+    claim: Claim | None = None  # its commanders under this one can be hostages
 
     @classmethod
     def of(cls, house: House) -> Self:
-        """Its seat comes first. A besieged castle and a force in battle are out of reach."""
-        forces = house.forces.active().select_related("claim", "castle__blockade")
-        within_reach = [it for it in forces if not it.is_besieged and not it.is_fighting]
-        seat = house.seat.garrison_id if house.seat else None
-        within_reach.sort(key=lambda it: (it.pk != seat, not it.is_garrison, bool(it.claim)))
-        return cls(house, within_reach)
+        return cls(house)
+
+    @property
+    def forces(self) -> list[Force]:
+        """Its seat comes before the rest, and a lent force last of all."""
+        forces = self.house.forces.active().select_related("claim", "castle__blockade")
+        open_to_trade = [it for it in forces if not it.is_besieged and not it.is_fighting]
+        seat = House.objects.values_list("seat__garrison", flat=True).get(pk=self.house.pk)
+        open_to_trade.sort(key=lambda it: (it.pk != seat, not it.is_garrison, bool(it.claim)))
+        within_reach = [*self.at_hand, *([] if self.is_cut_off else open_to_trade)]
+        return self._in_order(within_reach)
 
     @property
     def gaolers(self) -> list[Force]:
         """Captives can change hands at any time, so every force counts."""
-        return list(dict.fromkeys([*self.forces, *self.house.forces.active()]))
+        return self._in_order([*self.forces, *self.house.forces.active()])
+
+    def goods_to_pay(self, slug: str, amount: int) -> list[tuple[Force, int]]:
+        what = Part(goods={slug: amount})
+        return self._gather(self.forces, amount, what, lambda it: it.amounts.get(slug, 0))
+
+    def captives_to_give(self, house: House, men: int) -> list[tuple[Force, int]]:
+        what = Part(captives={house: men})
+        return self._gather(self.gaolers, men, what, lambda it: it.captives.get(house, 0))
+
+    def safest_of(self, forces: Sequence[Force]) -> Force:
+        """The first that it will keep, or else a new army."""
+        kept = next((it for it in forces if it not in self.surrendering), None)
+        return kept or new_force(self.house, Force.Kind.ARMY, self._camp())
 
     def first_of(self, forces: Sequence[Force]) -> Force:
         if not forces:
@@ -47,28 +66,34 @@ class Purse:
             raise Refusal("besieged", message, field="house")
         return forces[0]
 
+    def _in_order(self, forces: Sequence[Force]) -> list[Force]:
+        kept = [it for it in dict.fromkeys(forces) if it not in self.forfeit]
+        return sorted(kept, key=lambda it: it.lent_to_id is not None)
 
-def deliver(journal: Journal, bundle: Bundle, giver: Purse, receiver: Purse) -> None:
-    """Captives who reach their own House go free."""
-    require_goods(bundle.goods)
-    for slug, amount in bundle.goods.items():
-        what = Part(goods={slug: amount})
-        for force, share in _gather(giver.house, giver.forces, amount, what, _stock_of(slug)):
-            journal.move(force, receiver.first_of(receiver.forces), slug, share)
-    for force, house, men in captive_men_in(bundle, giver):
-        if house == receiver.house:
-            free_men(journal, force, house, men)
-        else:
-            gaoler = receiver.first_of(receiver.gaolers)
-            journal.move(force, gaoler, Resource.CAPTIVES, men, of_house=house)
-    for character in Character.objects.filter(pk__in=bundle.characters):
-        _deliver_character(journal, character, giver.house, receiver)
-    for castle in Castle.objects.filter(pk__in=bundle.castles):
-        if castle.house != giver.house:
-            message = f"{giver.house} does not hold {castle}, so cannot hand it over."
-            raise Refusal("not_held", message)
-        require_free(castle.garrison)
-        pass_castle(journal, castle, receiver.house)
+    def _camp(self) -> Place:
+        for force in (*self.at_hand, *self.forfeit, *self.house.forces.active()):
+            return nearest_land(force, self.house)
+        dry = Place.objects.exclude(terrain=Place.Terrain.SEA)
+        return dry.filter(region=self.house.region).first() or dry[0]
+
+    def _gather(
+        self, sources: Sequence[Force], amount: int, what: Part, held: Callable[[Force], int]
+    ) -> list[tuple[Force, int]]:
+        if (total := sum(map(held, sources))) < amount:
+            message = f"{self.house} cannot hand over {what}: it has {total:,} within reach."
+            lost = next((getattr(it, "castle", it) for it in self.forfeit if held(it)), None)
+            why = (
+                f"What {lost} holds goes with it, and cannot be paid as well."
+                if lost
+                else "Only what is still held can change hands."
+            )
+            raise Refusal("not_held", f"{message} {why}")
+        shares = []
+        for force in sources:
+            if share := min(amount, held(force)):
+                amount -= share
+                shares.append((force, share))
+        return shares
 
 
 def disband_the_emptied(*houses: House) -> None:
@@ -76,39 +101,10 @@ def disband_the_emptied(*houses: House) -> None:
         disband_if_empty(force)
 
 
-def require_deliverable(
-    bundle: Bundle,
-    giver: Purse,
-    receiver: Purse,
-    actor: Member,
-    *,
-    accepting: bool,
-    field: str = "",
-) -> None:
-    """Tries the delivery and undoes it, so that an offer is held to the very same rules.
-
-    A hidden ledger is not tried until the acceptance, or offers could be used to sound it out.
-    """
-    is_seen = sees_ledger(Viewer(actor), giver.house)
-    if not is_seen and not accepting:
-        require_goods(bundle.goods)
-        return
-    try:
-        with transaction.atomic():
-            deliver(Journal(Cause.TRADE, actor=None), bundle, giver, receiver)
-            transaction.set_rollback(True)
-    except Refusal as refusal:
-        message = (
-            refusal.message if is_seen else f"{giver.house} cannot hand over what it promised."
-        )
-        raise Refusal(refusal.code, message, field=field) from None
-
-
 def captive_men_in(bundle: Bundle, captor: Purse) -> Iterator[tuple[Force, House, int]]:
     """Which force holds how many of the bundle's captives, of which House."""
     for house, men in captives_by_house(bundle.captives).items():
-        what = Part(captives={house: men})
-        for force, share in _gather(captor.house, captor.gaolers, men, what, _captives_of(house)):
+        for force, share in captor.captives_to_give(house, men):
             yield force, house, share
 
 
@@ -133,43 +129,11 @@ def captives_by_house(by_slug: dict[str, int]) -> dict[House, int]:
 def describe(bundle: Bundle) -> str:
     stores = Part(goods=bundle.goods, captives=captives_by_house(bundle.captives))
     characters = Character.objects.filter(pk__in=bundle.characters)
+    castles = Castle.objects.filter(pk__in=bundle.castles)
     return listed(
         [
             *stores.pieces(),
             *(it if it.is_captive else f"{it} as a hostage" for it in characters),
-            *(f"the castle {it}" for it in Castle.objects.filter(pk__in=bundle.castles)),
+            *(f"the castle {it} with its stores" for it in castles),
         ]
     )
-
-
-def _stock_of(slug: str) -> Callable[[Force], int]:
-    return lambda force: force.amounts.get(slug, 0)
-
-
-def _captives_of(house: House) -> Callable[[Force], int]:
-    return lambda force: force.captives.get(house, 0)
-
-
-def _gather(
-    giver: House, sources: Sequence[Force], amount: int, what: Part, held: Callable[[Force], int]
-) -> Iterator[tuple[Force, int]]:
-    if (total := sum(map(held, sources))) < amount:
-        message = f"{giver} cannot hand over {what}: it has {total:,} within reach."
-        raise Refusal("not_held", f"{message} Only what is still held can change hands.")
-    for force in sources:
-        if share := min(amount, held(force)):
-            amount -= share
-            yield force, share
-
-
-def _deliver_character(
-    journal: Journal, character: Character, giver: House, receiver: Purse
-) -> None:
-    if character.is_free and character.house == giver:
-        require_free(character)
-    else:
-        require_captive_of(giver, character)
-    if character.house == receiver.house:
-        free_character(journal, character)
-    else:
-        capture_character(journal, character, receiver.first_of(receiver.gaolers))

@@ -33,6 +33,7 @@ def one_of_everything(cast):
     tallies.add_modifier(battle=battle, side="attacker", name="Mud", amount=-1, **cast.by_staff)
     tallies.dispute_tally(actor=cast.ned, battle=battle, side="defender", version=2, note="No")
     parley.offer_terms(actor=cast.ned, topic=battle.topic, side="defender", outcome="peace")
+    parley.add_post(actor=cast.ned, topic=battle.topic, body="Yield!")
     holders.ask_for_house(actor=cast.ned, house=cast.tully)
     gift = {"gives": Bundle(goods={"gold": 1}), "asks": Bundle()}
     deals.propose_deal(actor=cast.ned, house=cast.stark, partner=cast.tully, **gift)

@@ -97,6 +97,7 @@ def _battles(cast):
         "offer": parley.offer_terms(
             actor=ned, topic=battle.topic, side="defender", outcome="peace"
         ),
+        "post": parley.add_post(actor=ned, topic=battle.topic, body="Yield!"),
         "hidden_battle": cast.battle(100, 100, is_hidden=True).topic,
         "siege": cast.siege(),
         "war": wars.save_war(actor=staff, name="War", first_houses=[], second_houses=[]),

@@ -4,22 +4,18 @@ import secrets
 from datetime import UTC, datetime
 from typing import Any
 
-import nh3
 from django import template
 from django.template import Context
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
 
+from warroom.prose import render_or_quote
 from warroom.words import duration, noun_for
 
 register = template.Library()
 register.filter(duration)
 register.filter(noun_for)
-
-# This preset escapes raw HTML. Images are off, as they would tell a stranger who reads a post.
-_markdown = MarkdownIt("js-default", {"breaks": True}).disable("image")
 
 
 @register.filter
@@ -49,9 +45,7 @@ def link(row: Any) -> str:
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    html = _markdown.render(text)
-    schemes = {"http", "https", "mailto"}
-    return mark_safe(nh3.clean(html, url_schemes=schemes, link_rel="nofollow noopener ugc"))
+    return mark_safe(render_or_quote(text))
 
 
 @register.filter
