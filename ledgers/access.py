@@ -6,7 +6,7 @@ from typing import Self
 from django.db.models import Case, F, Q, QuerySet, TextField, Value, When
 from django.db.models.expressions import Combinable
 
-from ledgers.models import Deal, Entry, Force, House, Movement, Veil
+from ledgers.models import Castle, Deal, Dragon, Entry, Force, House, Movement, Veil
 from ledgers.models.forces import ForceQuerySet
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
@@ -85,6 +85,14 @@ def of_a_visible_force(viewer: Viewer, through: str = "") -> Q:
         return Q()
     borrowed = Q(**{f"{through}lent_to": viewer.member}) if viewer.member else Q(pk__in=[])
     return of_a_visible_ledger(viewer, f"{through}house") | borrowed
+
+
+def visible_castles(viewer: Viewer) -> QuerySet[Castle]:
+    return Castle.objects.filter(of_a_visible_ledger(viewer, "garrison__house"))
+
+
+def visible_dragons(viewer: Viewer) -> QuerySet[Dragon]:
+    return Dragon.objects.filter(of_a_visible_ledger(viewer))
 
 
 def visible_movements(viewer: Viewer) -> QuerySet[Movement]:

@@ -54,7 +54,7 @@ class RemovePost(StaffAction[Post]):
         return Done.at(self.subject, "The post is removed.")
 
 
-class OfferTerms(CaptainAction[Topic], BundleFields):
+class OfferTerms(BundleFields, CaptainAction[Topic]):
     """If the enemy accepts, the site carries them out. They replace any offer that is open."""
 
     route = "topics/<int:pk>/terms/new/"

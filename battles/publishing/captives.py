@@ -15,9 +15,7 @@ def captives_of(topic: Topic) -> list[Section]:
     """Only of ledgers that anyone may read, whoever asks, since a post is for passing on."""
     if topic.state != Topic.State.FINISHED:
         return []
-    fights = topic.engagements.only("topic", "number", "kind")
-    urls = {topic.get_absolute_url(), *(it.get_absolute_url() for it in fights)}
-    postings = Posting.objects.filter(url__in=urls, undone_by=None)
+    postings = Posting.objects.filter(topic_id=topic.pk, undone_by=None)
     taken = [*_men(postings), *_characters(postings)]
     return [[Line(f"Taken captive: {listed(taken)}.")]] if taken else []
 

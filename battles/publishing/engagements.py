@@ -43,7 +43,7 @@ def turn_section(turn: Turn) -> Section:
 
 def result_section(engagement: Engagement) -> Section:
     heading = Heading(f"{engagement.name}: the result")
-    if not engagement.outcome:
+    if not engagement.outcome or engagement.stage == Engagement.Stage.VOID:
         return [Line(f"{engagement.name}: {engagement.get_stage_display().lower()}.")]
     blocks: list[Block] = [heading]
     if blow := engagement.blow:

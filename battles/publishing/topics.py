@@ -64,7 +64,7 @@ def _whole_topic(topic: Topic, site: str) -> list[Section]:
         return framed(topic, site, _whole_siege(topic))
     battle = _engagement(topic, None)
     body = [*_duels(topic), *engagements.whole(battle)]
-    if topic.outcome and topic.outcome != battle.outcome:
+    if topic.state == Topic.State.VOID or topic.outcome not in ("", battle.outcome):
         body.append([Strong(topic.outcome)])
     return framed(topic, site, [*body, *captives_of(topic)], battle)
 

@@ -104,7 +104,7 @@ def _gather_lone_commanders(
 ) -> None:
     """One who came alone leaves with the army, and with their own House's if it has one."""
     reread(*forces)
-    left = [force for force in forces if force.men or force.ships]
+    left = sorted((it for it in forces if it.men or it.ships), key=lambda it: bool(it.lent_to_id))
     for character in Character.objects.filter(pk__in=_commanders(topic, side), force=None):
         if company := [it for it in left if it.house_id == character.house_id] or left:
             journal.set(character, force=company[0], place=None)

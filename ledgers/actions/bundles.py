@@ -8,17 +8,18 @@ from django.db.models import Q
 
 from ledgers.access import sees_ledger
 from ledgers.actions.fields import offer_captives, offer_goods
-from ledgers.actions.offering import offer_only
 from ledgers.bundles import Bundle
 from ledgers.models import Castle, Character, House
 from ledgers.services.deliveries import Purse
 from warroom.accounts.viewer import Viewer
-from warroom.web.fields import Amounts, PickMany
+from warroom.web.fields import Amounts, PickMany, offer
 
 _WHO_IS_LEFT_OUT = "Nobody who commands in another battle can be handed over until it ends."
 
 
 class BundleFields(forms.Form):
+    """Listed before the action among a form's bases, so that its offers are made in time."""
+
     give_goods = Amounts(label="Goods")
     give_captives = Amounts(label="Captives")
     give_characters = PickMany(Character.objects.all(), label="Captive characters and hostages")
@@ -39,7 +40,7 @@ class BundleFields(forms.Form):
 
     def offer_nothing(self, prefix: str) -> None:
         for name in ("characters", "castles"):
-            offer_only(self.fields[f"{prefix}_{name}"], [])
+            offer(self.fields[f"{prefix}_{name}"], [])
 
     def offer_bundle(self, prefix: str, purse: Purse, viewer: Viewer) -> None:
         house = purse.house
@@ -59,13 +60,11 @@ class BundleFields(forms.Form):
         people = Character.objects.filter(held | kin)
         able = [it for it in people if it.claim is None or it.claim == purse.claim]
         field = self.fields[f"{prefix}_characters"]
-        offer_only(
-            field, able, lambda it: f"{it}, {'a captive' if it.is_captive else 'as a hostage'}"
-        )
+        offer(field, able, lambda it: f"{it}, {'a captive' if it.is_captive else 'as a hostage'}")
         if len(able) < len(people):
             self[f"{prefix}_characters"].help_text, field.widget.is_empty = _WHO_IS_LEFT_OUT, False
         castles = Castle.objects.filter(garrison__house=house, garrison__claim=None)
-        offer_only(self.fields[f"{prefix}_castles"], castles, lambda it: f"{it}, with its stores")
+        offer(self.fields[f"{prefix}_castles"], castles, lambda it: f"{it}, with its stores")
 
     def _offer_blindly(self, prefix: str, house: House, viewer: Viewer) -> None:
         """Of a hidden ledger, a holder knows only that it may hold their own people."""
@@ -75,8 +74,8 @@ class BundleFields(forms.Form):
             (it.slug, it.name, None) for it in own
         )
         kin = Character.objects.filter(house__in=own, force__house=house, state="captive")
-        offer_only(self.fields[f"{prefix}_characters"], kin)
-        offer_only(self.fields[f"{prefix}_castles"], [])
+        offer(self.fields[f"{prefix}_characters"], kin)
+        offer(self.fields[f"{prefix}_castles"], [])
 
     def take_bundle(self, prefix: str, data: dict[str, Any]) -> Bundle:
         return Bundle(

@@ -8,7 +8,6 @@ from ledgers.access import require_holder
 from ledgers.actions.base import HolderAction, LedgerAction
 from ledgers.actions.bundles import BundleFields
 from ledgers.actions.fields import offer_captives, pick_house
-from ledgers.actions.offering import offer_only
 from ledgers.bundles import Bundle
 from ledgers.models import Character, Deal, House
 from ledgers.services import deals, petitions
@@ -18,7 +17,7 @@ from warroom.web.actions import Done
 from warroom.web.fields import Amounts, Markdown, PickMany, offer
 
 
-class ProposeDeal(HolderAction, BundleFields):
+class ProposeDeal(BundleFields, HolderAction):
     """A ransom, an exchange or any other trade. If they accept, the site carries it out."""
 
     route = "houses/<slug:slug>/deals/new/"
@@ -105,7 +104,7 @@ class CaptivesForm(HolderAction):
             held.update(force.captives)
         offer_captives(self.fields["captives"], held)
         prisoners = Character.objects.filter(force__house=self.subject, state="captive")
-        offer_only(self.fields["characters"], prisoners)
+        offer(self.fields["characters"], prisoners)
 
     def chosen(self, data: dict[str, Any]) -> Bundle:
         return Bundle(

@@ -9,7 +9,7 @@ from ledgers.actions.base import LedgerAction
 from ledgers.models import Character, Dragon, Force, Good, House
 from ledgers.parts import Part
 from ledgers.services.deliveries import captives_by_house
-from ledgers.services.forces import may_join
+from ledgers.services.forces import may_join, may_summon
 from warroom.accounts.models import Member
 from warroom.web.fields import Amounts, Number, Pick, PickMany, offer
 
@@ -62,7 +62,9 @@ class PartForm(LedgerAction[Force]):
         offer_captives(fields["captives"], force.captives)
         offer(fields["dragons"], force.dragons.all(), lambda it: f"{it} ({it.size}, {it.state})")
         kin = force.house.characters.exclude(force=force).select_related("force")
-        nearby = [character for character in kin if may_join(character, force)]
+        nearby = [
+            it for it in kin if may_join(it, force) and may_summon(self.actor, it, force.house)
+        ]
         offer(fields["characters"], [*force.characters.all(), *nearby])
 
     def take_part(self, data: dict[str, Any]) -> Part:

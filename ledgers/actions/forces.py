@@ -5,15 +5,13 @@ from typing import Any
 from ledgers.access import may_command, require_command, require_holder
 from ledgers.actions.base import LedgerAction
 from ledgers.actions.fields import PartForm, force_label, pick_member
-from ledgers.actions.offering import offer_only
 from ledgers.models import Force
 from ledgers.selectors.forces import free_forces_beside
 from ledgers.services import regrouping
-from ledgers.services.forces import may_join, may_summon
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
 from warroom.web.actions import Done
-from warroom.web.fields import Name, Pick
+from warroom.web.fields import Name, Pick, offer
 
 
 def _commanded_beside(actor: Member, force: Force) -> list[Force]:
@@ -36,11 +34,7 @@ class Transfer(PartForm):
 
     def prepare(self) -> None:
         super().prepare()
-        force = self.subject
-        offer_only(self.fields["target"], _commanded_beside(self.actor, force), force_label)
-        kin = force.house.characters.exclude(force=force).select_related("force")
-        near = [it for it in kin if may_join(it, force) and may_summon(self.actor, it, force.house)]
-        offer_only(self.fields["characters"], [*force.characters.all(), *near])
+        offer(self.fields["target"], _commanded_beside(self.actor, self.subject), force_label)
 
     def perform(self, data: dict[str, Any]) -> Done:
         part = self.take_part(data)
@@ -64,7 +58,7 @@ class Merge(LedgerAction[Force]):
     def prepare(self) -> None:
         beside = _commanded_beside(self.actor, self.subject)
         alike = [force for force in beside if force.is_fleet == self.subject.is_fleet]
-        offer_only(self.fields["target"], alike, force_label)
+        offer(self.fields["target"], alike, force_label)
 
     def perform(self, data: dict[str, Any]) -> Done:
         regrouping.merge(actor=self.actor, source=self.subject, **data)

@@ -7,10 +7,10 @@ from ledgers.access import require_command
 from ledgers.actions.base import LedgerAction
 from ledgers.actions.fields import PartForm
 from ledgers.models import House, Movement, Place
-from ledgers.models.named import name_key
 from ledgers.selectors.forces import places_open_to
 from ledgers.services import movements
 from ledgers.sheets.lists import PastedList, Troops, read_list, totals
+from ledgers.sheets.names import house_likeness
 from warroom.errors import Refusal
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Line, Link, Moment, Pick, Reason, offer
@@ -76,9 +76,10 @@ class RequestMovement(PartForm):
 
     def _fill_from(self, lines: list[Troops], data: dict[str, Any]) -> None:
         force, amounts = self.subject, totals(lines)
-        keys = {name_key(line.name) for line in lines}
-        keys |= {key.removeprefix("house ") for key in keys}
-        if other := House.objects.filter(key__in=keys).exclude(pk=force.house_id).first():
+        named = {house_likeness(line.name) for line in lines} - {house_likeness(force.house.name)}
+        if other := next(
+            (it for it in House.objects.all() if house_likeness(it.name) in named), None
+        ):
             message = f"{force} is {force.house}'s. {other} moves its own men, from its own page."
             raise Refusal("other_house", message, field="troops")
         for resource, amount in amounts.items():

@@ -28,6 +28,8 @@ def add_character(
     """A member's own character waits for approval. One that staff make needs none."""
     if player != actor:
         require_staff(actor)
+    if house and house.is_extinct:
+        raise Refusal("extinct", f"{house} is extinct, and can have no characters.", field="house")
     character = Character(player=player, house=house, place=place, is_dwarf=is_dwarf)
     save_changes(character, {"name": name})
     if actor.is_staff:
@@ -124,7 +126,7 @@ def _start_at_home(character: Character) -> None:
     """One who is nowhere yet joins the House's seat, or else its first force that is not busy."""
     house = character.house
     if house and not character.force:
-        idle = house.forces.active().filter(claim=None).first()
+        idle = house.forces.active().filter(claim=None, lent_to=None).first()
         home = house.seat.garrison if house.seat else idle
         if home and character.place in (None, home.place):
             character.force, character.place = home, None

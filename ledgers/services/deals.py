@@ -81,12 +81,13 @@ def release(*, actor: Member, house: House, captives: Bundle) -> None:
     if not captives:
         raise Refusal("nothing_chosen", "Choose who goes free.")
     summary = f"released {describe(captives)}"
-    journal = Journal(Cause.RELEASE, actor=actor, reason=f"{house} {summary}")
+    journal = Journal(Cause.RELEASE, actor=actor, reason=f"{house} {summary}", house=house)
     for own_house, men in captives_by_house(captives.captives).items():
         if not men:
             continue
         free_men_from(journal, Purse.of(house).captives_to_give(own_house, men), own_house)
-        notify(own_house.holders.all(), f"{house} {summary}.", own_house.get_absolute_url())
+        freed = describe(Bundle(captives={own_house.slug: men}))
+        notify(own_house.holders.all(), f"{house} released {freed}.", own_house.get_absolute_url())
     for character in Character.objects.filter(pk__in=captives.characters):
         require_captive_of(house, character)
         free_character(journal, character)

@@ -13,12 +13,13 @@ from battles.games.azgh_raban.scenario import MAX_ROUNDS
 from battles.games.beer_cart.proof import MAX_STEPS
 from battles.rules import limits, tally
 from battles.scenarios.siege import MAX_DAYS
-from ledgers.sheets import grids, lists, reading, unpacking
+from ledgers.sheets import grids, lists, reading, row_numbers, unpacking
 from tests.commands import ROOT
-from warroom import files
+from warroom import files, prose
 from warroom.numbers import MAX_NUMBER
 from warroom.web.bodies import MAX_REQUEST_BYTES
 from warroom.web.server import MAX_RECEIVED_BYTES
+from warroom.world.models import STOPPAGES_KEPT
 
 
 def rate(text):
@@ -39,6 +40,9 @@ def test_the_table_is_the_codes():
         "A body that `warroom serve` receives before it cuts the sender off": size(
             MAX_RECEIVED_BYTES
         ),
+        "Characters in the list of rows to leave out": row_numbers.MAX_TYPED,
+        "Characters of HTML that a post, terms or a deal lays out to": prose.MAX_HTML_CHARACTERS,
+        "Pauses and outages that deadlines leave out, the latest first": STOPPAGES_KEPT,
         "Sign-ups from an address": rate(accounts["signup"]),
         "Sign-ins from an address": rate(accounts["login"]),
         "Wrong passwords from an address": rate(failed["ip"]),

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
-from battles.models import Command, Engagement, Party, Topic, Wait
+from battles.models import Command, Engagement, Offer, Party, Topic, Wait
 from battles.selectors.topics import open_topics
 from battles.selectors.waiting import Step, steps_in
 from ledgers.models import Castle, Character, Deal, Dragon, HouseRequest, Movement, Petition
@@ -37,7 +37,10 @@ class Row:
 def steps_of(member: Member) -> list[Row]:
     captained = Party.objects.filter(captain=member).values("topic")
     commanded = Command.objects.filter(character__player=member).values("engagement__topic")
-    topics = open_topics(Viewer(member)).filter(Q(pk__in=captained) | Q(pk__in=commanded))
+    is_asked = Q(attacker_house__holders=member) | Q(defender_house__holders=member)
+    asked = Offer.objects.filter(is_asked, state=Offer.State.OPEN).values("topic")
+    involved = Q(pk__in=captained) | Q(pk__in=commanded) | Q(pk__in=asked)
+    topics = open_topics(Viewer(member)).filter(involved)
     return _step_rows([step for step in steps_in(topics) if step.who == member])
 
 
@@ -61,6 +64,7 @@ def _may_need_staff() -> set[int]:
     queries = (
         Wait.objects.filter(is_late=True),
         Party.objects.filter(is_open, captain=None),
+        Offer.objects.filter(state=Offer.State.OPEN),
         battles.filter(typed_dice=True),
         battles.filter(Q(tallies__disputes__is_open=True) | unplayed, stage=Engagement.Stage.TALLY),
     )

@@ -19,9 +19,10 @@ from django.shortcuts import get_object_or_404
 from django.utils.text import camel_case_to_spaces
 
 from warroom.accounts.models import Member
-from warroom.accounts.viewer import require_staff
+from warroom.accounts.viewer import Viewer, require_staff
 from warroom.errors import Refusal
 from warroom.web.paging import MAX_ID
+from warroom.web.visible import keep_to_the_known
 
 Subject = TypeVar("Subject")
 
@@ -89,6 +90,11 @@ class Action(forms.Form, Generic[Subject]):
             if isinstance(self.subject, models.Model):
                 self.subject.refresh_from_db()  # the service may have edited it before refusing
             raise
+
+    def full_clean(self) -> None:
+        for field in self.fields.values() if self.is_bound and not self.actor.is_staff else ():
+            keep_to_the_known(field, Viewer(self.actor))
+        super().full_clean()
 
     def _drawn(self, name: str) -> str | None:
         """The field, if a page has a place for its message."""
