@@ -1,6 +1,6 @@
-"""Whole wars through the services, with the audit after every step.
+"""Whole wars through the API, with every step held to the laws in `war_machine/laws`.
 
-WARROOM_WARS=200 plays that many wars in place of a few, and each run then plays new ones.
+WARROOM_WARS=20 plays that many long wars in place of one short one, and new ones at each run.
 """
 
 import os
@@ -11,28 +11,44 @@ from django.db import connection
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from tests.war_machine import War
+from tests.war_machine.actions import CHANGE_NO_LEDGER, every_action, is_excused
+from tests.war_machine.deck import CARDS
+from tests.war_machine.machine import MOST_STEPS, War
 
 WARS = int(os.environ.get("WARROOM_WARS") or 0)
 
-MUST_BE_REACHED = {
-    *("settled field", "settled naval", "settled breach", "settled duel"),
-    *("correct", "void_topic", "leave_field", "accept_deal", "advance_day", "accept_movement"),
+DRAWN = {action for card in CARDS for action in card.actions}
+# A law that never met its case would pass for nothing.
+CASES = {
+    *(f"deal that gave {it}" for it in ("goods or men", "a character", "a castle")),
+    *(f"offer that gave {it}" for it in ("goods or men", "a character", "a castle")),
+    *(f"a correction that left a settled {it} alone" for it in ("field", "naval", "storm")),
+    "a correction that changed the result",
+    "VoidTopic that put a force back on the road",
+    "a refusal",
 }
 
 
+def test_every_action_is_drawn_or_changes_no_ledger():
+    """Give a new action a move in `war_machine/moves`, or a reason in `war_machine/actions.py`."""
+    actions = every_action()
+    assert {name for name, it in actions.items() if not is_excused(it)} == DRAWN
+    listed = {it for names in CHANGE_NO_LEDGER.values() for it in names if "." not in it}
+    assert listed - actions.keys() == set()
+
+
 @pytest.mark.skipif(
-    connection.vendor != "sqlite" and not WARS, reason="The seeded wars are played on SQLite"
+    connection.vendor != "sqlite" and not WARS, reason="The seeded war is played on SQLite"
 )
-def test_no_war_leaves_a_fault(cast):
+def test_no_war_breaks_a_law(db):
     reached = Counter()
     how = settings(
-        max_examples=WARS or 2,
-        stateful_step_count=40,
+        max_examples=WARS or 1,
+        stateful_step_count=MOST_STEPS,
         derandomize=not WARS,
         suppress_health_check=list(HealthCheck),
-        phases=[Phase.generate],  # a seed does not shrink, and the report lists every step
+        phases=[Phase.generate],  # a seed does not shrink, and the report lists every call
     )
-    run_state_machine_as_test(lambda: War(cast, reached), settings=how)
+    run_state_machine_as_test(lambda: War(reached, is_long=bool(WARS)), settings=how)
     print(*(f"{count:6} {what}" for what, count in sorted(reached.items())), sep="\n")
-    assert MUST_BE_REACHED - reached.keys() == set()
+    assert (DRAWN | CASES) - reached.keys() == set()

@@ -1,0 +1,36 @@
+"""Every Action of the site, and those that the wars need not draw."""
+
+from django.urls import get_resolver
+
+from warroom.web.actions import Action
+
+# By class name, or by the package that they are in.
+CHANGE_NO_LEDGER = {
+    "The games have purses and boards of their own": ["battles.games"],
+    "Webhooks and posts only tell of what happened": ["battles.publishing"],
+    "It is only words": ["AddPost", "AddWar", "EditWar", "NameWorld", "SetPhrase"],
+    "It asks staff, or answers, and moves nothing": [
+        *("AskForHouse", "DeclineHouse", "DisputeTally", "AnswerDispute"),
+    ],
+    "It draws empty ground": ["AddRegion", "AddPlace", "JoinPlaces", "RemoveRoad"],
+    "It only takes a member out, as SetHolders and Lend do": ["DeleteAccount"],
+    "It sets what members see or may do": ["SetDeadline", "SetStaff", "ShowOdds"],
+}
+
+
+def every_action():
+    """By class name."""
+    get_resolver().check()  # which imports them all
+    return {it.__name__: it for it in _kinds_of(Action) if "route" in vars(it)}
+
+
+def is_excused(action):
+    listed = [name for names in CHANGE_NO_LEDGER.values() for name in names]
+    return any(it == action.__name__ or action.__module__.startswith(f"{it}.") for it in listed)
+
+
+def _kinds_of(base):
+    for kind in base.__subclasses__():
+        if not kind.__module__.startswith("tests."):
+            yield kind
+        yield from _kinds_of(kind)

@@ -1,0 +1,73 @@
+"""A correction or a void reaches as far as it should, and no further."""
+
+import json
+
+from django.utils import timezone
+
+from tests.war_machine.state import differences
+
+UNTOUCHED = ("castle", "blockade", "character", "dragon", "house", "claim", "movement")
+RESHAPING = ("Reinforce", "WithdrawForces", "TurnCloak")
+
+
+def hold(step, reached):
+    if step.action == "Correct":
+        _the_same_result_changes_nothing(step, reached)
+    elif step.action in RESHAPING:
+        _bonuses_outlast_a_change_of_shape(step)
+    elif step.action in ("VoidTopic", "CallOff"):
+        _no_shortcut(step, reached)
+
+
+def _the_same_result_changes_nothing(step, reached):
+    battle = step.subject
+    if "size" in step.body or _result(step.before, battle) != _result(step.after, battle):
+        reached["a correction that changed the result"] += 1
+        return
+    changes = differences(_ledgers(step.before), _ledgers(step.after))
+    changes += [f"entry {it}" for it in step.new("entry") if it["change"] or it["toll"]]
+    news = [it["text"] for it in step.new("notice")]
+    changes += [f"notice “{it}”" for it in news if "corrected" not in it]
+    assert not changes, f"A correction changed no result, but changed {changes}"
+    reached[f"a correction that left a {battle.stage} {battle.occasion or battle.kind} alone"] += 1
+
+
+def _result(state, battle):
+    """Who stands at the end of each phase, how it ended, and whom the God's Coin killed."""
+    row = state["engagement"][battle.pk]
+    phases = [it["end_state_data"] for it in state.rows("tallyversion", engagement_id=battle.pk)]
+    stored = [row["state_data"], row["fates_data"], *filter(None, phases)]
+    return row["stage"], [json.loads(it) for it in stored]
+
+
+def _ledgers(state):
+    ends = ("state", "result", "outcome", "claim_id")
+    return {table: state[table] for table in UNTOUCHED} | {
+        "force": {it["id"]: it for it in state.rows("force", is_disbanded=False)},
+        "stock": {pk: it for pk, it in state["stock"].items() if it["amount"]},
+        "topic": {pk: {name: it[name] for name in ends} for pk, it in state["topic"].items()},
+    }
+
+
+def _bonuses_outlast_a_change_of_shape(step):
+    def bonuses(state):
+        sheets = state.rows("tallyversion", engagement_id=step.subject.pk)
+        tally = json.loads(max(sheets, key=lambda it: it["version"])["tally_data"])
+        return [
+            (tally[side]["royal"], sorted(it["amount"] for it in tally[side]["modifiers"]))
+            for side in ("attacker", "defender")
+        ]
+
+    was, now = bonuses(step.before), bonuses(step.after)
+    assert was == now, f"{step.action} changed Royal and the bonuses from {was} to {now}"
+
+
+def _no_shortcut(step, reached):
+    """A force that was brought early to a battle that is struck out is on its way again."""
+    if step.subject.is_over:
+        return  # it may have gone anywhere since
+    for it in step.subject.participants.filter(has_left=False, was_due_at__gt=timezone.now()):
+        if step.before["force"][it.force_id]["claim_id"]:
+            place = step.after["force"][it.force_id]["place_id"]
+            assert place is None, f"{it.force} was not due yet, but stays at the field"
+            reached[f"{step.action} that put a force back on the road"] += 1

@@ -1,0 +1,12 @@
+"""Importing the moves puts them in the deck."""
+
+from tests.war_machine.moves import (  # noqa: F401
+    battles,
+    deals,
+    forces,
+    houses,
+    marches,
+    mending,
+    sieges,
+    time,
+)
