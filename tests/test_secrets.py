@@ -1,10 +1,8 @@
 """Every route that can be read, swept as each role for anything that is hidden from it."""
 
 import re
-from itertools import product
 
 import pytest
-from django.urls import URLResolver, get_resolver
 
 from battles.models import Revision
 from battles.rules.mending import Mending
@@ -14,6 +12,7 @@ from ledgers.models import Deal, Force, Movement, Petition, Posting
 from ledgers.parts import Part
 from ledgers.services import adjustments, deals, levies, movements, petitions, regrouping, secrecy
 from tests.cast import Api, fresh
+from tests.routes import addresses
 from warroom.accounts.models import Member
 
 # Words and numbers that exist only behind each secret.
@@ -104,31 +103,6 @@ def secrets(cast):
         "revisions": [Revision.objects.get().pk],
     }
     return cast
-
-
-def routes(patterns, prefix=""):
-    for pattern in patterns:
-        if isinstance(pattern, URLResolver):
-            yield from routes(pattern.url_patterns, prefix + str(pattern.pattern))
-        else:
-            yield prefix + str(pattern.pattern)
-
-
-def addresses(ids):
-    for route in routes(get_resolver().url_patterns):
-        if route.startswith(("accounts/", "api/v1/schema", "api/v1/docs")):
-            continue
-        subject = route.removeprefix("api/v1/").split("/")[0]
-        values = {"pk": ids.get(subject, [1]), "topic": ids["topics"], "slug": ["tully", "stark"]}
-        values |= {
-            "number": [1],
-            "suffix": ["csv"],
-            "kind": ["houses", "armies", "castles", "characters"],
-        }
-        names = re.findall(r"<(?:\w+:)?(\w+)>", route)
-        for chosen in product(*(values.get(name, ["x"]) for name in names)):
-            filled = iter(chosen)
-            yield "/" + re.sub(r"<[^>]+>", lambda _, filled=filled: str(next(filled)), route)
 
 
 @pytest.mark.parametrize(

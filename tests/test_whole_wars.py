@@ -11,8 +11,9 @@ from django.db import connection
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from tests.war_machine.actions import CHANGE_NO_LEDGER, every_action, is_excused
+from tests.routes import every_action
 from tests.war_machine.deck import CARDS
+from tests.war_machine.excused import CHANGE_NO_LEDGER, is_excused
 from tests.war_machine.machine import MOST_STEPS, War
 
 WARS = int(os.environ.get("WARROOM_WARS") or 0)
@@ -30,7 +31,7 @@ CASES = {
 
 
 def test_every_action_is_drawn_or_changes_no_ledger():
-    """Give a new action a move in `war_machine/moves`, or a reason in `war_machine/actions.py`."""
+    """Give a new action a move in `war_machine/moves`, or a reason in `war_machine/excused.py`."""
     actions = every_action()
     assert {name for name, it in actions.items() if not is_excused(it)} == DRAWN
     listed = {it for names in CHANGE_NO_LEDGER.values() for it in names if "." not in it}

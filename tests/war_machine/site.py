@@ -9,8 +9,8 @@ from django.db.models import Model
 from ledgers.models import House
 from ledgers.services import clock
 from tests.cast import Api
+from tests.routes import every_action
 from tests.war_machine import laws
-from tests.war_machine.actions import every_action
 from tests.war_machine.state import CLOCK, State, Step
 from warroom.accounts.models import Member
 from warroom.world.lock import current_stamp

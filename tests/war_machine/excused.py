@@ -1,8 +1,4 @@
-"""Every Action of the site, and those that the wars need not draw."""
-
-from django.urls import get_resolver
-
-from warroom.web.actions import Action
+"""The actions that the wars need not draw, and why."""
 
 # By class name, or by the package that they are in.
 CHANGE_NO_LEDGER = {
@@ -18,19 +14,6 @@ CHANGE_NO_LEDGER = {
 }
 
 
-def every_action():
-    """By class name."""
-    get_resolver().check()  # which imports them all
-    return {it.__name__: it for it in _kinds_of(Action) if "route" in vars(it)}
-
-
 def is_excused(action):
     listed = [name for names in CHANGE_NO_LEDGER.values() for name in names]
     return any(it == action.__name__ or action.__module__.startswith(f"{it}.") for it in listed)
-
-
-def _kinds_of(base):
-    for kind in base.__subclasses__():
-        if not kind.__module__.startswith("tests."):
-            yield kind
-        yield from _kinds_of(kind)
