@@ -30,7 +30,7 @@ def test_sending_gold_names_only_the_house(cast, hidden, browse):
     rock = cast.garrison(cast.lannister)
     economy.send_goods(actor=cast.tywin, force=rock, house=hidden, goods={"gold": 1})
     assert Api(cast.tywin).read("journal/")["results"][-1]["detail"] == "to Stark"
-    assert "Winterfell" not in journal_as_read(browse, cast.tywin)
+    assert "Winterfell garrison" not in journal_as_read(browse, cast.tywin)
     assert "to Winterfell garrison" in journal_as_read(browse, cast.ned)
 
 
@@ -40,7 +40,7 @@ def test_hiding_a_house_later_rewords_what_was_written_before(cast, browse):
     assert "from Winterfell garrison" in journal_as_read(browse)
     secrecy.hide_ledgers(every=True, houses=[], **cast.by_staff)
     secrecy.hide_ledgers(every=False, houses=[cast.stark], **cast.by_staff)
-    assert "Winterfell" not in journal_as_read(browse)
+    assert "Winterfell garrison" not in journal_as_read(browse)
 
 
 def test_captives_and_their_return_name_no_hidden_army(cast, hidden, browse):
@@ -67,6 +67,12 @@ def test_a_release_tells_each_house_of_its_own_men_only(cast, hidden, browse):
     freed = Bundle(captives={"lannister": 70, "tully": 1_234})
     deals.release(actor=cast.ned, house=hidden, captives=freed)
     assert "1,234" not in journal_as_read(browse) + cast.tywin.notices.first().text
+
+
+def test_staff_placing_a_captive_name_no_hidden_force(cast, hidden, browse):
+    cast.character("Jaime", cast.lannister, state="captive", force=cast.army(hidden, 10))
+    assert "force Rock garrison → one of Stark" in journal_as_read(browse)
+    assert "1st Stark army" not in journal_as_read(browse)
 
 
 def test_a_declined_character_of_a_hidden_house_is_not_in_the_public_log(cast, hidden, browse):

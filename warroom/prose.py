@@ -51,7 +51,7 @@ def render_or_quote(text: str) -> str:
 
 def _render(text: str) -> str:
     html: str = _markdown.render(text)
-    if len(html) <= MAX_HTML_CHARACTERS:
+    if len(html) <= MAX_HTML_CHARACTERS * len("&quot;"):  # which cleaning shortens to one
         schemes = {"http", "https", "mailto"}
         html = nh3.clean(html, url_schemes=schemes, link_rel="nofollow noopener ugc")
     if len(html) > MAX_HTML_CHARACTERS:

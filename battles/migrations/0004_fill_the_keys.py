@@ -1,11 +1,12 @@
 """Ties postings and retreats to their battles, and keeps corrections that lived only in a tally."""
 
 import re
+from typing import Any
 
 from django.db import migrations
 
 
-def fill_engagements(apps, editor):
+def fill_engagements(apps: Any, editor: Any) -> None:
     Engagement, Posting = apps.get_model("battles", "Engagement"), apps.get_model("ledgers", "Posting")
     for posting in Posting.objects.filter(engagement_id=None, url__contains="/engagements/"):
         number = int(posting.url.rstrip("/").rpartition("/")[2])
@@ -13,7 +14,7 @@ def fill_engagements(apps, editor):
         posting.save()
 
 
-def fill_retreats(apps, editor):
+def fill_retreats(apps: Any, editor: Any) -> None:
     """Each was ordered by the last posting before it, of a topic at the place that it left."""
     Topic, Claim = apps.get_model("battles", "Topic"), apps.get_model("ledgers", "Claim")
     Movement, Posting = apps.get_model("ledgers", "Movement"), apps.get_model("ledgers", "Posting")
@@ -31,13 +32,13 @@ def fill_retreats(apps, editor):
         retreat.save()
 
 
-def void_the_outcomes(apps, editor):
+def void_the_outcomes(apps: Any, editor: Any) -> None:
     """The topic's record still tells how each fight had ended."""
     for topic in apps.get_model("battles", "Topic").objects.filter(state="void"):
         topic.engagements.update(outcome=topic.outcome)
 
 
-def keep_corrections(apps, editor):
+def keep_corrections(apps: Any, editor: Any) -> None:
     """Only those that the last tally still shows: both sides have confirmed any tally since."""
     corrected = apps.get_model("battles", "Engagement").objects.filter(revision__gt=1)
     for battle in corrected.exclude(stage="void"):
@@ -52,7 +53,7 @@ def keep_corrections(apps, editor):
         battle.save()
 
 
-def keep_side(battle, side, host, roster, changes):
+def keep_side(battle: Any, side: str, host: Any, roster: Any, changes: str) -> None:
     for modifier in host["modifiers"][battle.modifiers.filter(side=side).count() :]:
         battle.modifiers.create(side=side, **modifier)
     if "fights for the King" in changes:

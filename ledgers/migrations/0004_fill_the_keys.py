@@ -2,6 +2,7 @@
 
 import re
 from itertools import groupby
+from typing import Any
 
 from django.db import migrations
 from django.db.models import Count
@@ -10,12 +11,12 @@ ADDRESS = re.compile(r"/(topics|movements|deals|petitions|forces)/(\d+)/")
 BATCH = 500
 
 
-def subject_of(url):
+def subject_of(url: str) -> tuple[str, int | None]:
     found = ADDRESS.match(url)
     return (found[1], int(found[2])) if found else ("", None)
 
 
-def fill_postings(apps, editor):
+def fill_postings(apps: Any, editor: Any) -> None:
     Posting, Petition, Force = (apps.get_model("ledgers", it) for it in ("Posting", "Petition", "Force"))
     petitioners = dict(Petition.objects.values_list("pk", "house"))
     owners = dict(Force.objects.values_list("pk", "house"))
@@ -37,7 +38,7 @@ def fill_postings(apps, editor):
     Posting.objects.bulk_update(postings, keys, BATCH)
 
 
-def fill_entries(apps, editor):
+def fill_entries(apps: Any, editor: Any) -> None:
     """Whatever passed between two Houses is two entries in a row."""
     Entry, Force, Posting = (apps.get_model("ledgers", it) for it in ("Entry", "Force", "Posting"))
     between = Posting.objects.exclude(cause="daily").annotate(houses=Count("entries__house", distinct=True))
@@ -67,7 +68,7 @@ def fill_entries(apps, editor):
     Entry.objects.bulk_update(named, ["other_force", "veiled_detail"], BATCH)
 
 
-def fill_claims_and_veils(apps, editor):
+def fill_claims_and_veils(apps: Any, editor: Any) -> None:
     """A secret movement needs no veil: it says itself that it is secret."""
     for model in ("Claim", "Veil"):
         for row in apps.get_model("ledgers", model).objects.all():
@@ -78,7 +79,7 @@ def fill_claims_and_veils(apps, editor):
     apps.get_model("ledgers", "Veil").objects.filter(topic_id=None).delete()
 
 
-def fill_the_staff_log(apps, editor):
+def fill_the_staff_log(apps: Any, editor: Any) -> None:
     Log, Deal = apps.get_model("world", "StaffLogEntry"), apps.get_model("ledgers", "Deal")
     House, Notice = apps.get_model("ledgers", "House"), apps.get_model("notices", "Notice")
     lines = list(Log.objects.all())

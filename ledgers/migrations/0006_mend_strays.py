@@ -1,5 +1,7 @@
 """Corrections and voids left garrisons with no castle, and armies on the open sea."""
 
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Max
 
@@ -7,22 +9,22 @@ REASON = "Mended in an upgrade, after a correction or a void"
 
 
 class Books:
-    def __init__(self, apps):
+    def __init__(self, apps: Any) -> None:
         self.Entry, self.Force, self.Stock, self.Posting = (
             apps.get_model("ledgers", it) for it in ("Entry", "Force", "Stock", "Posting")
         )
 
-    def open(self):
+    def open(self) -> None:
         self.posting = self.Posting.objects.create(cause="correction", reason=REASON)
 
-    def write(self, force, detail, **fields):
+    def write(self, force: Any, detail: str, **fields: object) -> None:
         seq = self.Entry.objects.aggregate(last=Max("seq", default=0))["last"] + 1
         fields = {"resource": "record", "change": 0} | fields
         self.Entry.objects.create(
             seq=seq, posting=self.posting, house_id=force.house_id, force=force, detail=detail, **fields
         )
 
-    def move(self, stock, target):
+    def move(self, stock: Any, target: Any) -> None:
         source, amount = stock.force, stock.amount
         holding = {"resource": stock.resource, "of_house_id": stock.of_house_id}
         gain, _ = self.Stock.objects.get_or_create(force=target, **holding)
@@ -33,7 +35,7 @@ class Books:
         self.write(target, "from a second garrison", change=amount, balance=gain.amount, **holding)
 
 
-def mend_garrisons(apps, editor):
+def mend_garrisons(apps: Any, editor: Any) -> None:
     books, Castle = Books(apps), apps.get_model("ledgers", "Castle")
     for phantom in books.Force.objects.filter(kind="garrison", castle=None, is_disbanded=False):
         books.open()
@@ -53,7 +55,7 @@ def mend_garrisons(apps, editor):
         phantom.save()
 
 
-def mend_imprints(apps, editor):
+def mend_imprints(apps: Any, editor: Any) -> None:
     """A sunk army was disbanded before its imprint was taken, which so forgot its fleet."""
     Force, Imprint = apps.get_model("ledgers", "Force"), apps.get_model("ledgers", "Imprint")
     armies, fleets = (Force.objects.filter(kind=it).values("pk") for it in ("army", "fleet"))
@@ -67,7 +69,7 @@ def mend_imprints(apps, editor):
                 imprint.save()
 
 
-def mend_armies_at_sea(apps, editor):
+def mend_armies_at_sea(apps: Any, editor: Any) -> None:
     books, Place = Books(apps), apps.get_model("ledgers", "Place")
     Imprint = apps.get_model("ledgers", "Imprint")
     standing = books.Force.objects.filter(is_disbanded=False)

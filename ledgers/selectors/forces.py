@@ -29,7 +29,8 @@ def listed_movements(viewer: Viewer) -> QuerySet[Movement]:
 def fleets_beside(viewer: Viewer, army: Force) -> QuerySet[Force]:
     """Those that the viewer may put the army aboard, if they have room."""
     fleets = Force.objects.active().filter(kind=Force.Kind.FLEET, place=army.place, claim=None)
-    open_to_it = Q() if viewer.is_staff else Q(house=army.house) | Q(passage_for=army.house)
+    own = Q(house=army.house) & of_a_visible_force(viewer)  # a borrower may not know of them
+    open_to_it = Q() if viewer.is_staff else own | Q(passage_for=army.house)
     return fleets.filter(open_to_it).distinct().detailed()
 
 

@@ -16,7 +16,12 @@ def capture_men(journal: Journal, force: Force, captor: Force) -> None:
         force, Resource.MEN, -men, detail=f"taken captive by {captor.house}", toll=Toll.CAPTURED
     )
     journal.change(
-        captor, Resource.CAPTIVES, men, of_house=force.house, detail=f"captured from {force}"
+        captor,
+        Resource.CAPTIVES,
+        men,
+        of_house=force.house,
+        detail=f"captured from {force}",
+        naming=force,
     )
 
 

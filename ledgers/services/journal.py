@@ -22,8 +22,10 @@ _KEYS = ("topic_id", "engagement_id", "movement_id", "deal_id", "petition_id", "
 
 def keys_of(about: HasPage | None) -> dict[str, int | None]:
     """A posting's keys: the row's own id, and those of the topic or House that it belongs to."""
-    own = {f"{about._meta.model_name}_id": about.pk} if isinstance(about, Model) else {}
-    return {key: own.get(key, getattr(about, key, None)) for key in _KEYS}
+    keys = {key: getattr(about, key, None) for key in _KEYS}
+    if isinstance(about, Model) and (own := f"{about._meta.model_name}_id") in keys:
+        keys[own] = about.pk
+    return keys
 
 
 class Journal:

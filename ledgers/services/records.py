@@ -6,7 +6,7 @@ from django.db.models import Model
 from django.utils.text import slugify
 
 from ledgers.access import holds
-from ledgers.models import Deal, House, Movement
+from ledgers.models import Deal, Force, House, Movement
 from ledgers.models.named import Named, name_key
 from ledgers.services.journal import HasPage
 from ledgers.signals import ledgers_edited
@@ -52,7 +52,7 @@ def save_changes(row: Named, fields: Mapping[str, object]) -> str:
     for name, value in fields.items():
         if not is_new and getattr(row, name) != value:
             before, after = getattr(row, name), value
-            changes.append(f"{name.replace('_', ' ')} {_shown(before)} → {_shown(after)}")
+            changes.append(f"{name.replace('_', ' ')} {_shown(row, before)} → {_shown(row, after)}")
         setattr(row, name, value)
     _require_new_name(row)
     row.save()
@@ -69,7 +69,9 @@ def free_slug(model: type[Model], name: str, reserved: frozenset[str] = frozense
     return slug
 
 
-def _shown(value: object) -> str:
+def _shown(row: Named, value: object) -> str:
+    if isinstance(value, Force) and value.house != getattr(row, "house", None):
+        return f"one of {value.house}'s"  # whose ledger may be hidden
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "none" if value in (None, "") else str(value)

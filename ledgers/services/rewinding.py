@@ -12,7 +12,6 @@ from ledgers.models import (
     Character,
     Dragon,
     Entry,
-    Force,
     Imprint,
     Movement,
     Posting,
@@ -53,5 +52,4 @@ def _count_dragons(force_ids: Collection[int]) -> None:
     """Staff add and bury dragons with no imprint, so their count follows the rows."""
     lairs = Dragon.objects.filter(force__in=force_ids).order_by().values_list("force")
     for pk, count in lairs.annotate(count=Count("pk")):
-        held = {"force": Force(pk=pk), "resource": Resource.DRAGONS}
-        Stock.objects.update_or_create(**held, defaults={"amount": count})
+        Stock.objects.update_or_create({"amount": count}, force_id=pk, resource=Resource.DRAGONS)

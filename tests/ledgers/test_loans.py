@@ -3,7 +3,7 @@
 import pytest
 
 from ledgers.parts import Part
-from ledgers.services import economy, holders, movements, regrouping
+from ledgers.services import economy, holders, movements, regrouping, secrecy
 from tests.cast import Api, fresh, refused
 
 
@@ -50,6 +50,7 @@ def test_a_borrowers_forms_list_and_accept_only_what_they_command(cast, browse, 
     assert [it in page for it in ("Outriders", garrison.name, "Sansa")] == [True, False, False]
     assert garrison.name in browse(cast.ned).get(f"/{address}").text
 
+    secrecy.hide_ledgers(every=True, houses=[], **cast.by_staff)
     guesses = [{"target": garrison.pk}, {"target": cast.garrison(cast.tully).pk}]
     guesses += [{"characters": [sansa.pk]}] * (form == "transfer")
     for guess in guesses:

@@ -68,9 +68,10 @@ def test_its_results_are_corrected_by_the_difference(realm):
     correct(realm, battle_of(6), bonus=bonus("attacker", 1))
     correct(realm, battle_of(3), ratings={"attacker": 5})
     assert the_realm() == before
+    men = ledger(house("Stark"))["men"]
     correct(realm, battle_of(6), bonus=bonus("defender", 100), flips={"Robb": [HEADS, HEADS]})
     wolves = Character.objects.get(name="Robb").force
-    assert (wolves.men, wolves.place.name) == (4_950, "Winterfell")
+    assert (ledger(house("Stark"))["men"] - men, wolves.place.name) == (500 - 50, "Winterfell")
     assert Dragon.objects.get().awaits_fate
 
 

@@ -16,6 +16,7 @@ from battles.rules.mending import Mending
 from battles.services import corrections, unsettling
 from ledgers.models import Entry, Posting, Stock
 from tests.audited import faults
+from tests.battles import mistakes
 from tests.battles.games.azgh_raban.conftest import Tavern
 from tests.cast import Cast, fresh
 from tests.commands import warroom
@@ -40,6 +41,9 @@ def each_is_named(*damages):
 
 def change(row, **fields):
     QuerySet(type(row)).filter(pk=row.pk).update(**fields)
+
+
+EVEN_DICE = {"clash_attacker": [9, 9, 9], "clash_defender": [9, 9, 9]}
 
 
 @pytest.fixture
@@ -121,12 +125,16 @@ def test_a_record_that_is_not_its_proofs(battle):
     )
 
 
-def test_a_corrected_battle_whose_first_settlement_still_stands(cast, battle):
-    correct(cast, battle)
-    if fresh(battle).is_open:
-        cast.play_out(battle)
-    Posting.objects.update(undone_by=None)
-    assert named("at revision 2, but the settlements that stand are [1, 2]")
+@pytest.mark.parametrize("settles_again", [False, True])
+def test_a_reopened_battle_whose_first_settlement_still_stands(cast, settles_again):
+    battle = cast.confirm(cast.battle(10_000, 1_000, typed_dice=True))
+    cast.win_turn(battle)
+    mistakes.correct(cast, battle, bonus=mistakes.bonus("defender", 30), turn=1, dice=EVEN_DICE)
+    if settles_again:
+        cast.win_turn(battle)
+    assert (faults(), battle.is_open) == ([], not settles_again)
+    Posting.objects.filter(source__endswith=":correction").update(source="")
+    assert named("the settlements that stand are [1, 2]" if settles_again else "stands, but its")
     assert named("were lost, but the journal says")
 
 

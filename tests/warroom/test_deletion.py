@@ -14,12 +14,12 @@ from battles.games.azgh_raban.services import bets, challenges, elsewhere, ritua
 from battles.games.beer_cart import services as beer_cart
 from battles.games.beer_cart.models import Match
 from battles.models import Engagement, Event, Post, Topic, Turn
-from battles.rules.mending import Mending
 from battles.selectors.waiting import next_steps
-from battles.services import corrections, deadlines, turns
+from battles.services import deadlines
 from ledgers.models import Character, Entry, HouseRequest, Posting
 from ledgers.selectors.journal import unbalanced
 from ledgers.services import characters, holders, regrouping
+from tests.battles.mistakes import bonus, correct
 from tests.cast import Api, fresh, refused
 from warroom.accounts.models import Member
 from warroom.home.demo import ensure_demo
@@ -221,13 +221,12 @@ def test_staff_who_captain_a_side_without_a_house_are_replaced(cast, delete):
 
 
 def test_a_finished_battle_keeps_its_captain_until_a_correction_reopens_it(cast):
-    battle = cast.confirm(cast.battle())
-    turns.play_turns(actor=cast.staff, battle=battle, turn=1)
-    turns.leave_field(actor=cast.ned, battle=battle, side="defender", turn=2, how="retreat")
+    battle = cast.confirm(cast.battle(10_000, 1_000, typed_dice=True))
+    cast.win_turn(battle)
     delete_own_account(member=cast.ned)
+    correct(cast, battle, homeland=1)
     assert fresh(battle.topic).party("defender").captain == cast.ned
-    mending = {"mending": Mending(homeland=1), "commit": True}
-    corrections.correct(battle=battle, revision=1, turn=2, **mending, **cast.by_staff)
+    correct(cast, battle, bonus=bonus("defender", 100))
     assert fresh(battle.topic).party("defender").captain is None
 
 
