@@ -174,11 +174,11 @@ class Scenes(Site):
         more["is_hidden"] = self.chance(0.25)
         return self.made(Topic, "OpenTopic", kind=kind, place=place, **more)
 
-    def new_field(self, *, hurried=False, **more):
+    def new_field(self, *, hurried=False, is_allied=False, **more):
         place, first = self.cast.ford, self.house()
         attacker = self.army(first, self.land(but=place) if hurried else place, odds=0.6)
         defenders = [self.army(self.house(first), place, odds=0.6)]
-        if self.chance(0.3):
+        if is_allied or self.chance(0.3):
             defenders.append(self.army(self.house(first, defenders[0].house), place))
         if self.chance(0.6):
             self.character(attacker)

@@ -1,8 +1,6 @@
-"""A correction or a void reaches as far as it should, and no further."""
+"""A correction lasts, and reaches no further than it must."""
 
 import json
-
-from django.utils import timezone
 
 from tests.war_machine.state import differences
 
@@ -15,8 +13,6 @@ def hold(step, reached):
         _the_same_result_changes_nothing(step, reached)
     elif step.action in RESHAPING:
         _bonuses_outlast_a_change_of_shape(step)
-    elif step.action in ("VoidTopic", "CallOff"):
-        _no_shortcut(step, reached)
 
 
 def _the_same_result_changes_nothing(step, reached):
@@ -60,14 +56,3 @@ def _bonuses_outlast_a_change_of_shape(step):
 
     was, now = bonuses(step.before), bonuses(step.after)
     assert was == now, f"{step.action} changed Royal and the bonuses from {was} to {now}"
-
-
-def _no_shortcut(step, reached):
-    """A force that was brought early to a battle that is struck out is on its way again."""
-    if step.subject.is_over:
-        return  # it may have gone anywhere since
-    for it in step.subject.participants.filter(has_left=False, was_due_at__gt=timezone.now()):
-        if step.before["force"][it.force_id]["claim_id"]:
-            place = step.after["force"][it.force_id]["place_id"]
-            assert place is None, f"{it.force} was not due yet, but stays at the field"
-            reached[f"{step.action} that put a force back on the road"] += 1

@@ -34,9 +34,7 @@ class Promises:
                 houses = subject.pk, before.house_called(step.body["partner"])
                 self.made["deal", step.answer["id"]] = _promises(step, *houses)
             case "OfferTerms":
-                sides = step.body["side"], enemy_of(step.body["side"])
-                parties = [before.rows("party", topic_id=subject.pk, side=it)[0] for it in sides]
-                houses = [it["house_id"] for it in parties]
+                houses = _offerer(step), _leader(step, enemy_of(step.body["side"]))
                 self.made["offer", step.answer["id"]] = _promises(step, *houses)
                 self.words[step.answer["id"]] |= _houses_spoken_for(step)
         for (table, pk), promises in self.made.items():
@@ -68,6 +66,18 @@ def _promises(step, proposer, partner):
         return Promise(giver, receiver, things, *names)
 
     return [promise("give", proposer, partner), promise("ask", partner, proposer)]
+
+
+def _leader(step, side):
+    return step.before.rows("party", topic_id=step.subject.pk, side=side)[0]["house_id"]
+
+
+def _offerer(step):
+    """The leading House, unless the captain holds only an ally, and so deals for that."""
+    before, side = step.before, step.body["side"]
+    present = before.rows("participant", topic_id=step.subject.pk, side=side, has_left=False)
+    houses = [_leader(step, side), *(before.house_of(it["force_id"]) for it in present)]
+    return next((it for it in houses if it in _houses_spoken_for(step)), houses[0])
 
 
 def _houses_spoken_for(step):

@@ -1,10 +1,13 @@
 """Trade, ransoms and terms."""
 
+from contextlib import suppress
+
 from battles.models import Offer
 from battles.rules.sides import SIDES, enemy_of
 from ledgers.models import Deal, Petition
 from tests.cast import fresh
 from tests.war_machine.deck import draws
+from tests.war_machine.site import Refused
 
 
 @draws("SetPrice")
@@ -81,12 +84,12 @@ def answer_an_old_deal(war, action):
     war.do(action, deal, by=war.holder(deal.proposer if action == "WithdrawDeal" else deal.partner))
 
 
-def offer(war, topic, side, gives, outcome, by=None):
+def offer(war, topic, side, gives, outcome):
     own = next(it for it in topic.forces_on(side) if it.house == topic.party(side).house)
     bundles = _bundle(war, "give", gives, own, topic.party(enemy_of(side)).house)
     if war.chance(0.5):
         bundles["ask_goods"] = {"gold": war.dice.randint(1, 100)}
-    by = by or war.captain(topic, side)
+    by = war.captain(topic, side)
     return war.made(Offer, "OfferTerms", topic, by=by, side=side, outcome=outcome, **bundles)
 
 
@@ -118,12 +121,27 @@ def agree_terms_after_an_ally_joins(war):
     accept(war, terms)
 
 
-@draws("OfferTerms")
-def a_borrower_offers_terms(war):
+@draws("OfferTerms AgreeToTerms")
+def a_borrower_is_asked_for_the_lenders_gold(war):
     topic, borrower = war.unfought().topic, war.cast.reader
-    war.do("Lend", topic.forces_on("attacker")[0], member=borrower)
-    war.do("EditTopic", topic, attacker_captain=borrower)
-    accept(war, offer(war, topic, "attacker", "castles", "peace"))
+    lender, asks = topic.party("defender").house, {"ask_goods": {"gold": 40}}
+    war.do("Lend", topic.forces_on("defender")[0], member=borrower)
+    war.do("EditTopic", topic, defender_captain=borrower)
+    with suppress(Refused):
+        accept(war, offer(war, topic, "defender", "castles", "peace"))
+    terms = war.made(Offer, "OfferTerms", topic, side="attacker", outcome="peace", **asks)
+    with suppress(Refused):
+        accept(war, terms)
+    war.do("AgreeToTerms", terms, by=war.holder(lender))
+    accept(war, terms)
+
+
+@draws("OfferTerms", spare=True)
+def an_ally_offers_terms(war):
+    topic = war.new_field(is_allied=True)
+    ally = min(topic.forces_on("defender"), key=lambda it: it.men).house
+    war.do("EditTopic", topic, defender_captain=war.any(ally.holders.all()))
+    accept(war, offer(war, topic, "defender", "goods", "peace"))
 
 
 @draws("RefuseOffer", "RefuseOffer")
