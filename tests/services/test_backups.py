@@ -5,7 +5,7 @@ import json
 import pytest
 import requests
 
-from tests.commands import serving, succeed, warroom
+from tests.commands import ROOT, serving, succeed, warroom
 
 pytestmark = pytest.mark.services
 
@@ -83,3 +83,9 @@ def test_an_older_backup_is_migrated_forward_on_postgresql(empty_database_url, t
     succeed("restore", tmp_path / "backup", **postgres)
     succeed("migrate", "--check", **postgres)
     succeed("token", "staff", "--read-only", **postgres)
+
+
+def test_the_first_releases_strays_are_mended_on_postgresql(empty_database_url, tmp_path):
+    postgres = {"folder": tmp_path, "DATABASE_URL": empty_database_url}
+    succeed("restore", ROOT / "tests/releases/0.1.0/crossed.backup", **postgres)
+    assert "found no fault" in succeed("audit", **postgres)
