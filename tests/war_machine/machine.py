@@ -65,6 +65,7 @@ class War(RuleBasedStateMachine):
         card, self.steps = self.deck.pop(), self.steps + 1
         note(f"# {card}")
         self.war.dice = dice = Random(f"{self.seed}:{self.steps}:{seed}")
+        self.war.starts_afresh = self.tries[card] > 0  # what it found last time may be to blame
         try:
             card.play(self.war, *card.arguments)
         except Refused:

@@ -15,7 +15,8 @@ from tests.war_machine.site import Refused, Site
 class Scenes(Site):
     def __init__(self, *details):
         super().__init__(*details)
-        self.dice, self.numbers = None, count(1)  # each move brings its dice
+        self.numbers = count(1)
+        self.dice, self.starts_afresh = None, False  # set for each move
 
     def name(self, word):
         return f"{word} {next(self.numbers)}"
@@ -24,6 +25,8 @@ class Scenes(Site):
         return self.dice.random() < odds
 
     def maybe(self, rows, odds=0.8):
+        if self.starts_afresh and odds < 1:
+            return None
         rows = list(rows.order_by("pk") if hasattr(rows, "order_by") else rows)
         return self.dice.choice(rows) if rows and self.chance(odds) else None
 
@@ -38,7 +41,7 @@ class Scenes(Site):
     # Who acts
 
     def holder(self, house):
-        return self.maybe(house.holders.all(), 0.9)
+        return self.maybe(house.holders.all(), 1) if self.chance(0.9) else None
 
     def commander(self, force):
         return fresh(force).lent_to or self.holder(force.house)
@@ -231,7 +234,7 @@ class Scenes(Site):
     def confirmed(self, battle):
         for command in awaited_consents(fresh(battle)):
             self.do("AnswerForCommander", command, by=command.character.player, consents=True)
-        for side in unconfirmed_sides(battle):
+        for side in unconfirmed_sides(battle) if fresh(battle).stage == "tally" else ():
             by = self.captain(battle.topic, side)
             self.do("ConfirmTally", battle, by=by, side=side, version=battle.sheet.version)
         return fresh(battle)

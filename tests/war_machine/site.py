@@ -15,6 +15,8 @@ from tests.war_machine.state import CLOCK, State, Step
 from warroom.accounts.models import Member
 from warroom.world.lock import current_stamp
 
+MOMENT = timedelta(seconds=1)
+
 
 class Refused(Exception):
     """It ends the move, and the war goes on. Any other error is a fault."""
@@ -28,7 +30,7 @@ class Site:
 
     def do(self, action, subject=None, by=None, **body):
         """As staff, unless `by` is given. Rows in the body are sent as the API names them."""
-        self.wait(timedelta(seconds=1))
+        self.wait(MOMENT)
         actor, form = by or self.cast.staff, self.actions[action]
         if "reason" in form.base_fields:
             body["reason"] = "The story needs it"
@@ -55,6 +57,8 @@ class Site:
     def wait(self, span):
         """The clock runs first, so that what was due is not laid at an action's door."""
         self.time.shift(span)
+        if span > MOMENT:
+            self.log(f"{span} goes by")
         clock.sweep()
         if current_stamp() != self.stamp:
             self.laws.hold(self._step(CLOCK))

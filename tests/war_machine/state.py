@@ -7,11 +7,13 @@ from functools import cached_property
 from django.apps import apps
 from django.db import connection
 
+from battles.models import Topic
+
 APPS = ("ledgers", "battles", "notices", "world")
 
 
 class State:
-    """`state["force"][3]` is that row, by column. It is read in SQL, which is ten times quicker."""
+    """`state["force"][3]` is that row, by column. Plain SQL keeps it quick."""
 
     def __init__(self):
         self.tables = {}
@@ -70,6 +72,11 @@ class Step:
     actor: object = None
     body: dict = field(default_factory=dict)
     answer: dict = field(default_factory=dict)
+
+    @property
+    def topic(self):
+        is_one = isinstance(self.subject, Topic)
+        return self.subject if is_one else getattr(self.subject, "topic", None)
 
     def new(self, table):
         return [row for pk, row in self.after[table].items() if pk not in self.before[table]]

@@ -4,7 +4,6 @@ import json
 from collections import Counter, defaultdict
 from math import ceil
 
-from battles.models import Topic
 from tests.war_machine.state import CLOCK, is_people, less, people_of
 
 DAYS = (CLOCK, "AdvanceDay", "ReleaseClock")
@@ -15,8 +14,7 @@ class Conservation:
         self.costs = defaultdict(Counter)  # by topic: what it has taken out of the world
 
     def hold(self, step):
-        topic = step.subject if isinstance(step.subject, Topic) else None
-        topic = topic or getattr(step.subject, "topic", None)
+        topic = step.topic
         if step.action in DAYS:
             self._days(step)
         elif step.action == "VoidTopic":

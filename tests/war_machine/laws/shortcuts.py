@@ -1,25 +1,27 @@
 """A force that was brought early to a battle which is struck out is on its way again."""
 
-from collections import defaultdict
+from tests.war_machine.state import CLOCK
 
 
 class Shortcuts:
     def __init__(self, reached):
-        self.reached, self.early = reached, defaultdict(list)  # the forces, by topic and day
+        self.reached, self.topic, self.marches = reached, None, []
 
     def hold(self, step):
-        before, after, day = step.before, step.after, step.after["world"][1]["day"]
+        before, after = step.before, step.after
         if step.action == "OpenTopic":
-            for it in before.rows("movement", state="accepted"):
-                is_days_off = (it["arrives_at"] - it["set_out_at"]).days > 1
-                if is_days_off and after["movement"][it["id"]]["state"] == "arrived":
-                    self.early[step.answer["id"], day].append(it["force_id"])
+            self.topic = step.answer["id"]
+            self.marches = [
+                it
+                for it in before.rows("movement", state="accepted")
+                if after["movement"][it["id"]]["state"] == "arrived"
+            ]
+        elif step.action == CLOCK and before["world"][1]["day"] == after["world"][1]["day"]:
+            return
+        elif not step.topic or step.topic.pk != self.topic:
+            self.marches = []  # the world has moved on, and so may they have
         elif step.action in ("VoidTopic", "CallOff"):
-            claim = before["topic"][step.subject.pk]["claim_id"]
-            for force in self.early[step.subject.pk, day]:
-                if claim and before["force"][force]["claim_id"] == claim:
-                    it = after["force"][force]
-                    assert it["place_id"] is None, (
-                        f"{it['name']} is not due, but stays at the field"
-                    )
-                    self.reached[f"{step.action} that put a force back on the road"] += 1
+            for it in self.marches:
+                way = {name: it[name] for name in ("force_id", "destination_id", "arrives_at")}
+                assert after.rows("movement", state="accepted", **way), f"{it} was cut short"
+                self.reached[f"{step.action} that put a force back on the road"] += 1

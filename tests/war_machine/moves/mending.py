@@ -43,6 +43,8 @@ def correct_to_no_effect(war, kind):
     battle = war.settled(kind)
     _life_goes_on(war, battle.topic)
     _correct(war, battle, **_harmless(war, battle))
+    if fresh(battle).state != battle.state:
+        raise Refused("It had an effect after all")
 
 
 @draws("Correct", "field", spare=True)
@@ -50,7 +52,7 @@ def correct_to_no_effect(war, kind):
 @draws("Correct", "storm", spare=True)
 def overturn(war, kind):
     battle = war.settled(kind)
-    if war.chance(0.5):
+    if not war.starts_afresh and war.chance(0.5):
         _life_goes_on(war, battle.topic)
     loser = enemy_of(battle.turns.first().record.contest.winner)
     _correct(war, battle, **_bonus(war, loser, 90))
@@ -87,10 +89,11 @@ def void_a_result(war, kind):
     war.do("VoidTopic", fresh(topic))
 
 
-@draws("VoidTopic")
-def void_a_hurried_battle(war):
+@draws("VoidTopic", False, spare=True)
+@draws("VoidTopic", True)
+def void_a_hurried_battle(war, to_the_end):
     battle = war.confirmed(war.new_field(hurried=True).engagements.get())
-    war.do("PlayTurn", battle, turn=1)
+    war.do("PlayTurn", battle, turn=1, to_the_end=to_the_end)
     war.do("VoidTopic", fresh(battle.topic))
 
 
