@@ -72,8 +72,10 @@ class Correct(StaffAction[Engagement], BattleAction):
     clash_defender = Faces(label="The defender's dice", required=False)
     scorpion_attacker = Faces(label="The attacker's scorpions' dice", required=False)
     scorpion_defender = Faces(label="The defender's scorpions' dice", required=False)
-    commander = Name(label="The coin of", required=False)
-    flips = Faces(read_flips, label="Fell", required=False)
+    commander = Name(label="A commander's coin", help_text="Their name.", required=False)
+    flips = Faces(
+        read_flips, label="Its flips", help_text="Like heads, tails, heads or HTH.", required=False
+    )
     reason = Reason()
     commit = forms.CharField(
         required=False,

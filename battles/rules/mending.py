@@ -120,18 +120,20 @@ def mend_dice(shown: dict[Address, int], rulings: Rulings, mending: Mending) -> 
                         f"Give whole rolls of {size} dice, each from 1 to {rulings.die_faces}."
                     )
                     raise Refusal("no_such_face", message, field=name)
-                _replace(shown, (mending.turn, purpose, side), faces, size)
-                typed = " ".join(map(str, faces))
+                old = _replace(shown, (mending.turn, purpose, side), faces, size)
+                typed = " → ".join(" ".join(map(str, it)) or "none" for it in (old, faces))
                 changes.append(f"Turn {mending.turn}, the {side}'s {purpose} dice: {typed}")
     for commander, flips in mending.flips.items():
-        _replace(shown, (0, COIN, commander), flips, len(flips))
-        changes.append(f"{commander}'s flips: {' '.join('HT'[flip - 1] for flip in flips)}")
+        old = _replace(shown, (0, COIN, commander), flips, len(flips))
+        typed = " → ".join(" ".join("HT"[flip - 1] for flip in it) for it in (old, flips))
+        changes.append(f"{commander}'s flips: {typed}")
     return changes
 
 
 def _replace(
     shown: dict[Address, int], start: tuple[int, str, str], faces: Sequence[int], size: int
-) -> None:
-    for address in [it for it in shown if it[:3] == start]:
-        del shown[address]
+) -> list[int]:
+    """Returns the faces that were there."""
+    old = [shown.pop(address) for address in sorted(it for it in shown if it[:3] == start)]
     shown.update({Address(*start, *divmod(at, size)): face for at, face in enumerate(faces)})
+    return old

@@ -106,4 +106,4 @@ def pay(journal: Journal, offer: Offer, actor: Member) -> None:
         (purse_of(topic, side, offer.houses[side], offer.outcome), promises.get(side, Bundle()))
         for side in SIDES
     )
-    exchange(journal, actor, attacker, defender)
+    exchange(journal, actor, attacker, defender, offer.at)

@@ -1,6 +1,6 @@
 """Staff correcting a battle in the open: its turns are replayed, and the difference is posted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.db.models import Max, Q, Sum
@@ -21,7 +21,7 @@ from battles.services.posting import downed_dragons, losses_due, publish_proof
 from battles.services.replaying import AsPlayed, replay
 from battles.services.resettling import Resettlement, open_correction, posted_by
 from battles.services.unsettling import blocked, require_no_later_siege
-from ledgers.models import Cause, Entry, Posting, Resource
+from ledgers.models import Cause, Entry, Movement, Posting, Resource
 from ledgers.services.effects import Account
 from ledgers.signals import ledgers_edited
 from warroom.accounts.models import Member
@@ -39,6 +39,7 @@ class Difference:
     outcome_after: str
     ledgers: list[tuple[str, str, int]]  # holding, resource and net change
     stopped_at: str  # the first die or coin not yet shown, if the replay met one
+    events: list[str] = field(default_factory=list)  # deaths, captures, castles and retreats
 
 
 @write_lock()
@@ -116,6 +117,7 @@ class _Correction:
         self.first_turn = self.played.sheets[0].first_turn
         self.turns = list(battle.turns.filter(number__gte=self.first_turn))
         self.last_seq = Entry.objects.aggregate(last=Max("seq"))["last"]
+        self.last_movement = Movement.objects.aggregate(last=Max("pk", default=0))["last"]
 
     def apply(self, *, commit: bool) -> Difference:
         battle, outcome_before = self.battle, self.battle.outcome or "It is under way."
@@ -145,7 +147,8 @@ class _Correction:
             battle.topic, f"staff corrected the battle. {outcome} {self.reason}", but=self.actor
         )
         turns, ledgers = self._turns_that_differ(), self._net_changes()
-        return Difference(changes, turns, outcome_before, outcome, ledgers, stopped_at)
+        events = self._events()
+        return Difference(changes, turns, outcome_before, outcome, ledgers, stopped_at, events)
 
     def _post_the_difference(self) -> None:
         battle, topic, miscounts = self.battle, self.battle.topic, self._miscounts()
@@ -238,6 +241,12 @@ class _Correction:
             net=Sum("change")
         )
         return [(f"{house}: {name}", resource, net) for house, name, resource, net in sums if net]
+
+    def _events(self) -> list[str]:
+        notes = Entry.objects.filter(seq__gt=self.last_seq, change=0)
+        retreats = Movement.objects.filter(pk__gt=self.last_movement)
+        told = [*(it.detail for it in notes), *(f"{it.force} begins {it}" for it in retreats)]
+        return list(dict.fromkeys(told))
 
     def _turns_that_differ(self) -> list[tuple[int, str, str]]:
         def lines(turns: list[Turn]) -> dict[int, str]:

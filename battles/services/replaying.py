@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from battles.dice.replayed import NotYetShownError
-from battles.dice.source import Dice
+from battles.dice.source import CLASH, Dice
 from battles.models import Engagement, TallyVersion
 from battles.rules.engine import clash_roll
 from battles.rules.mending import Mending, carried_on, mend_tally
@@ -56,7 +56,9 @@ def replay(
                 mending = carried_on(mending, old.tally, old.roster, following.tally)
         _finish(battle, played, dice, actor)
     except NotYetShownError as stop:
-        turn, purpose, subject = stop.address[:3]
+        turn, purpose, subject, attempt = stop.address[:4]
+        if purpose == CLASH and attempt:
+            return f"the dice that break a tie in turn {turn}"
         return f"the {subject}'s {purpose} dice in turn {turn}" if turn else f"{subject}'s coin"
     return ""
 

@@ -22,7 +22,7 @@ from ledgers.services.tidying import disband_the_empty
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
 
-_INSTEAD = "Void what came later first, or adjust the ledgers instead."
+_INSTEAD = "Adjust the ledgers instead, or first void any later topic that it was in."
 
 
 def posted_by(battle: Engagement) -> Posted:
@@ -56,7 +56,7 @@ class Resettlement:
         try:
             rehearsal = rehearse(battle, old, miscounts)
         except Refusal as refusal:
-            raise blocked(f"{refusal.message} {_INSTEAD}") from None
+            raise blocked(f"{refusal.message} Adjust the ledgers instead.") from None
         goes_on = battle.is_open or (topic.is_over and not rehearsal.topic.is_over)
         reopens = old.settlement is not None and goes_on
         if old.settlement and (reopens or not ends_alike):

@@ -61,7 +61,7 @@ def accept_deal(*, actor: Member, deal: Deal) -> None:
     cause = Cause.RANSOM if frees_anyone else Cause.TRADE
     journal = Journal(cause, actor=actor, about=deal, source=f"deal:{deal.pk}")
     gives, asks = ((Purse.of(giver), bundle) for giver, bundle, _ in deal.promises)
-    exchange(journal, actor, gives, asks)
+    exchange(journal, actor, gives, asks, deal.at)
     ledgers_edited.send(Deal, actor=actor)
 
 

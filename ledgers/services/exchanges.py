@@ -4,10 +4,14 @@ Each House's entries name only the other House, since either ledger may be hidde
 """
 
 from dataclasses import dataclass, replace
+from datetime import datetime
+
+from django.db.models import Sum
 
 from ledgers.access import sees_ledger
 from ledgers.bundles import Bundle
 from ledgers.models import Castle, Character, Force, House, Resource
+from ledgers.parts import Part
 from ledgers.services.captives import capture_character, free_character, free_men_from
 from ledgers.services.castles import pass_castle
 from ledgers.services.deliveries import (
@@ -38,14 +42,18 @@ class _Half:
 
 
 def exchange(
-    journal: Journal, actor: Member, first: tuple[Purse, Bundle], second: tuple[Purse, Bundle]
+    journal: Journal,
+    actor: Member,
+    first: tuple[Purse, Bundle],
+    second: tuple[Purse, Bundle],
+    offered_at: datetime,
 ) -> None:
     """Each gives the other its bundle.
 
     Both halves are planned first, so that neither pays with the other's. Castles pass next, so
     that nothing is paid into one and goes back with it.
     """
-    one, other = _plan_for(actor, *first), _plan_for(actor, *second)
+    one, other = _plan_for(actor, *first, offered_at), _plan_for(actor, *second, offered_at)
     halves = ((one, other.giver), (other, one.giver))
     for half, receiver in halves:
         for castle in half.castles:
@@ -68,13 +76,28 @@ def require_deliverable(actor: Member, giver: Purse, bundle: Bundle, *, field: s
         raise Refusal(refusal.code, refusal.message, field=field) from None
 
 
-def _plan_for(actor: Member, giver: Purse, bundle: Bundle) -> _Half:
+def _plan_for(actor: Member, giver: Purse, bundle: Bundle, offered_at: datetime) -> _Half:
     try:
-        return _plan(giver, bundle)
+        half = _plan(giver, bundle)
+        for castle in half.castles:
+            _require_stores_as_offered(castle, offered_at)
+        return half
     except Refusal as refusal:
         vague = f"{giver.house} cannot hand over what it promised."
         is_seen = sees_ledger(Viewer(actor), giver.house)
         raise Refusal(refusal.code, refusal.message if is_seen else vague) from None
+
+
+def _require_stores_as_offered(castle: Castle, offered_at: datetime) -> None:
+    """What its own days eat is no fault of the giver's."""
+    since = castle.garrison.entries.filter(posting__at__gt=offered_at, is_daily=False).order_by()
+    stores = since.exclude(resource__in=Resource.values).values_list("resource")
+    if taken := {slug: -net for slug, net in stores.annotate(net=Sum("change")) if net < 0}:
+        message = (
+            f"{castle} has parted with {Part(goods=taken)} since it was offered with its stores. "
+            "Put that back, or make a new offer."
+        )
+        raise Refusal("not_held", message)
 
 
 def _plan(giver: Purse, bundle: Bundle) -> _Half:

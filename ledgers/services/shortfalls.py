@@ -3,9 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from django.db.models import Q
+
 from ledgers.models import Cause, Entry, Force, Good, Posting, Resource, Stock
 from ledgers.services.effects import Account
 from warroom.errors import Refusal
+from warroom.words import listed
 
 _REGROUPINGS = (Cause.TRANSFER, Cause.MOVEMENT)
 
@@ -67,11 +70,32 @@ def _short(account: Account, due: int, missing: int, since: Posting) -> Refusal:
     holders = [account, *_later_holders(account, since)]
     outgoings = (entry for holder in holders for entry in _outgoings(holder, since))
     others = (it for it in outgoings if it.posting.cause not in (*_REGROUPINGS, Cause.CORRECTION))
-    if spent := next(others, None):
-        why = spent.posting.label or spent.posting.get_cause_display()
-        sentences.append(f"{spent.force} has since parted with {-spent.change:,} {what}: {why}.")
-    if home := Force.objects.active().filter(pk__in=[it.force_id for it in holders]).first():
-        sentences.append(f"Put {missing:,} back in {home} with Adjust, and try again.")
-    else:
+    spent = list(others)
+    if spent:
+        why = spent[0].posting.label or spent[0].posting.get_cause_display()
+        alike = (it for it in spent if it.posting.label == spent[0].posting.label)
+        did = "lost" if spent[0].toll else "parted with"
+        amount = -sum(it.change for it in alike)
+        sentences.append(f"{spent[0].force} has since {did} {amount:,} {what}: {why}.")
+    home = Force.objects.active().filter(pk__in=[it.force_id for it in holders]).first()
+    if home is None:
         sentences.append("It no longer exists, so leave the topic and adjust the ledgers.")
+    elif takers := _takers(account, spent):
+        sentences.append(
+            f"With Adjust, take {missing:,} from {listed(takers)}, put them back in {home}, and "
+            "give back anything that was paid for them. Then try again."
+        )
+    else:
+        sentences.append(f"Put {missing:,} back in {home} with Adjust, and try again.")
     return moved_on(" ".join(sentences))
+
+
+def _takers(account: Account, spent: list[Entry]) -> list[str]:
+    """Who has them now. Captives who were freed are their own House's men again."""
+    same = Q(resource=account.resource, of_house=account.of_house_id)
+    freed = Q(resource=Resource.MEN, house=account.of_house_id or 0)
+    gains = Entry.objects.filter(
+        same | freed, posting__in=[it.posting for it in spent], change__gt=0
+    )
+    kinds = {Resource.MEN.value: "the men of "} if account.of_house_id else {}
+    return list(dict.fromkeys(f"{kinds.get(it.resource, '')}{it.force}" for it in gains))

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from ledgers.models import Castle, Cause, Force, Place, Resource
 from ledgers.parts import Part
 from ledgers.services.captives import nearest_land
-from ledgers.services.forces import disband_if_empty, merge_into, require_berths, split_off
+from ledgers.services.forces import disband_if_empty, is_overloaded, merge_into, split_off
 from ledgers.services.journal import Journal
+from ledgers.services.shortfalls import moved_on
 
 
 def put_in_order(journal: Journal, force_ids: Collection[int]) -> None:
@@ -24,8 +25,11 @@ def put_in_order(journal: Journal, force_ids: Collection[int]) -> None:
             Force.objects.filter(pk=army.pk).update(place=shore, came_from=None)
             aside_from(journal).note(army.house, f"{army} has no ships, and is ashore at {shore}")
     for force in forces.all():
-        if force.is_fleet or force.aboard:
-            require_berths(force)
+        if is_overloaded(fleet := force.aboard or force):
+            raise moved_on(
+                f"{fleet} would have {fleet.men_aboard:,} men aboard, more than its ships hold. "
+                "First land some, or give it more ships with Adjust."
+            )
 
 
 def disband_the_empty(force_ids: Collection[int]) -> None:

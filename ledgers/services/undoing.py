@@ -41,3 +41,6 @@ def undo_retreat(movement: Movement, reason: str) -> None:
     movement.save()
     Force.objects.filter(pk=force.pk).update(place=movement.origin, came_from=movement.came_from)
     force.passengers.update(place=movement.origin)
+    news = f"{force} is back at {movement.origin}: its retreat is undone"
+    journal = Journal(Cause.MOVEMENT, actor=None, about=movement, reason=reason)
+    journal.note(force.house, news, force=force)

@@ -282,7 +282,7 @@ def test_the_record_is_in_words(cast):
     changes = correct(cast, battle, royal="attacker", **LOST_BY_THE_ATTACKER).changes
     assert changes[:2] == [
         "The attacker fights for the King: no → yes",
-        "Turn 1, the attacker's clash dice: 1 1 1",
+        "Turn 1, the attacker's clash dice: 20 20 20 → 1 1 1",
     ]
     cast.character("Tyrion", cast.lannister, is_dwarf=True)
     assert Entry.objects.last().detail == "Tyrion: is dwarf no → yes"
@@ -298,6 +298,16 @@ def test_a_force_that_is_fighting_elsewhere_keeps_its_men(cast):
     cast.win_turn(later)
     with refused("blocked", f"is fighting in topic {later.topic_id}. Wait for that to end"):
         correct(cast, battle, **LOST_BY_THE_ATTACKER)
+
+
+def test_a_preview_tells_of_lives_and_retreats_and_of_a_tie(cast):
+    battle, _, wolves = bloody_retreat(cast)
+    revived = correct(cast, battle, commit=False, flips={"Robb": [HEADS, HEADS]})
+    assert revived.events == ["Undone: Robb dies by the God's Coin"]
+    attacker, defender = battle.turns.get().record.contest.scores.values()
+    tied = correct(cast, battle, commit=False, bonus=bonus("defender", attacker - defender))
+    assert tied.stopped_at == "the dice that break a tie in turn 1"
+    assert f"{wolves} is back at Ford: its retreat is undone" in tied.events
 
 
 def test_a_preview_changes_nothing(cast):

@@ -58,11 +58,40 @@ def test_stores_that_were_spent_are_named_with_what_to_do(cast):
     topic = storm_and_take(cast).topic
     garrison = fresh(topic.castle).garrison
     economy.send_goods(actor=cast.tywin, force=garrison, house=cast.tully, goods={"gold": 70})
-    with refused("blocked", "Put 70 back in Winterfell garrison with Adjust, and try again."):
+    with refused("blocked", "take 70 from Riverrun garrison, put them back in Winterfell garrison"):
         void(cast, topic)
     cast.stock(garrison, gold=500)
     void(cast, topic)
     assert fresh(topic.castle).garrison.amounts["gold"] == 500
+
+
+def test_the_advice_on_freed_captives_makes_no_men(cast):
+    battle = cast.battle()
+    lions = battle.topic.forces_on("attacker")[0]
+    leave(cast, battle, "surrender")
+    deals.release(actor=cast.tywin, house=cast.lannister, captives=Bundle(captives={"stark": 600}))
+    with refused(
+        "blocked", f"take 600 from the men of Winterfell garrison, put them back in {lions}"
+    ):
+        void(cast, battle.topic)
+    cast.stock(cast.garrison(cast.stark), men=32_000)
+    captives = {"resource": "captives", "of_house": cast.stark}
+    adjustments.adjust(force=lions, change=600, **captives, **cast.by_staff)
+    void(cast, battle.topic)
+    assert ledger(cast.stark)["men"] == 40_000
+
+
+def test_men_who_would_overload_their_ships_are_named_with_what_to_do(cast):
+    battle = cast.confirm(cast.battle(10_000, 2_000, typed_dice=True))
+    wolves = battle.topic.forces_on("defender")[0]
+    cast.win_turn(battle)
+    leave(cast, battle, "retreat")
+    cast.land(wolves)
+    shipping.board(
+        actor=cast.ned, army=wolves, fleet=cast.fleet(cast.stark, 10, fresh(wolves).place)
+    )
+    with refused("blocked", "2,000 men aboard, more than its ships hold. First land some"):
+        void(cast, battle.topic)
 
 
 def test_a_castle_that_was_given_away_can_be_given_back_first(cast):

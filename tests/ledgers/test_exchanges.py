@@ -6,7 +6,7 @@ from ledgers.bundles import Bundle
 from ledgers.models import Deal
 from ledgers.parts import Part
 from ledgers.selectors.journal import unbalanced
-from ledgers.services import adjustments, castles, deals, realm, regrouping
+from ledgers.services import adjustments, castles, deals, economy, realm, regrouping
 from tests.cast import Api, fresh, ledger, refused
 
 
@@ -162,3 +162,16 @@ def test_the_giver_of_anothers_captive_has_it_in_the_journal(cast):
     edmure = cast.character("Edmure", cast.tully, state="captive", force=army)
     strike(cast, gives={"characters": [edmure.pk]})
     assert cast.lannister.entries.last().detail == "Edmure is handed over to Stark"
+
+
+def test_a_castle_that_is_emptied_after_the_offer_cannot_be_accepted(cast):
+    sale = {"gives": Bundle(castles=[cast.stark.seat_id]), "asks": Bundle(goods={"gold": 400})}
+    deal = deals.propose_deal(actor=cast.ned, house=cast.stark, partner=cast.lannister, **sale)
+    cast.end_days()
+    seat, coins = cast.garrison(cast.stark), {"gold": 500}
+    economy.send_goods(actor=cast.ned, force=seat, house=cast.tully, goods=coins)
+    with refused("not_held", "Winterfell has parted with 500 gold since it was offered"):
+        deals.accept_deal(actor=cast.tywin, deal=deal)
+    cast.stock(seat, **coins)
+    deals.accept_deal(actor=cast.tywin, deal=deal)
+    assert fresh(cast.stark.seat).house == cast.lannister
