@@ -68,7 +68,7 @@ def test_a_siege_from_the_arrival_to_a_new_owner(visit):
     accept(staff, march(lannister, "Casterly Rock", "9k", "Harrenhal (The Riverlands)"))
     press(staff, "Open a battle at Harrenhal")
     press(staff, "Siege")
-    staff.locator("li", has_text="9,000 men").get_by_label("attacks").check()
+    staff.locator("li", has_text="9,000 men").get_by_label("Lannister army attacks").check()
     staff.get_by_label("Roll the dice on the forum").check()
     press(staff, "Open the topic")
     for page in (stark, lannister):
