@@ -18,6 +18,7 @@ def visible_topics(viewer: Viewer) -> QuerySet[Topic]:
     involved = Topic.objects.filter(is_hidden=True).filter(
         Q(participants__force__house__holders=member)
         | Q(participants__force__lent_to=member)
+        | Q(parties__captain=member)
         | Q(engagements__commands__character__player=member)
     )
     return Topic.objects.filter(Q(is_hidden=False) | Q(pk__in=involved.values("pk")))

@@ -8,11 +8,12 @@ from django.db.models import Q
 from django.urls import reverse
 
 from battles.actions.base import ENGAGEMENT, BattleAction
+from battles.kinds.table import TOPIC_KINDS, topic_choices
 from battles.models import Topic, War
 from battles.models.topics import SIDE_CHOICES
 from battles.rules.sides import SIDES, Side
-from battles.selectors.eligibility import Candidate, candidates, characters_near, why_cannot_command
-from battles.services import lineups, sieges
+from battles.selectors.eligibility import candidates, characters_near, why_cannot_command
+from battles.services import lineups
 from battles.services.lineups import Lineup
 from ledgers.actions.fields import pick_member
 from ledgers.models import Character, Force, Place
@@ -79,7 +80,7 @@ class LineupForm(StaffAction[Subject]):
         if place is None:
             return {}
         kind = topic.kind if topic else self["kind"].value()
-        forces: list[Candidate] = candidates(place, kind, topic)
+        forces = candidates(place, kind if kind in TOPIC_KINDS else Topic.Kind.FIELD, topic)
         offer_captains(self, [it.force for it in forces if not it.why_not])
         ticked = ("attackers", "defenders", "attacker_commanders", "defender_commanders")
         return {
@@ -101,7 +102,7 @@ class OpenTopic(LineupForm[None]):
     button = "Open the topic"
 
     kind = forms.ChoiceField(
-        choices=Topic.Kind.choices, initial=Topic.Kind.FIELD, widget=forms.RadioSelect
+        choices=topic_choices, initial=Topic.Kind.FIELD.value, widget=forms.RadioSelect
     )
     place = Pick(Place.objects.all())
     title = Line(required=False, max_length=120, help_text="Or name it by the place.")
@@ -123,11 +124,8 @@ class OpenTopic(LineupForm[None]):
 
     def perform(self, data: dict[str, Any]) -> Done:
         sides = self.take_lineups(data)
-        if data["kind"] == Topic.Kind.SIEGE:
-            del data["kind"]
-            topic = sieges.open_siege(actor=self.actor, lineups=sides, **data)
-        else:
-            topic = lineups.open_topic(actor=self.actor, lineups=sides, **data)
+        kind, place = TOPIC_KINDS[data.pop("kind")], data.pop("place")
+        topic = kind.open(self.actor, place, sides, **data)
         return Done.at(topic, "The topic is open, and both sides have been told.")
 
 

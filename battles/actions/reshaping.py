@@ -31,8 +31,7 @@ class Reinforce(Reshaping):
     def prepare(self) -> None:
         super().prepare()
         self.offer_sides(SIDES)
-        kind = "naval" if self.subject.kind == Engagement.Kind.NAVAL else "field"
-        able = [it for it in candidates(self.topic.place, kind) if not it.why_not]
+        able = [it for it in candidates(self.topic.place, self.topic.kind) if not it.why_not]
         offer(self.fields["forces"], [it.force for it in able if not it.movement], force_label)
 
     def perform(self, data: dict[str, Any]) -> Done:

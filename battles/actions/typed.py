@@ -49,7 +49,7 @@ class TypeTurn(StaffAction[Engagement], BattleAction):
 
     def prepare(self) -> None:
         super().prepare()
-        if self.subject.state_data is None:
+        if not self.subject.nature.has_turns:
             return
         tally, state = self.subject.sheet.tally, self.subject.state
         for side in SIDES:
@@ -111,8 +111,7 @@ class TypeBlow(StaffAction[Engagement], BattleAction):
 
     def prepare(self) -> None:
         blow = self.subject
-        is_raid = blow.kind == Engagement.Kind.RAID
-        needed = f"scorpion_{enemy_of(blow.caller)}" if is_raid else "breach"
+        needed = "breach" if blow.wall_data else f"scorpion_{enemy_of(blow.caller)}"
         for name, field in self.fields.items():
             field.widget.is_empty, field.widget.is_expected = not name.startswith(needed), True
 

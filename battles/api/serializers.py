@@ -95,6 +95,7 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
                 "occasion",
                 "stage",
                 "outcome",
+                "rules_system",
                 "rules_version",
                 "typed_dice",
                 "commitment",

@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 from battles.access import visible_topics
 from battles.actions.lineups import OpenTopic
 from battles.api import serializers
+from battles.kinds.table import topic_choices
 from battles.models import Revision, Topic, Turn, War
 from battles.selectors.proofs import proven_engagement
 from battles.selectors.topics import listed_topics
@@ -27,7 +28,7 @@ from warroom.web.visible import as_seen
 
 
 class TopicFilter(filters.FilterSet):
-    kind = filters.ChoiceFilter(choices=Topic.Kind.choices)
+    kind = filters.ChoiceFilter(choices=topic_choices)
     state = filters.ChoiceFilter(choices=Topic.State.choices)
     house = filters.CharFilter("participants__force__house__slug", distinct=True)
     war = WholeNumberFilter("war_id")

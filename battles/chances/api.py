@@ -16,9 +16,6 @@ from battles.chances.outlook import Outlook
 from battles.chances.positions import Positions
 from battles.chances.reckoning import Position, reckon
 from battles.chances.walls import breach_outlook, wall_of
-from battles.models import Engagement
-from battles.rules.state import start
-from battles.rules.variants import VARIANTS
 from battles.scenarios.battle import BattleScenario
 from battles.scenarios.files import parse_scenario
 from battles.scenarios.siege import BreachScenario
@@ -76,12 +73,12 @@ class TopicOdds(APIView):
         query = EngagementQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
         number = query.validated_data.get("engagement")
-        if topic.is_siege and number is None:
+        if topic.castle_id and number is None:
             return _answer(breach_outlook(wall_of(topic), topic.rulings))
         fight = get_object_or_404(topic.engagements, number=number or 1)
-        if fight.kind == Engagement.Kind.BREACH:
+        if fight.wall_data:
             return _answer(breach_outlook(fight.wall, fight.rulings))
-        if fight.kind not in VARIANTS:
+        if not fight.nature.has_turns:
             raise Refusal("no_odds", f"{fight.name} has no odds. Battles and assaults do.")
         positions = Positions(fight, Viewer.of(request))
         return _answer(positions.outlook(positions.headline), positions.headline)
@@ -106,7 +103,7 @@ class ScenarioOdds(APIView):
         tally = scenario.tally()
         require_within_limits(tally)
         orders = {side: at for side, at in scenario.standing_orders().items() if at}
-        position = Position(tally, start(tally), orders)
+        position = Position(tally, scenario.rules.start(tally), orders, rules=scenario.rules)
         return _answer(reckon(position, scope="sandbox"), position)
 
 

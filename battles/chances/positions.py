@@ -8,9 +8,8 @@ from battles.chances.outlook import Outlook
 from battles.chances.reckoning import Position, reckon
 from battles.dice.listed import ListedDice
 from battles.models import Engagement, Order
-from battles.rules.engine import play_turn
 from battles.rules.sides import SIDES, Side
-from battles.rules.state import State, start
+from battles.rules.state import State
 from battles.rules.tally import Tally
 from battles.selectors.boards import Board
 from warroom.accounts.viewer import Viewer
@@ -32,23 +31,25 @@ class Positions:
             return next(self.past(), None) or self._position(self.board.tally, self.board.opening)
         board = self.board
         orders = self._orders_after(board.state)
-        return Position(board.tally, board.state, orders, self.battle.opening_roll)
+        return Position(
+            board.tally, board.state, orders, self.battle.opening_roll, self.battle.rules
+        )
 
     def past(self) -> Iterator[Position]:
         """As each turn began. A turn's record has no state, so its dice are played again."""
-        state = self.board.opening
+        rules, state = self.battle.rules, self.board.opening
         for turn in self.board.turns:
             tally = turn.sheet.tally
             if turn.number == turn.sheet.first_turn:
-                state = start(tally, turns_played=turn.number - 1)
+                state = rules.start(tally, turn.number - 1)
             yield self._position(tally, state)
-            state, _ = play_turn(tally, state, ListedDice(turn.record.dice), {})
+            state, _ = rules.play_turn(tally, state, ListedDice(turn.record.dice), {})
 
     def outlook(self, position: Position) -> Outlook:
         return reckon(position, scope=f"engagement {self.battle.pk}")
 
     def _position(self, tally: Tally, state: State) -> Position:
-        return Position(tally, state, self._orders_after(state))
+        return Position(tally, state, self._orders_after(state), rules=self.battle.rules)
 
     def _orders_after(self, state: State) -> dict[Side, int]:
         turn = state.turns_played + 1

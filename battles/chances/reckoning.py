@@ -7,10 +7,10 @@ from threading import BoundedSemaphore
 from django.core.cache.backends.locmem import LocMemCache
 
 from battles.chances.outlook import Outlook
-from battles.rules.odds import battle_odds
 from battles.rules.records import Roll
 from battles.rules.sides import Side
 from battles.rules.state import State
+from battles.rules.systems import GUIDE, RuleSystem
 from battles.rules.tally import Tally
 from warroom.errors import Refusal
 
@@ -29,6 +29,7 @@ class Position:
     state: State
     retreat_at: dict[Side, int] = field(default_factory=dict)
     opening_roll: Roll | None = None
+    rules: RuleSystem = GUIDE
 
 
 def busy() -> Refusal:
@@ -50,7 +51,7 @@ def _calculate(position: Position) -> Outlook:
     if not slots.acquire(blocking=False):
         raise busy()
     try:
-        odds = battle_odds(
+        odds = position.rules.odds(
             position.tally, position.state, position.retreat_at, position.opening_roll
         )
     finally:

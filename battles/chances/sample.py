@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from battles.chances.limits import MAX_SAMPLE_DICE, MAX_SAMPLE_TURNS
 from battles.chances.reckoning import Position
 from battles.dice.derived import DerivedDice
-from battles.rules.coin import flip_gods_coin, who_flips
-from battles.rules.engine import play_turn
 from battles.rules.records import Fate, TurnRecord
 from battles.rules.sides import SIDES, Ending
 from battles.rules.variants import VARIANTS, leaders
@@ -27,7 +25,7 @@ def play_sample(position: Position, seed: int) -> Sample:
     turns: list[TurnRecord] = []
     rolled = 0
     while not state.ending:
-        state, record = play_turn(tally, state, dice, position.retreat_at)
+        state, record = position.rules.play_turn(tally, state, dice, position.retreat_at)
         turns.append(record)
         rolled += len(record.dice)
         if len(turns) > MAX_SAMPLE_TURNS or rolled > MAX_SAMPLE_DICE:
@@ -44,6 +42,6 @@ def play_sample(position: Position, seed: int) -> Sample:
     return Sample(
         turns=turns,
         ending=state.ending,
-        fates=flip_gods_coin(who_flips([tally], state.ending.result), tally.rulings, dice),
+        fates=position.rules.fates([tally], state.ending.result, dice),
         chart=line_chart(f"{VARIANTS[tally.kind].troops.title()} standing", "Turn", series),
     )

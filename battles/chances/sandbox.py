@@ -11,8 +11,6 @@ from battles.chances import limits
 from battles.chances.reckoning import Position, reckon
 from battles.chances.sample import play_sample
 from battles.chances.setups import Setup, example_query, is_a_setting
-from battles.rules.bonuses import bonuses_for
-from battles.rules.losses import unit_and_fodder
 from battles.rules.sides import SIDES
 from battles.rules.variants import VARIANTS, leaders
 from warroom.errors import Refusal
@@ -58,13 +56,12 @@ def _page(request: HttpRequest, setup: Setup, status: int = 200, **shown: Any) -
 
 def _tally(position: Position) -> dict[str, Any]:
     tally, state = position.tally, position.state
-    unit, fodder = unit_and_fodder(tally, state)
+    rules = position.rules
     return {
         "names": leaders(tally),
         "variant": VARIANTS[tally.kind],
-        "unit": unit,
-        "fodder": fodder,
-        "hosts": [(side, tally.host(side), bonuses_for(tally, state, side)) for side in SIDES],
+        **rules.figures(tally, state),
+        "hosts": [(side, tally.host(side), rules.bonuses(tally, state, side)) for side in SIDES],
         "orders": position.retreat_at,
         "house_rules": [it for it in settings_in(tally.rulings) if it.value != it.default],
     }

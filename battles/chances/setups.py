@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from battles.chances.armies import ArmyForm
 from battles.chances.reckoning import Position
 from battles.rules.sides import SIDES
-from battles.rules.state import start
+from battles.rules.systems import GUIDE, SYSTEMS, rules_for
 from battles.rules.tally import Tally
 from warroom.values import plain_message
 from warroom.web.fields import Number
@@ -43,7 +43,12 @@ def example_query(rulings: Rulings) -> dict[str, str]:
     return _EXAMPLE | {name: str(getattr(rulings, name)) for name in _RULES}
 
 
+def _systems() -> list[tuple[str, str]]:
+    return list({it.name: it.name.capitalize() for it in SYSTEMS.values()}.items())
+
+
 class GroundForm(forms.Form):
+    system = forms.ChoiceField(label="Rule system", choices=_systems, initial=GUIDE.name)
     kind = forms.ChoiceField(
         label="Kind of battle",
         choices=[("field", "Open field"), ("naval", "At sea"), ("archery", "Archers alone")],
@@ -59,7 +64,7 @@ class GroundForm(forms.Form):
     seed = Number(label="Seed of the sample battle", min_value=1, required=False)
 
     def __init__(self, query: dict[str, str]) -> None:
-        super().__init__({"kind": "field"} | query, label_suffix="")
+        super().__init__({"kind": "field", "system": GUIDE.name} | query, label_suffix="")
 
 
 class RulesForm(forms.Form):
@@ -117,7 +122,9 @@ class Setup:
             attacker=attacker,
             defender=defender,
         )
-        return Position(tally, start(tally), {side: at for side, at in orders.items() if at})
+        rules = rules_for(self.ground.cleaned_data["system"])
+        retreat_at = {side: at for side, at in orders.items() if at}
+        return Position(tally, rules.start(tally), retreat_at, rules=rules)
 
     @property
     def seed(self) -> int | None:

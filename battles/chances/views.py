@@ -11,6 +11,7 @@ from battles.chances.history import history_of
 from battles.chances.positions import Positions
 from battles.chances.reckoning import BUSY
 from battles.chances.walls import breach_outlook, wall_of
+from battles.kinds.table import kinds_with_turns
 from battles.models import Engagement, Topic
 from battles.rules.variants import VARIANTS, leaders
 from warroom.accounts.viewer import Viewer
@@ -51,7 +52,7 @@ def history(request: HttpRequest, pk: int, number: int) -> HttpResponse:
 
 @never_cache
 def breach(request: HttpRequest, pk: int) -> HttpResponse:
-    topic = get_object_or_404(visible_topics(Viewer.of(request)), pk=pk, kind=Topic.Kind.SIEGE)
+    topic = get_object_or_404(visible_topics(Viewer.of(request)), pk=pk, castle__isnull=False)
 
     def shown() -> dict[str, object]:
         wall, rulings = wall_of(topic), topic.rulings
@@ -62,7 +63,9 @@ def breach(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _positions(request: HttpRequest, pk: int, number: int) -> Positions:
     seen = visible_topics(Viewer.of(request))
-    battles = Engagement.objects.filter(kind__in=VARIANTS, topic__in=seen).select_related("topic")
+    battles = Engagement.objects.filter(kind__in=kinds_with_turns(), topic__in=seen).select_related(
+        "topic"
+    )
     return Positions(get_object_or_404(battles, topic__pk=pk, number=number), Viewer.of(request))
 
 

@@ -1,3 +1,4 @@
+from enum import StrEnum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
@@ -8,6 +9,7 @@ from django.utils import timezone
 from battles.dice.derived import DerivedDice
 from battles.dice.replayed import ShownDice, by_address
 from battles.dice.source import Dice
+from battles.kinds.table import ENGAGEMENT_KINDS, EngagementKind, engagement_choices
 from battles.models.topics import Sided, Topic
 from battles.proofs.checks import digest_of
 from battles.rules.engine import RULES_VERSION, rolls_first
@@ -15,6 +17,7 @@ from battles.rules.records import Contest, Fate, Roll, TurnRecord
 from battles.rules.sides import Side, enemy_of
 from battles.rules.siege import Blow, Wall
 from battles.rules.state import State
+from battles.rules.systems import GUIDE, RuleSystem, rules_for
 from ledgers.models import Character, Force
 from warroom.world.models import Signed
 from warroom.world.rulings import Rulings
@@ -26,13 +29,15 @@ if TYPE_CHECKING:
 class Engagement(models.Model):
     """A battle, duel, assault or raid: one set of settings, one secret and one settlement."""
 
-    class Kind(models.TextChoices):
-        FIELD = "field", "The battle"
-        NAVAL = "naval", "The sea battle"
-        ARCHERY = "archery", "The archers' fight"
-        DUEL = "duel", "The single combat"
-        BREACH = "breach", "The assault"
-        RAID = "raid", "The dragon raid"
+    class Kind(StrEnum):
+        """Those that the site's own services open. `battles.kinds` says what each is."""
+
+        FIELD = auto()
+        NAVAL = auto()
+        ARCHERY = auto()
+        DUEL = auto()
+        BREACH = auto()
+        RAID = auto()
 
     class Occasion(models.TextChoices):
         """Why a siege has a field battle."""
@@ -50,16 +55,16 @@ class Engagement(models.Model):
         VOID = "void", "Void"
 
     OPEN = (Stage.TALLY, Stage.FIGHTING, Stage.COINS)
-    BLOWS = (Kind.BREACH, Kind.RAID)
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="engagements")
     number = models.PositiveIntegerField()
-    kind = models.CharField(max_length=10, choices=Kind)
+    kind = models.CharField(max_length=20, choices=engagement_choices)
     occasion = models.CharField(max_length=10, choices=Occasion, blank=True)
     called_by = models.CharField(max_length=8, blank=True)  # the side that struck a blow
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.TALLY, db_index=True)
     forces = models.ManyToManyField(Force, related_name="+")
     settings = models.JSONField()
+    rules_system = models.CharField(max_length=20, default=GUIDE.name)
     rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)
 
     typed_dice = models.BooleanField(default=False)
@@ -82,6 +87,7 @@ class Engagement(models.Model):
     contest_data = models.JSONField(null=True)
     wall_data = models.JSONField(null=True)
     blow_data = models.JSONField(null=True)
+    record_data = models.JSONField(null=True)  # for a kind that needs none of those
     fates_data = models.JSONField(default=list)
 
     outcome = models.TextField(blank=True)
@@ -93,16 +99,25 @@ class Engagement(models.Model):
         constraints = [models.UniqueConstraint(fields=["topic", "number"], name="numbered_once")]
 
     def __str__(self) -> str:
-        return f"{self.topic}: {self.name.lower()}" if self.topic.is_siege else self.topic.title
+        is_one_of_many = self.topic.nature.outlasts_its_fights
+        return f"{self.topic}: {self.name.lower()}" if is_one_of_many else self.topic.title
 
     def get_absolute_url(self) -> str:
-        if self.topic.is_siege and self.kind != self.Kind.DUEL:
+        if self.topic.nature.outlasts_its_fights and self.nature.template:
             return reverse("engagement", args=[self.topic_id, self.number])
         return self.topic.get_absolute_url()
 
     @property
+    def nature(self) -> EngagementKind:
+        return ENGAGEMENT_KINDS[self.kind]
+
+    @property
+    def rules(self) -> RuleSystem:
+        return rules_for(self.rules_system, self.rules_version)
+
+    @property
     def name(self) -> str:
-        return self.get_occasion_display() or self.get_kind_display()
+        return self.get_occasion_display() or self.nature.label
 
     @property
     def caller(self) -> Side:
@@ -153,7 +168,9 @@ class Engagement(models.Model):
 
     @property
     def has_rolled(self) -> bool:
-        return self.next_turn > 1 or bool(self.opening_roll_data or self.blow_data)
+        return self.next_turn > 1 or bool(
+            self.opening_roll_data or self.blow_data or self.record_data
+        )
 
     @property
     def tally_is_fixed(self) -> bool:

@@ -1,3 +1,4 @@
+from enum import StrEnum, auto
 from typing import cast
 
 from django.db import models
@@ -5,8 +6,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from battles.dice.derived import commitment_to
+from battles.kinds.table import TOPIC_KINDS, TopicKind, topic_choices
 from battles.models.wars import War
 from battles.rules.sides import SIDES, Side
+from battles.rules.systems import GUIDE
 from ledgers.models import Blockade, Castle, Claim, Force, House, Movement, Place
 from warroom.accounts.models import Member
 from warroom.world.models import Signed
@@ -30,10 +33,12 @@ class Sided(models.Model):
 class Topic(Signed):
     """One battle or siege as the forum sees it. Its dice are rolled in numbered engagements."""
 
-    class Kind(models.TextChoices):
-        FIELD = "field", "Open field"
-        NAVAL = "naval", "Sea battle"
-        SIEGE = "siege", "Siege"
+    class Kind(StrEnum):
+        """Those that the site's own services open. `battles.kinds` says what each is."""
+
+        FIELD = auto()
+        NAVAL = auto()
+        SIEGE = auto()
 
     class State(models.TextChoices):
         TALLY = "tally", "Awaiting confirmation"
@@ -45,7 +50,7 @@ class Topic(Signed):
     OPEN = (State.TALLY, State.FIGHTING, State.BESIEGED)
     OVER = (State.FINISHED, State.VOID)
 
-    kind = models.CharField(max_length=10, choices=Kind)
+    kind = models.CharField(max_length=20, choices=topic_choices)
     title = models.CharField(max_length=120)
     place = models.ForeignKey(Place, models.PROTECT, related_name="topics")
     thread_url = models.URLField(max_length=500, blank=True)
@@ -55,6 +60,7 @@ class Topic(Signed):
     # The topic whose survivors it is fought against, or the void one that it refights.
     follows = models.ForeignKey("self", models.PROTECT, null=True, related_name="sequels")
     settings = models.JSONField()  # the house rules as it opened
+    rules_system = models.CharField(max_length=20, default=GUIDE.name)
     is_hidden = models.BooleanField(default=False)  # from all but staff and those involved
     typed_dice = models.BooleanField(default=False)
     # The next engagement's secret. An assault is rolled as soon as it is called, so its commitment
@@ -95,8 +101,12 @@ class Topic(Signed):
         return bool(self.days) or any(it.has_rolled for it in self.engagements.all())
 
     @property
+    def nature(self) -> TopicKind:
+        return TOPIC_KINDS[self.kind]
+
+    @property
     def is_siege(self) -> bool:
-        return self.kind == self.Kind.SIEGE
+        return self.castle_id is not None
 
     @property
     def rulings(self) -> Rulings:

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from battles.posts.blocks import Block, Heading, Line, Section, Strong, Table
-from battles.rules.bonuses import bonuses_for
-from battles.rules.losses import unit_and_fodder
 from battles.rules.records import Contest, Fate, Loss, Roll, TurnRecord
 from battles.rules.sides import SIDES, Ending, Side
 from battles.rules.siege import Blow
-from battles.rules.state import State, start
+from battles.rules.state import State
+from battles.rules.systems import GUIDE, RuleSystem
 from battles.rules.tally import Tally
 from battles.rules.variants import VARIANTS, leaders
 from warroom.words import counted, listed
@@ -29,18 +28,22 @@ _LOSER_DID = {
 
 
 def battle_sections(
-    tally: Tally, end: State, turns: Sequence[TurnRecord], fates: Sequence[Fate]
+    tally: Tally,
+    end: State,
+    turns: Sequence[TurnRecord],
+    fates: Sequence[Fate],
+    rules: RuleSystem = GUIDE,
 ) -> list[Section]:
     """A battle that kept one tally throughout."""
     return [
-        [Heading("The tally"), *tally_blocks(tally)],
+        [Heading("The tally"), *tally_blocks(tally, rules)],
         *([Heading(f"Turn {turn.number}"), *turn_blocks(tally, turn)] for turn in turns),
         [Heading("The result"), Strong(_ending(end.ending)), *toll_blocks(tally, end, fates)],
     ]
 
 
-def tally_blocks(tally: Tally) -> Iterator[Block]:
-    state = start(tally)
+def tally_blocks(tally: Tally, rules: RuleSystem = GUIDE) -> Iterator[Block]:
+    state = rules.start(tally)
     for side in SIDES:
         host, troops = tally.host(side), state.hosts[side].troops
         houses = listed(f"{house} {_troops(tally, count)}" for house, count in troops.items())
@@ -51,10 +54,10 @@ def tally_blocks(tally: Tally) -> Iterator[Block]:
             yield Line(f"Dragons: {listed(f'{it.name} ({it.size})' for it in host.dragons)}")
         if host.scorpions:
             yield Line(counted(host.scorpions, "scorpion"))
-        for bonus in bonuses_for(tally, state, side):
+        for bonus in rules.bonuses(tally, state, side):
             yield Line(f"{bonus.name} {bonus.amount:+}" + f" ({bonus.source})" * bool(bonus.source))
-    unit, fodder = unit_and_fodder(tally, state)
-    yield Line(f"Unit {unit:,}, fodder {fodder:,}")
+    if figures := rules.figures(tally, state):
+        yield Line(", ".join(f"{name} {it:,}" for name, it in figures.items()).capitalize())
 
 
 def turn_blocks(tally: Tally, turn: TurnRecord) -> Iterator[Block]:

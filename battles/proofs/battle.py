@@ -1,4 +1,4 @@
-"""Checking an engagement's proof by playing it again. It stops at the first thing that differs."""
+"""Checking an engagement's proof: its dice, its kind's replay, and the losses that were posted."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,36 +6,26 @@ from collections.abc import Iterable
 from battles.dice.derived import DerivedDice, commitment_to
 from battles.dice.listed import ListedDice
 from battles.dice.replayed import ShownDice, by_address
-from battles.dice.seals import seal_of_order
 from battles.dice.source import Address, Dice
 from battles.proofs.checks import about_the_dice, compare, differs, parsed
-from battles.proofs.format import Phase, Proof, ProvenTurn
-from battles.rules import siege
-from battles.rules.coin import flip_gods_coin, who_flips
-from battles.rules.contests import single_combat
-from battles.rules.engine import orders_in_force, play_turn
+from battles.proofs.format import Phase, Proof
+from battles.proofs.replays import REPLAYS
 from battles.rules.roster import losses_by_force
 from battles.rules.sides import SIDES
-from battles.rules.state import State, start
+from battles.rules.state import State
+from warroom.errors import Refusal
 from warroom.words import counted
-
-# Endings that a captain, staff or the clock brings about between turns, and no die.
-_CHOSEN_ENDINGS = ("surrender", "retreat", "deserted", "hunger")
 
 
 def check(data: object) -> list[str]:
     proof = parsed(Proof, data)
+    if proof.kind not in REPLAYS:
+        message = f"The proof is incomplete or damaged. kind: must be one of {', '.join(REPLAYS)}."
+        raise Refusal("not_a_proof", message)
     dice = _dice_of(proof)
     for phase in proof.phases:
         compare("The house rules of a tally", proof.rulings, phase.tally.rulings)
-    if proof.kind == "duel":
-        compare("The single combat", single_combat(proof.rulings, dice), proof.contest)
-        ends = []
-    elif proof.kind in ("breach", "raid"):
-        ends = [_replay_blow(proof, dice)]
-    else:
-        ends = _replay_battle(proof, dice)
-    _compare_posted(proof, ends)
+    _compare_posted(proof, REPLAYS[proof.kind](proof, dice))
     return _summary(proof)
 
 
@@ -63,61 +53,6 @@ def _dice_of(proof: Proof) -> Dice:
             )
             shown.setdefault(address, face)
     return ShownDice(shown, DerivedDice(proof.secret, proof.phrases))
-
-
-def _replay_battle(proof: Proof, dice: Dice) -> list[tuple[Phase, State]]:
-    for order in proof.orders:
-        seal = seal_of_order(order.side, order.from_turn, order.retreat_at, order.salt)
-        compare(f"The commitment to the {order.side}'s order", seal, order.commitment)
-    if not proof.phases or proof.ending is None:
-        raise differs("The proof has no tally, or no ending.")
-    orders = [(order.side, order.from_turn, order.retreat_at) for order in proof.orders]
-    ends: list[tuple[Phase, State]] = []
-    fought, played = [], 0
-    for phase, following in zip(proof.phases, (*proof.phases[1:], None), strict=True):
-        compare("The kind of a tally", proof.kind, phase.tally.kind)
-        compare("The first turn of a tally", played + 1, phase.first_turn)
-        state = start(phase.tally, turns_played=played)
-        for turn in proof.turns[played : following.first_turn - 1 if following else None]:
-            if state.ending:
-                raise differs(f"The battle was over after turn {played}, but the proof goes on.")
-            played += 1
-            state, record = play_turn(phase.tally, state, dice, orders_in_force(orders, played))
-            _compare_turn(
-                played, ProvenTurn.model_validate({**record.summary(), "record": record}), turn
-            )
-        if following and state.ending:
-            raise differs(f"The battle was over after turn {played}, but has another tally.")
-        fought += [phase.tally] * (played >= phase.first_turn)
-        ends.append((phase, state))
-
-    if state.ending or proof.ending.how not in _CHOSEN_ENDINGS:
-        compare("The ending", state.ending, proof.ending)
-    fates = flip_gods_coin(who_flips(fought, proof.ending.result), proof.rulings, dice)
-    compare("Who faced the God's Coin", [it.name for it in fates], [it.name for it in proof.fates])
-    for derived, claimed in zip(fates, proof.fates, strict=True):
-        compare(f"The God's Coin of {derived.name}", derived, claimed)
-    return ends
-
-
-def _compare_turn(number: int, derived: ProvenTurn, claimed: ProvenTurn) -> None:
-    for name in ("number", "dice", "first", "scores", "winner", "standing"):
-        compare(f"Turn {number}, {name}", getattr(derived, name), getattr(claimed, name))
-    for name, value in derived.record:
-        compare(f"Turn {number}, {name}", value, getattr(claimed.record, name))
-
-
-def _replay_blow(proof: Proof, dice: Dice) -> tuple[Phase, State]:
-    if len(proof.phases) != 1 or proof.called_by is None:
-        raise differs("An assault or a raid has one tally, and one side that called it.")
-    phase = proof.phases[0]
-    if proof.kind == "breach" and proof.wall:
-        state, blow = siege.assault(phase.tally, proof.wall, dice)
-    else:
-        state, blow = siege.raid(phase.tally, proof.called_by, dice)
-    claimed = proof.blow.model_dump(mode="json") if proof.blow else None
-    compare(f"The {proof.kind}", blow.model_dump(mode="json"), claimed)
-    return phase, state
 
 
 def _compare_posted(proof: Proof, ends: Iterable[tuple[Phase, State]]) -> None:

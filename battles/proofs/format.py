@@ -1,8 +1,8 @@
 """A proof: one JSON object with all that is needed to check an engagement. See docs/dice.md."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, StrictBool, StrictInt
+from pydantic import Field, JsonValue, StrictBool, StrictInt, model_validator
 
 from battles.dice.replayed import ShownDie
 from battles.rules.limits import MAX_CORRECTIONS, MAX_ORDERS_A_SIDE, MAX_PHASES, MAX_TURNS
@@ -10,7 +10,9 @@ from battles.rules.records import Contest, Fate, TurnRecord
 from battles.rules.roster import Roster
 from battles.rules.sides import Ending, Side
 from battles.rules.siege import Blow, Wall
+from battles.rules.systems import GUIDE, RuleSystem, rules_for
 from battles.rules.tally import Tally
+from warroom.errors import Refusal
 from warroom.values import Value
 from warroom.world.rulings import Rulings
 
@@ -57,12 +59,13 @@ class PostedLoss(Value):
 
 class Proof(Value):
     format: Literal["warroom-proof-1"]
-    rules_version: Literal[1]
+    rules_system: str = GUIDE.name  # left out for the guide's
+    rules_version: StrictInt
     topic: StrictInt
     title: str
     engagement: StrictInt
     revision: StrictInt
-    kind: Literal["field", "naval", "archery", "duel", "breach", "raid"]
+    kind: str
     rulings: Rulings
 
     typed_dice: StrictBool
@@ -81,4 +84,17 @@ class Proof(Value):
     called_by: Side | None
     wall: Wall | None
     blow: Blow | None
+    record: JsonValue = None  # only for a kind that keeps one of its own
     posted: tuple[PostedLoss, ...]
+
+    @property
+    def rules(self) -> RuleSystem:
+        return rules_for(self.rules_system, self.rules_version)
+
+    @model_validator(mode="after")
+    def _has_known_rules(self) -> Self:
+        try:
+            rules_for(self.rules_system, self.rules_version)
+        except Refusal as refusal:
+            raise ValueError(f"rules_version: {refusal.message}") from None
+        return self

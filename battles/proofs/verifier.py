@@ -3,19 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from battles.games.azgh_raban import proof as azgh_raban
-from battles.games.beer_cart import proof as beer_cart
+from battles import installed
 from battles.proofs import battle
 from battles.proofs.checks import differs, digest_of
 from battles.proofs.format import FORMAT
 from warroom.errors import Refusal
+from warroom.registry import Registry
 
 # Each replays a proof, refuses at the first thing that differs, and says what it found.
-_CHECKS: dict[str, Callable[[object], list[str]]] = {
-    FORMAT: battle.check,
-    azgh_raban.FORMAT: azgh_raban.check,
-    beer_cart.FORMAT: beer_cart.check,
-}
+CHECKS: Registry[Callable[[object], list[str]]] = Registry(installed.PROOFS)
+CHECKS[FORMAT] = battle.check
 
 
 @dataclass(frozen=True)
@@ -26,10 +23,10 @@ class Verdict:
 
 def verify(data: object, expected_digest: str = "") -> Verdict:
     kind = data.get("format") if isinstance(data, dict) else None
-    if not isinstance(kind, str) or kind not in _CHECKS:
-        message = f"It is not a proof: a proof's format is one of {', '.join(_CHECKS)}."
+    if not isinstance(kind, str) or kind not in CHECKS:
+        message = f"It is not a proof: a proof's format is one of {', '.join(CHECKS)}."
         raise Refusal("not_a_proof", message)
-    lines, digest = _CHECKS[kind](data), digest_of(data)
+    lines, digest = CHECKS[kind](data), digest_of(data)
     if not expected_digest:
         return Verdict(digest, lines)
     if expected_digest.strip().lower() != digest:

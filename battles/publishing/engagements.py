@@ -10,7 +10,7 @@ Stage = Engagement.Stage
 
 
 def whole(engagement: Engagement) -> Iterator[Section]:
-    if engagement.state_data is not None:
+    if engagement.nature.has_turns:
         sheets = engagement.tallies.in_bulk()
         last_sheet = None
         for turn in engagement.turns.all():
@@ -29,7 +29,7 @@ def tally_section(sheet: TallyVersion) -> Section:
     return [
         Heading(f"The tally, version {sheet.version}{since}"),
         *(Line(f"Before turn {it.first_turn}, {it.change}.") for it in versions),
-        *fights.tally_blocks(sheet.tally),
+        *fights.tally_blocks(sheet.tally, sheet.engagement.rules),
     ]
 
 
@@ -45,18 +45,7 @@ def result_section(engagement: Engagement) -> Section:
     heading = Heading(f"{engagement.name}: the result")
     if not engagement.outcome or engagement.stage == Engagement.Stage.VOID:
         return [Line(f"{engagement.name}: {engagement.get_stage_display().lower()}.")]
-    blocks: list[Block] = [heading]
-    if blow := engagement.blow:
-        blocks += fights.blow_blocks(engagement.sheet.tally, blow)
-    elif contest := engagement.contest:
-        blocks += fights.contest_blocks(contest, engagement.challenge.champions)
-    blocks.append(Strong(engagement.outcome))
-    if engagement.state_data is not None:
-        sheet = engagement.sheet
-        if sheet.first_turn > 1:
-            blocks.append(Line(f"Losses are counted from the tally of turn {sheet.first_turn}."))
-        blocks += fights.toll_blocks(sheet.tally, engagement.state, engagement.fates)
-    return blocks
+    return [heading, *engagement.nature.result_blocks(engagement)]
 
 
 def flags(engagement: Engagement) -> Iterator[Block]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from battles.kinds.table import kinds_with_pages, kinds_with_turns
 from battles.models import Engagement, Topic
 from battles.posts.blocks import Block, Heading, Line, Link, Section, Strong
 from battles.publishing import engagements, sieges
@@ -28,10 +29,10 @@ def post_of(
         captives = captives_of(topic) if day == last else []
         return framed(topic, site, [sieges.day_section(topic, day, events), *captives])
     if engagement is None and not tally and turn is None:
-        return _whole_topic(topic, site)
+        return topic.nature.whole_post(topic, site)
     fight = _engagement(topic, engagement)
     if tally:
-        if fight.state_data is None:
+        if not fight.nature.has_turns:
             raise _missing("tally for that engagement")
         return framed(topic, site, [engagements.tally_section(fight.sheet)], fight)
     if turn is not None:
@@ -52,21 +53,11 @@ def framed(
     if fight:
         head += engagements.flags(fight)
         foot += engagements.seal(fight)
-    elif topic.is_siege and not topic.is_over and not topic.typed_dice:
+    elif topic.nature.outlasts_its_fights and not topic.is_over and not topic.typed_dice:
         foot.append(Line(f"Commitment for the next roll or fight: {topic.next_commitment}"))
     if site:
         foot.append(Link("The full record", site + (fight or topic).get_absolute_url()))
     return [head, *body, foot]
-
-
-def _whole_topic(topic: Topic, site: str) -> list[Section]:
-    if topic.is_siege:
-        return framed(topic, site, _whole_siege(topic))
-    battle = _engagement(topic, None)
-    body = [*_duels(topic), *engagements.whole(battle)]
-    if topic.state == Topic.State.VOID or topic.outcome not in ("", battle.outcome):
-        body.append([Strong(topic.outcome)])
-    return framed(topic, site, [*body, *captives_of(topic)], battle)
 
 
 def _closed_the_topic(fight: Engagement) -> bool:
@@ -74,28 +65,16 @@ def _closed_the_topic(fight: Engagement) -> bool:
     return bool(fight.outcome) and (is_storm or fight.outcome in fight.topic.outcome)
 
 
-def _whole_siege(topic: Topic) -> Iterator[Section]:
-    for day, events in sorted(sieges.events_by_day(topic).items()):
-        yield sieges.day_section(topic, day, events)
-    yield from _duels(topic)
-    for battle in topic.engagements.filter(state_data__isnull=False):
-        yield [Heading(f"{battle.name}, turn by turn"), *engagements.flags(battle)]
-        yield from engagements.whole(battle)
-        yield [*engagements.seal(battle)]
-    if topic.outcome:
-        yield [Strong(topic.outcome)]
-    yield from captives_of(topic)
-
-
-def _duels(topic: Topic) -> Iterator[Section]:
-    for duel in topic.engagements.filter(kind=Engagement.Kind.DUEL, contest_data__isnull=False):
-        yield [*engagements.result_section(duel), *engagements.flags(duel), *engagements.seal(duel)]
+def told_in_passing(topic: Topic) -> Iterator[Section]:
+    """The engagements that were fought and have no page of their own, such as duels."""
+    for it in topic.engagements.exclude(kind__in=kinds_with_pages()).exclude(settled_at=None):
+        yield [*engagements.result_section(it), *engagements.flags(it), *engagements.seal(it)]
 
 
 def _engagement(topic: Topic, number: int | None) -> Engagement:
     """With no number, the latest that is fought in turns."""
     fights = topic.engagements
-    found = fights.filter(number=number) if number else fights.filter(state_data__isnull=False)
+    found = fights.filter(number=number) if number else fights.filter(kind__in=kinds_with_turns())
     if not (fight := found.last()):
         raise _missing(f"engagement {number}" if number else "battle")
     return fight

@@ -1,13 +1,13 @@
 """One turn of a battle: `(state, dice) -> (state, record)`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from battles.dice.source import CLASH, Dice, roll_several
 from battles.rules.bonuses import bonuses_for
 from battles.rules.contests import contest
 from battles.rules.dragons import breathe_fire, loose_scorpions
 from battles.rules.losses import suffer, unit_and_fodder
-from battles.rules.records import Burning, Loss, Roll, Shot, TurnRecord
+from battles.rules.records import Bonus, Burning, Loss, Roll, Shot, TurnRecord
 from battles.rules.sides import SIDES, Ending, Side, enemy_of
 from battles.rules.state import State
 from battles.rules.tally import Tally
@@ -18,6 +18,7 @@ from warroom.errors import Refusal
 RULES_VERSION = 1
 
 StandingOrders = Mapping[Side, int | None]
+Bonuses = Callable[[Tally, State, Side], tuple[Bonus, ...]]
 
 
 def orders_in_force(given: Iterable[tuple[Side, int, int | None]], turn: int) -> StandingOrders:
@@ -29,7 +30,15 @@ def rolls_first(turn: int) -> Side:
     return "attacker" if turn % 2 else "defender"
 
 
-def clash_roll(tally: Tally, state: State, dice: Dice, side: Side, attempt: int = 0) -> Roll:
+def clash_roll(
+    tally: Tally,
+    state: State,
+    dice: Dice,
+    side: Side,
+    attempt: int = 0,
+    *,
+    bonuses: Bonuses = bonuses_for,
+) -> Roll:
     """A side's roll in the turn that follows `state`."""
     faces = roll_several(
         dice,
@@ -40,18 +49,23 @@ def clash_roll(tally: Tally, state: State, dice: Dice, side: Side, attempt: int 
         subject=side,
         attempt=attempt,
     )
-    return Roll(side=side, dice=faces, bonuses=bonuses_for(tally, state, side))
+    return Roll(side=side, dice=faces, bonuses=bonuses(tally, state, side))
 
 
 def play_turn(
-    tally: Tally, before: State, dice: Dice, retreat_at: StandingOrders
+    tally: Tally,
+    before: State,
+    dice: Dice,
+    retreat_at: StandingOrders,
+    *,
+    bonuses: Bonuses = bonuses_for,
 ) -> tuple[State, TurnRecord]:
     if before.ending:
         raise Refusal("battle_over", "The battle is over.")
     number = before.turns_played + 1
     unit, fodder = unit_and_fodder(tally, before)
     rolls = contest(
-        lambda side, attempt: clash_roll(tally, before, dice, side, attempt),
+        lambda side, attempt: clash_roll(tally, before, dice, side, attempt, bonuses=bonuses),
         first=rolls_first(number),
         reroll_ties=tally.rulings.ties == "reroll",
     )

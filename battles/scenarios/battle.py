@@ -3,18 +3,16 @@
 from time import perf_counter
 from typing import Generic, Literal, Self, TypeVar
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import Field, StrictBool, StrictInt, model_validator
 
 from battles.posts.fights import battle_sections
 from battles.posts.styles import PLAIN, Style
-from battles.rules.coin import flip_gods_coin, who_flips
-from battles.rules.engine import StandingOrders, play_turn
+from battles.rules.engine import StandingOrders
 from battles.rules.limits import require_room_for_turn
-from battles.rules.losses import unit_and_fodder
-from battles.rules.odds import battle_odds
 from battles.rules.records import Fate, TurnRecord
 from battles.rules.sides import SIDES, Side
-from battles.rules.state import State, start
+from battles.rules.state import State
+from battles.rules.systems import GUIDE, RuleSystem, rules_for
 from battles.rules.tally import (
     MAX_HOUSES,
     BattleKind,
@@ -86,14 +84,20 @@ def _together(one: Contingent, other: Contingent) -> Contingent:
 
 class BattleScenario(Scenario, Generic[ForceKind]):
     kind: BattleKind
+    rules_system: str = GUIDE.name
+    rules_version: StrictInt = 1  # never the latest, so that a file keeps its result
     homeland: Rating | None = None
     attacker: ScenarioSide[ForceKind]
     defender: ScenarioSide[ForceKind]
 
     @model_validator(mode="after")
     def _can_be_fought(self) -> Self:
-        start(self.tally())
+        self.rules.start(self.tally())
         return self
+
+    @property
+    def rules(self) -> RuleSystem:
+        return rules_for(self.rules_system, self.rules_version)
 
     def tally(self) -> Tally:
         return Tally(
@@ -108,23 +112,21 @@ class BattleScenario(Scenario, Generic[ForceKind]):
         return {"attacker": self.attacker.retreat_at, "defender": self.defender.retreat_at}
 
     def play(self, secret: str, style: Style = PLAIN) -> Played:
-        tally, dice = self.tally(), self.dice_source(secret)
-        state, logged = start(tally), 0
+        rules, tally, dice = self.rules, self.tally(), self.dice_source(secret)
+        state, logged = rules.start(tally), 0
         turns: list[TurnRecord] = []
         while not state.ending and not dice.exhausted:
             require_room_for_turn(len(turns), logged, "Try a larger unit, or fewer scorpions.")
-            state, record = play_turn(tally, state, dice, self.standing_orders())
+            state, record = rules.play_turn(tally, state, dice, self.standing_orders())
             turns.append(record)
             logged += len(record.model_dump_json())
-        flippers = who_flips([tally], state.ending.result) if state.ending else []
-        fates = flip_gods_coin(flippers, tally.rulings, dice)
-        return Played.posted(
-            _summary(tally, state, turns, fates), battle_sections(tally, state, turns, fates), style
-        )
+        fates = rules.fates([tally], state.ending.result, dice) if state.ending else ()
+        sections = battle_sections(tally, state, turns, fates, rules)
+        return Played.posted(_summary(rules, tally, state, turns, fates), sections, style)
 
     def foretell(self) -> Played:
         tally, began = self.tally(), perf_counter()
-        odds = battle_odds(tally, retreat_at=self.standing_orders())
+        odds = self.rules.odds(tally, self.rules.start(tally), self.standing_orders())
         return report_battle(self.kind, odds, perf_counter() - began)
 
 
@@ -137,14 +139,12 @@ class NavalScenario(BattleScenario[Fleet]):
 
 
 def _summary(
-    tally: Tally, end: State, turns: list[TurnRecord], fates: tuple[Fate, ...]
+    rules: RuleSystem, tally: Tally, end: State, turns: list[TurnRecord], fates: tuple[Fate, ...]
 ) -> dict[str, object]:
-    unit, fodder = unit_and_fodder(tally, start(tally))
     ships: dict[Side, dict[str, int]] = {side: end.hosts[side].troops for side in SIDES}
     return {
         "kind": tally.kind,
-        "unit": unit,
-        "fodder": fodder,
+        **rules.figures(tally, rules.start(tally)),
         "turns": [turn.summary() for turn in turns],
         "result": end.ending.result if end.ending else "unfinished",
         "survivors": {side: end.hosts[side].men for side in SIDES},

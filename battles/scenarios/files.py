@@ -5,22 +5,23 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from battles.games.azgh_raban.scenario import AzghRabanScenario
+from battles import installed
 from battles.scenarios.base import Scenario
 from battles.scenarios.battle import LandScenario, NavalScenario
 from battles.scenarios.siege import BreachScenario, StarveOutScenario
 from warroom.errors import Refusal
 from warroom.files import read_json
+from warroom.registry import Registry
 from warroom.values import describe_errors
 
-KINDS: dict[str, type[Scenario]] = {
-    "field": LandScenario,
-    "archery": LandScenario,
-    "naval": NavalScenario,
-    "breach": BreachScenario,
-    "starve_out": StarveOutScenario,
-    "azgh_raban": AzghRabanScenario,
-}
+KINDS: Registry[type[Scenario]] = Registry(
+    installed.SCENARIOS,
+    field=LandScenario,
+    archery=LandScenario,
+    naval=NavalScenario,
+    breach=BreachScenario,
+    starve_out=StarveOutScenario,
+)
 
 
 def read_scenario(path: Path) -> Scenario:

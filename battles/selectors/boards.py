@@ -8,13 +8,10 @@ from django.db.models import Q
 
 from battles import access
 from battles.models import Command, Confirmation, Dispute, Engagement, Party, TallyVersion, Turn
-from battles.rules.bonuses import bonuses_for
 from battles.rules.dragons import flying
-from battles.rules.losses import unit_and_fodder
 from battles.rules.records import Bonus
 from battles.rules.roster import RosterLine
 from battles.rules.sides import SIDES, Side
-from battles.rules.state import start
 from battles.rules.tally import Dragon, Host
 from battles.rules.variants import VARIANTS
 from battles.selectors.waiting import awaited_consents, standing_orders
@@ -65,9 +62,11 @@ class Board:
         self.battle, self.topic, self.viewer = battle, battle.topic, viewer
         self.sheet = battle.sheet
         self.tally, self.state = self.sheet.tally, battle.state
-        self.opening = start(self.tally)
+        self.rules = battle.rules
+        self.opening = self.rules.start(self.tally)
         self.variant = VARIANTS[self.tally.kind]
-        self.unit, self.fodder = unit_and_fodder(self.tally, self.opening)
+        figures = self.rules.figures(self.tally, self.opening)
+        self.unit, self.fodder = figures.get("unit"), figures.get("fodder")
 
     @cached_property
     def sides(self) -> list[SideBoard]:
@@ -91,7 +90,7 @@ class Board:
                     houses=lines,
                     at_start=self.opening.standing[side],
                     standing=self.state.standing[side],
-                    bonuses=bonuses_for(self.tally, self.opening, side),
+                    bonuses=self.rules.bonuses(self.tally, self.opening, side),
                     dragons=[(it, at in in_the_air) for at, it in enumerate(host.dragons)],
                     confirmation=confirmations.get(side),
                     is_captain=side in captained,
@@ -153,7 +152,7 @@ class Board:
     @property
     def may_volunteer(self) -> bool:
         """Whether the viewer has a character who could choose to lead the archers."""
-        if self.battle.kind != Engagement.Kind.ARCHERY or self.viewer.member is None:
+        if not self.battle.nature.is_skirmish or self.viewer.member is None:
             return False
         idle = self.viewer.member.characters.filter(state="free", claim=None)
         return idle.filter(force__in=self.battle.forces.all()).exists()
@@ -176,7 +175,7 @@ class Board:
         points: list[tuple[int, dict[Side, int]]] = []
         for turn in self.turns:
             if turn.number == turn.sheet.first_turn:
-                points.append((turn.number - 1, start(turn.sheet.tally).standing))
+                points.append((turn.number - 1, self.rules.start(turn.sheet.tally).standing))
             points.append((turn.number, turn.record_data["standing"]))
         if self.sheet.first_turn == self.battle.next_turn:
             points.append((self.sheet.first_turn - 1, self.opening.standing))
@@ -200,7 +199,7 @@ class Board:
     def entries(self) -> list[Entry]:
         """What stands: the settlement and its corrections, unless the topic is void."""
         posted = listed_entries(self.viewer).filter(posting__topic_id=self.topic.pk)
-        if self.topic.is_siege:
+        if self.topic.nature.outlasts_its_fights:
             posted = posted.filter(posting__engagement_id=self.battle.pk)
         undoing = Q(posting__cause=Cause.CORRECTION, posting__source="")
         return standing(posted.exclude(undoing))

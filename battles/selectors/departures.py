@@ -53,7 +53,7 @@ def _regrouped(it: Participant) -> str:
 
 
 def _was_moved(it: Participant) -> str:
-    force, is_naval = it.force, it.topic.kind == Topic.Kind.NAVAL
+    force, is_naval = it.force, it.topic.nature.is_at_sea
     if force.is_disbanded:
         return ""
     if force.aboard and not is_naval:

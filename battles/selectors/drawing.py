@@ -20,7 +20,7 @@ def draw_tally(engagement: Engagement) -> tuple[Tally, Roster]:
     try:
         tally = Tally.model_validate(
             {
-                "kind": "field" if engagement.kind in Engagement.BLOWS else engagement.kind,
+                "kind": engagement.nature.tally_kind,
                 "rulings": engagement.rulings,
                 "homeland": engagement.overrides.get("homeland", region.homeland),
                 "region": region.name,
@@ -43,7 +43,7 @@ def _draw_side(
     by_house: defaultdict[House, list[Force]] = defaultdict(list)
     for force in forces:
         by_house[(force.aboard or force).house].append(force)
-    armed = [] if engagement.kind == Engagement.Kind.ARCHERY else forces
+    armed = [] if engagement.nature.is_skirmish else forces
     dragons = Dragon.objects.filter(force__in=armed, state=Dragon.State.FIT)
     commands = engagement.commands.filter(side=side, has_left=False, character__state="free")
     commanders = [command.character for command in commands]

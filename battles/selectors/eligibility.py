@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q
 
+from battles.kinds.table import TOPIC_KINDS, TopicKind
 from battles.models import Topic
 from battles.rules.sides import Side, enemy_of
 from ledgers.models import Character, Force, Movement, Place
@@ -26,7 +27,7 @@ def candidates(place: Place, kind: str, topic: Topic | None = None) -> list[Cand
         movement = movements.get(force.pk)
         is_near = force.place == place or (movement is not None and movement.destination == place)
         is_in = topic is not None and force.claim_id == topic.claim_id and not force.aboard
-        fault = "" if is_in else why_not(force, movement, place, kind)
+        fault = "" if is_in else why_not(force, movement, place, TOPIC_KINDS[kind])
         found.append(Candidate(force, movement, fault, is_near))
     return found
 
@@ -35,13 +36,12 @@ def movement_of(force: Force) -> Movement | None:
     return force.movements.filter(state__in=Movement.UNDER_WAY).first()
 
 
-def why_not(force: Force, movement: Movement | None, place: Place, kind: str) -> str:
+def why_not(force: Force, movement: Movement | None, place: Place, kind: TopicKind) -> str:
     """The rule that keeps the force out, to follow its name; or nothing if it may fight."""
     if fault := _why_unfit(force, kind):
         return fault
     if movement:
-        fault = _why_not_moving(movement, place)
-        return fault or ("has not yet arrived at the gates" if kind == Topic.Kind.SIEGE else "")
+        return _why_not_moving(movement, place) or kind.why_not_on_its_way
     if force.claim:
         return f"is already in {force.claim}"
     if force.place != place:
@@ -49,17 +49,12 @@ def why_not(force: Force, movement: Movement | None, place: Place, kind: str) ->
     return ""
 
 
-def _why_unfit(force: Force, kind: str) -> str:
+def _why_unfit(force: Force, kind: TopicKind) -> str:
     if force.is_disbanded:
         return "no longer exists"
     if force.aboard:
         return f"is aboard {force.aboard}, and fights only as its passengers"
-    if kind == Topic.Kind.NAVAL:
-        return "is not a fleet" if not force.is_fleet else "" if force.ships else "has no ships"
-    if force.is_fleet:
-        return "is a fleet, and this battle is on land"
-    is_castle_besieged = kind == Topic.Kind.SIEGE and force.is_garrison
-    return "" if force.men or is_castle_besieged else "has no men"
+    return kind.why_unfit(force)
 
 
 def _why_not_moving(movement: Movement, place: Place) -> str:
@@ -97,7 +92,7 @@ def why_cannot_command(character: Character, topic: Topic | None, side: Side | N
     if character.whereabouts != topic.place:
         return f"is not at {topic.place}"
     fleet = force and (force.aboard or force)
-    if fleet and fleet.landing_waits and topic.kind != Topic.Kind.NAVAL:
+    if fleet and fleet.landing_waits and not topic.nature.is_at_sea:
         return f"is aboard {fleet}, whose landing waits"
     enemies = topic.forces_on(enemy_of(side))
     if force in enemies or character.house in {enemy.house for enemy in enemies}:

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from battles.models import Engagement, Topic, Turn
 from battles.proofs.format import FORMAT
 from battles.rules.records import TurnRecord
+from battles.rules.systems import GUIDE
 from ledgers.models import Entry, Posting, Toll
 from warroom.errors import Refusal
 
@@ -31,8 +32,15 @@ def gather_proof(engagement: Engagement) -> dict[str, Any]:
     """The losses posted are read from the journal, not from the battle's own record."""
     sheets = engagement.phases_fought or engagement.tallies.order_by("-version")[:1]
     ending = engagement.state_data and engagement.state_data["ending"]
+    # Left out where they say nothing, so that the first release's checker takes the proof.
+    newer: dict[str, Any] = (
+        {} if engagement.record_data is None else {"record": engagement.record_data}
+    )
+    if engagement.rules_system != GUIDE.name:
+        newer["rules_system"] = engagement.rules_system
     return {
         "format": FORMAT,
+        **newer,
         "rules_version": engagement.rules_version,
         "topic": engagement.topic_id,
         "title": str(engagement),

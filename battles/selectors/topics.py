@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import connection
 from django.db.models import QuerySet
 
 from battles.access import visible_topics
-from battles.models import Offer, Post, Topic
+from battles.models import Engagement, Offer, Post, Topic
 from warroom.accounts.viewer import Viewer
 
 
@@ -16,6 +18,12 @@ def listed_topics(viewer: Viewer) -> QuerySet[Topic]:
 
 def open_topics(viewer: Viewer) -> QuerySet[Topic]:
     return listed_topics(viewer).filter(state__in=Topic.OPEN)
+
+
+def engagement_shown(engagement: Engagement, viewer: Viewer) -> dict[str, Any]:
+    """What its page needs."""
+    kind = engagement.nature
+    return {"body": kind.template, "battle": engagement, **kind.shown(engagement, viewer)}
 
 
 def parley_of(topic: Topic) -> list[Post | Offer]:

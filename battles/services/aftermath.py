@@ -87,7 +87,7 @@ def take_prisoners(
 def send_back(topic: Topic, journal: Journal, force: Force, side: Side) -> None:
     """A garrison stays, and so does a force with no way back that stands at its own castle."""
     reread(force, force.house)
-    is_carried = force.aboard or (topic.kind == Topic.Kind.NAVAL and not force.is_fleet)
+    is_carried = force.aboard or (topic.nature.is_at_sea and not force.is_fleet)
     if force.is_disbanded or force.is_garrison or is_carried:
         return
     seat = force.house.seat.place if force.house.seat else None

@@ -3,12 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from battles.access import require_captain
-from battles.dice.source import Dice
 from battles.dice.typed import TypedDice
 from battles.models import Engagement, Topic
-from battles.rules import siege as rules
 from battles.rules.sides import SIDES, Side
-from battles.selectors.drawing import draw_tally
 from battles.selectors.eligibility import why_cannot_command
 from battles.selectors.sieges import Siege
 from battles.services.captains import appoint
@@ -20,17 +17,15 @@ from battles.services.chronicle import (
     record_staff,
     tell_sides,
 )
-from battles.services.conclusion import resume_siege
 from battles.services.engagements import open_engagement, set_phrase
 from battles.services.enlisting import enlist, name_commander
-from battles.services.posting import open_settlement, post_losses, publish_proof
+from battles.services.settlement import settle
 from battles.services.sieges import allow, siege_of
-from battles.services.tallies import add_version, redraw
 from ledgers.models import Blockade, Character, Force
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
-from warroom.words import counted, listed
+from warroom.words import listed
 from warroom.world.lock import reread, write_lock
 
 
@@ -58,11 +53,11 @@ def loose_dragons(*, actor: Member, topic: Topic, side: Side, phrase: str = "") 
 def type_blow(*, actor: Member, blow: Engagement, dice: Mapping[str, Sequence[int]]) -> None:
     require_staff(actor)
     reread(blow)
-    if blow.kind not in Engagement.BLOWS or blow.stage != Engagement.Stage.FIGHTING:
+    if not blow.called_by or blow.stage != Engagement.Stage.FIGHTING:
         raise Refusal.stale("This is not an assault or a raid that is waiting for its dice.")
     log_staff(blow.topic, actor, f"Typed in the dice of {blow.name.lower()}")
     typed = TypedDice(dice)
-    _land_blow(blow, typed, actor)
+    settle(blow, typed, actor)
     typed.refuse_spares()
 
 
@@ -112,44 +107,23 @@ def _strike(actor: Member, siege: Siege, kind: str, side: Side, phrase: str) -> 
     topic = siege.topic
     blow = open_engagement(topic, kind, [*siege.besiegers, siege.castle.garrison])
     blow.called_by, blow.stage = side, Engagement.Stage.FIGHTING
-    if kind == Engagement.Kind.BREACH:
-        blow.wall_data = siege.wall().model_dump(mode="json")
     set_phrase(blow, side, phrase or topic.party(side).phrase)
-    add_version(blow, *draw_tally(blow), actor)
+    blow.nature.draw_up(blow, actor)
     if blow.typed_dice:
         topic.own_claim.update(is_fighting=True)
         Blockade.objects.filter(castle=siege.castle).update(garrison_is_fighting=True)
         chronicle(topic, actor, f"{blow.name} by {topic.party(side)} waits for its dice")
     else:
-        _land_blow(blow, blow.dice, actor)
+        settle(blow, blow.dice, actor)
     return blow
 
 
-def _land_blow(blow: Engagement, dice: Dice, actor: Member) -> None:
-    topic, tally = blow.topic, blow.sheet.tally
-    party = topic.party(blow.caller)
-    if blow.kind == Engagement.Kind.BREACH:
-        state, record = rules.assault(tally, blow.wall, dice)
-    else:
-        state, record = rules.raid(tally, blow.caller, dice)
-    is_breach = record.contest is not None and record.contest.winner == "attacker"
-    if record.contest:
-        outcome = f"{party} breaches the wall." if is_breach else f"The wall holds against {party}."
-    else:
-        burned = counted(sum(it.loss.men for it in record.dragonfire), "man", "men")
-        outcome = f"{party}'s dragons burn {burned}."
-    blow.blow_data = record.model_dump(mode="json")
-    journal = open_settlement(blow, actor, outcome)
-    post_losses(journal, blow, state)
-    publish_proof(blow)
-    chronicle(topic, actor, f"Day {topic.days + 1}: {outcome}", blow)
-    tell_sides(topic, outcome, but=actor)
-    resume_siege(topic, journal)
-    reread(topic)
-    if is_breach and not topic.is_over:
-        siege = Siege(topic)
-        garrison = [siege.castle.garrison]
-        _open_battle(actor, siege, Engagement.Kind.FIELD, Engagement.Occasion.STORM, garrison)
+def storm(topic: Topic, actor: Member) -> None:
+    """The battle inside the walls, which follows a breach."""
+    siege = Siege(topic)
+    _open_battle(
+        actor, siege, Engagement.Kind.FIELD, Engagement.Occasion.STORM, [siege.castle.garrison]
+    )
 
 
 def _open_battle(
@@ -168,6 +142,6 @@ def _open_battle(
         )
     Blockade.objects.filter(castle=castle).update(garrison_is_fighting=castle.garrison in defenders)
     Topic.objects.filter(pk=topic.pk).update(state=Topic.State.TALLY)
-    redraw(battle, actor)
+    battle.nature.draw_up(battle, actor)
     tell_sides(topic, f"{battle.name.lower()} has its tally ready to check.", but=actor)
     return battle

@@ -14,7 +14,7 @@ from warroom.errors import Refusal
 def appoint(topic: Topic, side: Side, captain: Member | None) -> None:
     field = f"{side}_captain"
     if captain and not captain.is_staff:
-        if captain not in holders_on(topic, side):
+        if topic.nature.needs_forces and captain not in holders_on(topic, side):
             message = f"{captain} holds no House on that side, so cannot be its captain."
             raise Refusal("not_a_holder", message, field=field)
         if captain == topic.party(enemy_of(side)).captain:

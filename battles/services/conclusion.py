@@ -55,15 +55,13 @@ def mark_finished(topic: Topic, result: str, outcome: str) -> None:
     topic.save()
 
 
-def after_battle(battle: Engagement, journal: Journal, ending: Ending) -> None:
+def after_siege_battle(battle: Engagement, journal: Journal, ending: Ending) -> None:
     topic, lot = battle.topic, LOT_OF_THE_BEATEN[ending.how]
-    if topic.castle is None:
-        close_topic(topic, journal, ending, lot, battle.outcome)
-        return
+    assert topic.castle is not None
     take_owed_dead(topic.castle, journal)
     chronicle(topic, None, f"{battle.name}: {battle.outcome}", battle)
-    is_archery = battle.kind == Engagement.Kind.ARCHERY
-    if "attacker" in ending.beaten and not is_archery:
+    is_skirmish = battle.nature.is_skirmish
+    if "attacker" in ending.beaten and not is_skirmish:
         close_topic(topic, journal, ending, lot, f"The siege is broken. {battle.outcome}")
     elif battle.occasion == Engagement.Occasion.STORM:
         if ending.how == "hunger":
@@ -71,7 +69,7 @@ def after_battle(battle: Engagement, journal: Journal, ending: Ending) -> None:
         else:
             close_topic(topic, journal, ending, lot, "The castle is taken by storm.")
     else:
-        if not is_archery:
+        if not is_skirmish:
             _send_off_beaten_defenders(battle, journal, lot)
         resume_siege(topic, journal)
 

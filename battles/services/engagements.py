@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from battles.dice.derived import new_secret
 from battles.models import Engagement, Offer, Topic
 from battles.rules.sides import Side
+from battles.rules.systems import rules_for
 from ledgers.models import Force
 from warroom.errors import Refusal
 from warroom.world.lock import reread
@@ -16,11 +17,14 @@ def open_engagement(
     """It takes the secret that the topic had committed to, and the sides' last phrases."""
     reread(topic)
     secret, commitment = take_next_secret(topic)
+    rules = rules_for(topic.rules_system)
     engagement = topic.engagements.create(
         number=topic.engagements.count() + 1,
         kind=kind,
         occasion=occasion,
         settings=topic.settings,
+        rules_system=rules.name,
+        rules_version=rules.version,
         typed_dice=topic.typed_dice,
         secret=secret,
         commitment=commitment,
@@ -66,7 +70,7 @@ def require_not_over(topic: Topic) -> None:
 
 def require_open_battle(battle: Engagement) -> None:
     reread(battle)
-    if battle.state_data is None:
+    if not battle.nature.has_turns:
         raise Refusal("not_a_battle", "This engagement is not fought in turns.")
     if not battle.is_open or battle.state.ending:
         raise Refusal.stale("The battle is over.")

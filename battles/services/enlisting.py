@@ -27,7 +27,7 @@ def take_command(*, actor: Member, battle: Engagement, character: Character, sid
     """Staff can name a commander in any battle. Among archers, a player may volunteer one."""
     require_player_of(actor, character)
     require_before_first_die(battle)
-    if battle.kind != Engagement.Kind.ARCHERY:
+    if not battle.nature.is_skirmish:
         require_staff(actor)
     name_commander(battle, character, side, field="character")
     if character.player == actor:
@@ -45,7 +45,7 @@ def enlist(topic: Topic, force: Force, side: Side, *, field: str) -> None:
     enemies = {enemy.house for enemy in topic.forces_on(enemy_of(side))}
     for house in enemies & {it.house for it in company}:
         raise Refusal("both_sides", f"{house} cannot be on both sides.", field=field)
-    if fault := why_not(force, movement, topic.place, topic.kind):
+    if fault := why_not(force, movement, topic.place, topic.nature):
         raise Refusal("may_not_fight", f"{force} {fault}.", field=field)
     if movement:
         hurry(movement)

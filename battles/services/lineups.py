@@ -29,6 +29,7 @@ class Lineup:
     commanders: Sequence[Character] = ()
     captain: Member | None = None  # by default, a holder of the largest force
     royal: bool = False
+    name: str = ""  # for a side that has no force to be named after
 
 
 @write_lock()
@@ -40,13 +41,15 @@ def open_topic(
     kind: str = Topic.Kind.FIELD,
     **details: object,
 ) -> Topic:
-    """A field or naval battle.
+    """A topic that is one fight, such as a field or naval battle.
 
-    `details` are its `title`, `thread_url`, `typed_dice`, `war` and `follows`.
+    `details` are its `title`, `thread_url`, `typed_dice`, `war`, `follows` and `rules_system`.
     """
     require_staff(actor)
     topic = create_topic(actor, kind, place, None, details)
-    _line_up(open_engagement(topic, kind), lineups, actor)
+    fight = open_engagement(topic, kind)
+    _line_up(fight, lineups)
+    fight.nature.draw_up(fight, actor)
     record_staff(topic, actor, "Opened the topic")
     tell_sides(topic, "the tally is ready to check.", but=actor)
     reread(topic)
@@ -65,13 +68,14 @@ def change_lineup(
 ) -> None:
     require_staff(actor)
     require_before_first_die(battle, version)
-    if battle.topic.is_siege or battle.has_rolled:
+    if battle.topic.nature.outlasts_its_fights or battle.has_rolled:
         raise Refusal("not_a_battle", "Now forces can only join, withdraw or turn their cloaks.")
     dice_change = typed_dice != battle.typed_dice
     battle.typed_dice = typed_dice
     battle.save()
     Topic.objects.filter(pk=battle.topic_id).update(typed_dice=typed_dice)
-    _line_up(battle, lineups, actor, must_confirm_again=dice_change)
+    _line_up(battle, lineups)
+    redraw(battle, actor, even_if_same=dice_change)
     record_staff(battle.topic, actor, "Changed the line-up", reason)
 
 
@@ -159,9 +163,11 @@ def take_sides(topic: Topic, lineups: Mapping[Side, Lineup]) -> None:
     topic.participants.exclude(force__in=staying).delete()
     topic.participants.update(has_left=True)
     for side, lineup in lineups.items():
-        if not lineup.forces:
+        if not lineup.forces and topic.nature.needs_forces:
             raise Refusal("empty_side", f"The {side} needs at least one force.", field=f"{side}s")
         topic.parties.filter(side=side).update(royal=lineup.royal, captain=None)
+        if lineup.name:
+            topic.parties.filter(side=side).update(name=lineup.name)
         for force in lineup.forces:
             enlist(topic, force, side, field=f"{side}s")
 
@@ -172,13 +178,7 @@ def appoint_captains(topic: Topic, lineups: Mapping[Side, Lineup]) -> None:
         appoint(topic, side, lineups[side].captain or default_captain(topic, side))
 
 
-def _line_up(
-    battle: Engagement,
-    lineups: Mapping[Side, Lineup],
-    actor: Member,
-    *,
-    must_confirm_again: bool = False,
-) -> None:
+def _line_up(battle: Engagement, lineups: Mapping[Side, Lineup]) -> None:
     topic = battle.topic
     take_sides(topic, lineups)
     battle.forces.set(force for side in SIDES for force in topic.forces_on(side))
@@ -188,4 +188,3 @@ def _line_up(
         for character in lineup.commanders:
             name_commander(battle, character, side, field=f"{side}_commanders")
     appoint_captains(topic, lineups)
-    redraw(battle, actor, even_if_same=must_confirm_again)

@@ -3,12 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from battles.access import require_captain, require_voice, sides_held
-from battles.dice.source import Dice
 from battles.dice.typed import TypedDice
 from battles.models import Engagement, Offer, Post, Topic
-from battles.rules.contests import single_combat
 from battles.rules.sides import Ending, Result, Side, enemy_of
-from battles.selectors.sieges import Siege
 from battles.services import bargains
 from battles.services.aftermath import Lot
 from battles.services.chronicle import (
@@ -28,8 +25,7 @@ from battles.services.engagements import (
     require_not_paused,
     set_phrase,
 )
-from battles.services.posting import open_settlement, publish_proof
-from battles.services.sieges import allow
+from battles.services.settlement import settle
 from ledgers.access import may_act_for
 from ledgers.bundles import Bundle
 from ledgers.models import Cause, House
@@ -160,7 +156,7 @@ def accept_offer(*, actor: Member, offer: Offer, champion: str = "", phrase: str
     offer.duel.stage = Engagement.Stage.FIGHTING
     _send_champion(offer, side, champion, phrase)
     if not offer.duel.typed_dice:
-        _fight_duel(offer.duel, offer.duel.dice, actor)
+        settle(offer.duel, offer.duel.dice, actor)
 
 
 @write_lock()
@@ -189,7 +185,7 @@ def type_duel(*, actor: Member, duel: Engagement, dice: Mapping[str, Sequence[in
         raise Refusal.stale("This is not a single combat that is waiting for its dice.")
     log_staff(duel.topic, actor, "Typed in the dice of the single combat")
     typed = TypedDice(dice)
-    _fight_duel(duel, typed, actor)
+    settle(duel, typed, actor)
     typed.refuse_spares()
 
 
@@ -217,10 +213,7 @@ def _require_open(offer: Offer) -> None:
 def _require_parley(topic: Topic) -> None:
     require_not_over(topic)
     require_no_duel(topic)
-    if topic.is_siege:
-        allow(Siege(topic).why_not_now())
-    elif topic.engagements.all()[0].has_rolled:
-        raise Refusal.stale("The dice are rolling, so the time for terms is past.")
+    topic.nature.require_parley(topic)
 
 
 def _carry_out(offer: Offer, actor: Member) -> None:
@@ -244,21 +237,3 @@ def _send_champion(offer: Offer, side: Side, champion: str, phrase: str) -> None
     setattr(offer, f"{side}_champion", champion or f"{offer.topic.party(side)}'s champion"[:60])
     offer.save()
     set_phrase(offer.duel, side, phrase)
-
-
-def _fight_duel(duel: Engagement, dice: Dice, actor: Member) -> None:
-    topic, offer = duel.topic, duel.challenge
-    contest = single_combat(duel.rulings, dice)
-    duel.contest_data = contest.model_dump(mode="json")
-    outcome = f"{offer.champions[contest.winner]} wins the single combat"
-    if offer.stakes == Offer.Stakes.HONOUR:
-        open_settlement(duel, actor, f"{outcome}.")
-        publish_proof(duel)
-        chronicle(topic, None, outcome)
-        return
-    lot: Lot = "retreat" if offer.stakes == Offer.Stakes.RETREAT else "surrender"
-    outcome = f"{outcome}: {topic.party(enemy_of(contest.winner))} {lot}s."
-    ending = Ending(result=contest.winner, how="contest")
-    journal = open_settlement(duel, actor, outcome)
-    publish_proof(duel)
-    close_topic(topic, journal, ending, lot, outcome)

@@ -62,7 +62,7 @@ def open_phase_posting(battle: Engagement, actor: Member) -> Journal:
 def post_phase(journal: Journal, battle: Engagement) -> None:
     """The losses since the battle began or last changed shape, unless they are posted already."""
     if close_phase(battle):
-        post_losses(journal, battle, battle.state)
+        post_losses(journal, battle)
 
 
 def close_phase(battle: Engagement) -> bool:
@@ -70,17 +70,23 @@ def close_phase(battle: Engagement) -> bool:
     sheet = battle.sheet
     if sheet.end_state_data is not None or battle.next_turn == sheet.first_turn:
         return False
-    sheet.end_state_data = battle.state_data
-    sheet.save()
+    close_with(battle, battle.state)
     return True
 
 
-def post_losses(journal: Journal, engagement: Engagement, state: State) -> None:
+def close_with(engagement: Engagement, state: State) -> None:
+    """Says how its present tally's sides were left."""
     sheet = engagement.sheet
     sheet.end_state_data = state.model_dump(mode="json")
     sheet.save()
+
+
+def post_losses(journal: Journal, engagement: Engagement) -> None:
+    """Those of every tally that is closed, as far as they are not yet posted."""
     post_unposted_losses(journal, engagement)
-    post_downed_dragons(journal, engagement, downed_dragons(engagement, state))
+    if (sheet := engagement.tallies.last()) and sheet.end_state_data:
+        state = State.model_validate(sheet.end_state_data)
+        post_downed_dragons(journal, engagement, downed_dragons(engagement, state))
 
 
 def losses_due(engagement: Engagement) -> Counter[tuple[int, str]]:
@@ -102,10 +108,9 @@ def post_unposted_losses(journal: Journal, engagement: Engagement) -> None:
         "force", "resource", "change"
     ):
         due[pk, resource] += change
-    died = "drowned" if engagement.kind == Engagement.Kind.NAVAL else "fell in battle"
     forces = Force.objects.in_bulk(pk for pk, _ in due)
     for (pk, resource), lost in due.items():
-        how = "sunk" if resource == Resource.SHIPS else died
+        how = "sunk" if resource == Resource.SHIPS else engagement.nature.how_men_die
         detail = how if lost > 0 else f"undoes “{how}”"
         journal.change(forces[pk], resource, -lost, detail=detail, toll=Toll.DEAD)
 

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 from battles.dice.replayed import NotYetShownError
 from battles.dice.source import CLASH, Dice
 from battles.models import Engagement, TallyVersion
-from battles.rules.engine import clash_roll
 from battles.rules.mending import Mending, carried_on, mend_tally
 from battles.rules.records import Roll
 from battles.rules.roster import Roster, survivors_by_force
 from battles.rules.sides import SIDES, Ending
-from battles.rules.state import State, start
+from battles.rules.state import State
 from battles.rules.tally import Tally
 from battles.services.posting import close_phase, mark_settled
-from battles.services.settlement import await_coins, decide
+from battles.services.settlement import await_coins
 from battles.services.tallies import add_version, name_parties, review
 from battles.services.turns import record_turn
 from warroom.accounts.models import Member
@@ -66,7 +65,7 @@ def replay(
 def _begin_phase(
     battle: Engagement, turn: int, tally: Tally, roster: Roster, actor: Member
 ) -> None:
-    battle.state_data = start(tally, turns_played=turn - 1).model_dump(mode="json")
+    battle.state_data = battle.rules.start(tally, turn - 1).model_dump(mode="json")
     battle.save()
     name_parties(battle.topic, add_version(battle, tally, roster, actor))
 
@@ -96,10 +95,9 @@ def _finish(battle: Engagement, played: AsPlayed, dice: Dice, actor: Member) -> 
         if ending.how == "deserted" and played.sheets[-1].end_state_data:
             _end_phase(battle, played.sheets[-1])
         await_coins(battle, ending)
-        mark_settled(battle, decide(battle, dice))
-        close_phase(battle)
+        mark_settled(battle, battle.nature.play(battle, dice))
     elif played.opening_roll:
-        roll = clash_roll(battle.sheet.tally, battle.state, dice, played.opening_roll.side)
+        roll = battle.rules.roll(battle.sheet.tally, battle.state, dice, played.opening_roll.side)
         battle.opening_roll_data = roll.model_dump(mode="json")
         battle.save()
     elif not battle.tally_is_fixed:

@@ -99,7 +99,7 @@ def _pause(actor: Member, battle: Engagement, turn: int) -> Journal:
     require_staff(actor)
     require_between_turns(battle, turn)
     require_no_duel(battle.topic)
-    if battle.kind == Engagement.Kind.ARCHERY:
+    if battle.nature.is_skirmish:
         raise Refusal("not_a_battle", "The archers were counted when the fight was called.")
     require_room_for_phase(battle)
     journal = open_phase_posting(battle, actor)

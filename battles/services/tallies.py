@@ -6,7 +6,6 @@ from battles.access import require_captain, require_on_side, require_player_of
 from battles.models import Command, Dispute, Engagement, Modifier, TallyVersion, Topic
 from battles.rules.roster import Roster
 from battles.rules.sides import Side
-from battles.rules.state import start
 from battles.rules.tally import Tally
 from battles.selectors.drawing import draw_tally
 from battles.selectors.waiting import awaited_consents, unconfirmed_sides
@@ -135,7 +134,7 @@ def redraw(
     last = battle.tallies.last()
     if last and (last.tally, last.roster) == (tally, roster) and not (even_if_same or change):
         return
-    battle.state_data = start(tally, turns_played=battle.next_turn - 1).model_dump(mode="json")
+    battle.state_data = battle.rules.start(tally, battle.next_turn - 1).model_dump(mode="json")
     battle.save()
     sheet = add_version(battle, tally, roster, actor, change)
     name_parties(battle.topic, sheet)
@@ -187,6 +186,6 @@ def review(battle: Engagement, actor: Member | None) -> None:
 
 def name_parties(topic: Topic, sheet: TallyVersion) -> None:
     """A siege's sides keep their names through its fights."""
-    for side, name in () if topic.is_siege else sheet.names.items():
+    for side, name in () if topic.nature.outlasts_its_fights else sheet.names.items():
         line = next(it for it in sheet.roster.sides[side].forces if it.house == name)
         topic.parties.filter(side=side).update(name=name, house=line.house_id)

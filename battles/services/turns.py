@@ -9,7 +9,6 @@ from battles.dice.source import Dice
 from battles.dice.typed import TypedDice
 from battles.models import Engagement
 from battles.publishing.feed import announce_turn
-from battles.rules.engine import clash_roll, play_turn
 from battles.rules.sides import Ending, Side, enemy_of
 from battles.selectors.waiting import standing_orders
 from battles.services.chronicle import log_if_standing_in, log_staff, record_for_side, touch
@@ -22,7 +21,6 @@ from battles.services.engagements import (
 )
 from battles.services.limits import require_room_for_order, require_room_for_turn
 from battles.services.settlement import end_battle
-from battles.services.starvation import end_if_starved
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -43,7 +41,7 @@ def roll(*, actor: Member, battle: Engagement, side: Side, turn: int) -> None:
         _play(battle, actor, battle.dice)
     else:
         require_room_for_turn(battle)  # now, while a side can still retreat
-        opening = clash_roll(battle.sheet.tally, battle.state, battle.dice, side)
+        opening = battle.rules.roll(battle.sheet.tally, battle.state, battle.dice, side)
         battle.opening_roll_data = opening.model_dump(mode="json")
         battle.save()
         touch(battle.topic)
@@ -85,7 +83,7 @@ def leave_field(
     require_between_turns(battle, turn)
     require_no_duel(battle.topic)
     did = "surrendered" if how == "surrender" else "retreated"
-    if battle.kind == Engagement.Kind.ARCHERY:
+    if battle.nature.is_skirmish:
         if how == "surrender":
             raise Refusal("no_surrender", "Archers do not surrender. They break off.")
         did = "broke off"
@@ -132,14 +130,14 @@ def _play(battle: Engagement, actor: Member, dice: Dice) -> None:
     record_turn(battle, actor, dice)
     if ending := battle.state.ending:
         end_battle(battle, ending, actor)
-    elif battle.topic.is_siege:
-        end_if_starved(battle)
+    else:
+        battle.topic.nature.after_turn(battle)
 
 
 def record_turn(battle: Engagement, actor: Member, dice: Dice) -> None:
     require_room_for_turn(battle)
     sheet = battle.sheet
-    state, record = play_turn(sheet.tally, battle.state, dice, standing_orders(battle))
+    state, record = battle.rules.play_turn(sheet.tally, battle.state, dice, standing_orders(battle))
     turn = battle.turns.create(
         sheet=sheet,
         number=record.number,

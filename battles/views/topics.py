@@ -7,13 +7,11 @@ from django.urls import resolve
 from django.views.decorators.cache import never_cache
 
 from battles import access
-from battles.models import Engagement, Topic, War
-from battles.selectors.boards import Board
-from battles.selectors.sieges import Siege
-from battles.selectors.topics import listed_topics, parley_of, revision_of
-from battles.selectors.waiting import next_steps, rolls_awaited
+from battles.kinds.table import kinds_with_pages
+from battles.models import Topic, War
+from battles.selectors.topics import engagement_shown, listed_topics, parley_of, revision_of
+from battles.selectors.waiting import next_steps
 from battles.selectors.wars import timeline_of, toll_of
-from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
 from warroom.web.answers import shared_by_onlookers
 from warroom.web.paging import MAX_ID, id_from, page_of
@@ -97,46 +95,10 @@ def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any
         "captained": access.sides_captained(viewer, topic),
         "may_post": has_a_part and not topic.is_over,
         # Until the tally is confirmed, and in a siege, anyone may yet be called in.
-        "is_onlooker": not (has_a_part or topic.is_siege) and topic.state == Topic.State.FIGHTING,
+        "is_onlooker": not (has_a_part or topic.nature.outlasts_its_fights)
+        and topic.state == Topic.State.FIGHTING,
     }
-    if topic.is_siege and number is None:
-        return context | _siege_context(Siege(topic), viewer)
-    fights = topic.engagements.exclude(kind=Engagement.Kind.DUEL)
-    engagement = get_object_or_404(fights, number=number or 1)
-    if engagement.kind in Engagement.BLOWS:
-        entries = listed_entries(viewer).filter(posting__engagement_id=engagement.pk)
-        return context | {
-            "body": "battles/parts/blow_page.html",
-            "battle": engagement,
-            "entries": entries,
-        }
-    board = Board(engagement, viewer)
-    orders = engagement.orders.count()
-    phase = engagement.stage, board.sheet.version, orders, bool(board.turns)
-    return context | {
-        "body": "battles/parts/whole.html",
-        "battle": engagement,
-        "board": board,
-        # While this stays the same, a poll adds the new turns and leaves the old ones alone.
-        "phase": "-".join(map(str, phase)),
-        # Only a sealed order makes one reader's odds differ from another's.
-        "shares_odds": not (topic.is_hidden or viewer.is_staff or (orders and has_a_part)),
-        "may_offer": board.is_editable and not engagement.has_rolled,
-    }
-
-
-def _siege_context(siege: Siege, viewer: Viewer) -> dict[str, Any]:
-    topic = siege.topic
-    posted = listed_entries(viewer).filter(posting__topic_id=topic.pk)
-    fights = topic.engagements.exclude(kind=Engagement.Kind.DUEL)  # which have pages of their own
-    return {
-        "body": "battles/parts/siege.html",
-        "siege": siege,
-        "prospect": siege.prospect(viewer),
-        "moves": siege.moves(viewer),
-        "awaited": rolls_awaited(topic),
-        "may_offer": not siege.why_not_now(),
-        "entries": posted.exclude(
-            posting__engagement_id__in=list(fights.values_list("pk", flat=True))
-        ),
-    }
+    if number is None:
+        return context | topic.nature.shown(topic, viewer)
+    fights = topic.engagements.filter(kind__in=kinds_with_pages())
+    return context | engagement_shown(get_object_or_404(fights, number=number), viewer)

@@ -219,10 +219,12 @@ def _faults_of_settled(it: Engagement, postings: dict[int, Standing]) -> Iterato
         "fates": it.fates_data,
         "contest": it.contest_data,
         "blow": it.blow_data,
+        "record": it.record_data,
+        "rules_version": it.rules_version,
     }
     proven_turns = [[turn["number"], turn["record"]] for turn in proof["turns"]]
     yield from _differences(stored, proof | {"turns": proven_turns})
-    if proof["ending"] and not it.topic.is_siege:
+    if proof["ending"] and not it.topic.nature.outlasts_its_fights:
         result = proof["ending"]["result"]
         if (it.topic.state, it.topic.result) != (Topic.State.FINISHED, result):
             yield f"the proof's result is “{result}”, but the topic has not finished that way."

@@ -166,7 +166,7 @@ def _topics() -> Checks:
         Force.objects.active().filter(pk__in=loose.values("force")),
         "it is in a topic that does not hold it",
     )
-    sieges = open_topics.filter(kind=Topic.Kind.SIEGE)
+    sieges = open_topics.filter(castle__isnull=False)
     yield sieges.filter(castle__blockade=None), "it is an open siege, but its castle is not shut"
     shut = Blockade.objects.filter(~Exists(sieges.filter(castle=OuterRef("castle"))))
     yield Castle.objects.filter(blockade__in=shut), "it is shut, but no siege of it is open"

@@ -12,6 +12,7 @@ from battles.games.azgh_raban.rules.splits import checked_split, seal_of
 from battles.games.azgh_raban.rules.throws import BeardRule
 from battles.games.azgh_raban.scenario import MAX_ROUNDS, round_summary, summary_of
 from battles.proofs.checks import about_the_dice, compare, differs, parsed
+from battles.proofs.verifier import CHECKS
 from warroom.values import Value
 from warroom.words import counted
 
@@ -101,3 +102,6 @@ def _dice_of(proof: Proof) -> Dice:
         return ListedDice(roll for it in proof.rounds for roll in it.rolls)
     compare("The commitment to the secret", commitment_to(proof.secret), proof.commitment)
     return DerivedDice(proof.secret, proof.phrases)
+
+
+CHECKS[FORMAT] = check

@@ -11,6 +11,7 @@ from battles.games.azgh_raban.rules.odds import odds
 from battles.games.azgh_raban.rules.splits import checked_split, read_split
 from battles.posts.styles import PLAIN, Style
 from battles.scenarios.base import Played, Scenario
+from battles.scenarios.files import KINDS
 from warroom.errors import Refusal
 from warroom.values import Value
 
@@ -128,3 +129,6 @@ def round_summary(game: Game, at: int) -> RoundSummary:
 
 def _name(game: Game, seat: int | None) -> str | None:
     return None if seat is None else game.players[seat].name
+
+
+KINDS["azgh_raban"] = AzghRabanScenario

@@ -11,6 +11,7 @@ from battles.games.beer_cart.rules.play import Settings
 from battles.games.beer_cart.rules.troops import SIDES
 from battles.games.beer_cart.rules.victory import Ending, How, points_down
 from battles.proofs.checks import about_the_dice, compare, differs, parsed
+from battles.proofs.verifier import CHECKS
 from warroom.errors import Refusal
 from warroom.values import Value
 from warroom.words import counted
@@ -85,3 +86,6 @@ def check(data: object) -> list[str]:
         str(Ending(proof.ending, proof.winner)),
         about_the_dice([proof.commitment]),
     ]
+
+
+CHECKS[FORMAT] = check

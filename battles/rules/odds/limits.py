@@ -9,6 +9,7 @@ MAX_SPREAD = 100_000  # numbers of troops with which one side could end
 MAX_SAMPLE_TURNS = 8_000_000  # over all sample battles
 MOST_SAMPLES = 40_000
 FEWEST_SAMPLES = 400
+MAX_PLAYED_TURNS = 20_000  # over all sample battles, where each turn is really played
 
 MAX_SHIPS_BY_HOUSE = 1_000_000_000  # above it, a share of a loss overflows 64 bits
 

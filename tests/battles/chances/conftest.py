@@ -1,6 +1,7 @@
 import pytest
 
 from battles.chances import reckoning
+from battles.rules import odds
 
 
 @pytest.fixture(autouse=True)
@@ -11,11 +12,11 @@ def _nothing_known():
 @pytest.fixture
 def calculated(monkeypatch):
     """The arguments of each call to the real calculation."""
-    calls, real = [], reckoning.battle_odds
+    calls, real = [], odds.battle_odds
 
     def counting(*args):
         calls.append(args)
         return real(*args)
 
-    monkeypatch.setattr(reckoning, "battle_odds", counting)
+    monkeypatch.setattr(odds, "battle_odds", counting)
     return calls

@@ -1,0 +1,11 @@
+"""The modules that add to each table. A new kind or game is named here, and nowhere else."""
+
+KINDS = (
+    "battles.kinds.battle",
+    "battles.kinds.duel",
+    "battles.kinds.blows",
+    "battles.kinds.siege",
+)
+PROOFS = ("battles.games.azgh_raban.proof", "battles.games.beer_cart.proof")
+SCENARIOS = ("battles.games.azgh_raban.scenario",)
+RULE_SYSTEMS: tuple[str, ...] = ()  # besides the guide's
