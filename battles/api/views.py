@@ -28,7 +28,7 @@ from warroom.web.visible import as_seen
 
 
 class TopicFilter(filters.FilterSet):
-    kind = filters.ChoiceFilter(choices=topic_choices)
+    kind = filters.ChoiceFilter(choices=topic_choices())
     state = filters.ChoiceFilter(choices=Topic.State.choices)
     house = filters.CharFilter("participants__force__house__slug", distinct=True)
     war = WholeNumberFilter("war_id")
