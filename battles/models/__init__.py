@@ -1,6 +1,7 @@
-from battles.models.engagements import Command, Engagement, Modifier, Order, Turn
+from battles.models.details import Command, Modifier, Order, Turn
+from battles.models.engagements import Engagement, TallyVersion
 from battles.models.parley import Offer, Post
-from battles.models.tallies import Confirmation, Dispute, Revision, TallyVersion
+from battles.models.tallies import Confirmation, Dispute, Revision
 from battles.models.topics import Event, Participant, Party, Topic
 from battles.models.waits import Wait
 from battles.models.wars import War

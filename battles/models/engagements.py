@@ -1,6 +1,6 @@
 from enum import StrEnum, auto
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from django.db import models
 from django.urls import reverse
@@ -10,20 +10,20 @@ from battles.dice.derived import DerivedDice
 from battles.dice.replayed import ShownDice, by_address
 from battles.dice.source import Dice
 from battles.kinds.table import ENGAGEMENT_KINDS, EngagementKind, engagement_choices
-from battles.models.topics import Sided, Topic
+from battles.models.topics import Topic
 from battles.proofs.checks import digest_of
 from battles.rules.engine import RULES_VERSION, rolls_first
-from battles.rules.records import Contest, Fate, Roll, TurnRecord
-from battles.rules.sides import Side, enemy_of
+from battles.rules.records import Contest, Fate, Roll
+from battles.rules.roster import Roster
+from battles.rules.sides import SIDES, Side, enemy_of
 from battles.rules.siege import Blow, Wall
 from battles.rules.state import State
 from battles.rules.systems import GUIDE, RuleSystem, rules_for
-from ledgers.models import Character, Force
+from battles.rules.tally import Tally
+from battles.rules.variants import leaders
+from ledgers.models import Force
 from warroom.world.models import Signed
 from warroom.world.rulings import Rulings
-
-if TYPE_CHECKING:
-    from battles.models.tallies import TallyVersion
 
 
 class Engagement(models.Model):
@@ -200,76 +200,34 @@ class Engagement(models.Model):
         return self.secret if is_out and not self.typed_dice else None
 
 
-class Detail(Sided):
-    """Something that one side has in one engagement."""
+class TallyVersion(Signed):
+    """A tally is never edited. A change draws a new version, which nobody has confirmed."""
 
-    engagement: models.ForeignKey[Engagement, Engagement]
-
-    class Meta:
-        abstract = True
-
-    def get_absolute_url(self) -> str:
-        return self.engagement.get_absolute_url()
-
-    @property
-    def topic(self) -> Topic:
-        return self.engagement.topic
-
-
-class Command(Detail):
-    """A character named as a commander."""
-
-    engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="commands")
-    character = models.ForeignKey(Character, models.PROTECT, related_name="commands")
-    has_left = models.BooleanField(default=False)
-    consented_by = models.CharField(max_length=150, blank=True)
+    engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="tallies")
+    version = models.PositiveIntegerField()
+    # A battle that changes shape has several phases, each fought under the last version drawn.
+    first_turn = models.PositiveIntegerField(default=1)
+    change = models.TextField(blank=True)  # what began the phase
+    end_state_data = models.JSONField(null=True)  # set as the phase's losses are posted
+    tally_data = models.JSONField()
+    roster_data = models.JSONField()
 
     class Meta:
-        ordering = ["id"]
-        constraints = [
-            models.UniqueConstraint(fields=["engagement", "character"], name="commands_once")
-        ]
-
-    def __str__(self) -> str:
-        return self.character.name
-
-
-class Modifier(Detail):
-    engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="modifiers")
-    name = models.CharField(max_length=60)
-    amount = models.SmallIntegerField()
-    reason = models.CharField(max_length=300)
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return f"{self.name} {self.amount:+}"
-
-
-class Order(Sided, Signed):
-    """A standing order. Old ones are kept, since a replay needs the one in force at each turn."""
-
-    engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="orders")
-    from_turn = models.PositiveIntegerField()
-    retreat_at = models.PositiveBigIntegerField(null=True)  # None lifts the order
-    salt = models.CharField(max_length=32)
-    commitment = models.CharField(max_length=64)
-
-    class Meta:
-        ordering = ["id"]
-
-
-class Turn(Signed):
-    engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="turns")
-    sheet = models.ForeignKey("battles.TallyVersion", models.CASCADE, related_name="turns")
-    number = models.PositiveIntegerField()
-    record_data = models.JSONField()
-
-    class Meta:
-        ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["engagement", "number"], name="played_once")]
+        ordering = ["version"]
+        constraints = [models.UniqueConstraint(fields=["engagement", "version"], name="drawn_once")]
 
     @cached_property
-    def record(self) -> TurnRecord:
-        return TurnRecord.model_validate(self.record_data)
+    def tally(self) -> Tally:
+        return Tally.model_validate(self.tally_data)
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster.model_validate(self.roster_data)
+
+    @cached_property
+    def names(self) -> dict[Side, str]:
+        return leaders(self.tally)
+
+    @cached_property
+    def allied_sides(self) -> list[Side]:
+        return [side for side in SIDES if len(self.tally.host(side).forces) > 1]

@@ -1,6 +1,7 @@
+from ledgers.models.castles import Blockade, Castle
 from ledgers.models.characters import Character
-from ledgers.models.economy import Blockade, CastleDay, Day, Price
-from ledgers.models.forces import Castle, Claim, Dragon, Force
+from ledgers.models.economy import CastleDay, Day, Price
+from ledgers.models.forces import Claim, Dragon, Force
 from ledgers.models.journal import Cause, Entry, Good, Imprint, Posting, Resource, Stock, Toll
 from ledgers.models.movements import Movement
 from ledgers.models.realm import House, HouseRequest, Place, Region, Road, Veil

@@ -1,7 +1,6 @@
 from django.db import models
 
-from ledgers.models.forces import Castle
-from warroom.world.rulings import Rulings
+from ledgers.models.castles import Castle
 
 
 class Day(models.Model):
@@ -24,25 +23,6 @@ class CastleDay(models.Model):
     class Meta:
         ordering = ["day_id"]
         constraints = [models.UniqueConstraint(fields=["castle", "day"], name="a_day_counts_once")]
-
-
-class Blockade(models.Model):
-    """An army at a castle's gates, as far as the ledgers need to know of it."""
-
-    castle = models.OneToOneField(Castle, models.CASCADE, related_name="blockade")
-    settings = models.JSONField()  # frozen when the army came
-    cuts_supply = models.BooleanField()  # not at Siege Level 6
-    days = models.PositiveIntegerField(default=0)
-    is_paused = models.BooleanField(default=False)
-    awaits_settlement = models.BooleanField(default=False)  # a fight is decided: days wait too
-    hungry_from = models.JSONField(null=True)  # see `hunger.Larder`
-    # While the garrison is in a battle, hunger's dead are owed, and taken at the settlement.
-    garrison_is_fighting = models.BooleanField(default=False)
-    owed_dead = models.PositiveBigIntegerField(default=0)
-
-    @property
-    def rulings(self) -> Rulings:
-        return Rulings.model_validate(self.settings)
 
 
 class Price(models.Model):

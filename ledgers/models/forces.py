@@ -1,14 +1,11 @@
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from django.db import models
 from django.urls import reverse
 
-from ledgers.models.named import Named, between
+from ledgers.models.named import Named
 from ledgers.models.realm import House, Place
 from warroom.accounts.models import Member
-
-if TYPE_CHECKING:
-    from ledgers.models.economy import Blockade
 
 
 class Claim(models.Model):
@@ -124,29 +121,6 @@ class Force(models.Model):
     @property
     def is_fighting(self) -> bool:
         return self.claim is not None and self.claim.is_fighting
-
-
-class Castle(Named):
-    place = models.OneToOneField(Place, models.PROTECT, related_name="castle")
-    siege_level = models.PositiveSmallIntegerField()
-    garrison = models.OneToOneField(Force, models.PROTECT, related_name="castle")
-    yields = models.JSONField(default=dict)  # a day's worth, by good
-    last_day = models.PositiveIntegerField(default=0)  # behind the world's only after a fault
-    fault = models.CharField(max_length=100, blank=True)
-
-    class Meta(Named.Meta):
-        constraints = [between("siege_level", 1, 6)]
-
-    def get_absolute_url(self) -> str:
-        return reverse("castle", args=[self.pk])
-
-    @property
-    def house(self) -> House:
-        return self.garrison.house
-
-    @property
-    def siege(self) -> "Blockade | None":
-        return getattr(self, "blockade", None)
 
 
 class Dragon(Named):

@@ -4,7 +4,8 @@ from django.db import models
 from django.urls import reverse
 
 from ledgers.bundles import Bundle
-from ledgers.models.forces import Castle, Force
+from ledgers.models.castles import Castle
+from ledgers.models.forces import Force
 from ledgers.models.realm import House
 from warroom.world.models import Signed
 
