@@ -18,15 +18,12 @@ class LedgersConfig(AppConfig):
     def ready(self) -> None:
         from ledgers import access, models
         from ledgers.selectors.forces import listed_characters
-        from ledgers.services.clock import catch_up
         from warroom.web.visible import SECRET_KINDS
-        from warroom.world.lock import catching_up
 
         SECRET_KINDS[models.Force] = access.visible_forces
         SECRET_KINDS[models.Castle] = access.visible_castles
         SECRET_KINDS[models.Dragon] = access.visible_dragons
         SECRET_KINDS[models.Character] = listed_characters
-        catching_up.connect(catch_up)
         post_migrate.connect(self._create_standard_goods, sender=self)
 
     def _create_standard_goods(self, **signal: Any) -> None:

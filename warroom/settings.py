@@ -127,6 +127,10 @@ CELERY_BEAT_SCHEDULE = {
     for name in ("sweep", "deliver")
 }
 
+# Where a lower layer calls one that it may not import
+
+RUN_NEXT_DUE = "ledgers.services.clock.run_next_due"  # for warroom/world/lock.py
+
 # Django
 
 INSTALLED_APPS = [

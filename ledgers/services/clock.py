@@ -2,7 +2,6 @@
 
 import logging
 from datetime import datetime, timedelta
-from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -27,16 +26,28 @@ def sweep() -> None:
     """Commits one due thing at a time, so that a worker which dies loses at most that one."""
     while _next_due(World.load()):
         with write_lock(catch_up=False):
-            _run_next_due()
+            run_next_due()
     last_ran_at = World.load().last_ran_at
     if last_ran_at is None or timezone.now() - last_ran_at >= _HEARTBEAT:
         with write_lock():
             _beat()
 
 
-def catch_up(**signal: Any) -> None:
-    """Runs whenever the write lock is taken, so that no service sees a world that is behind."""
-    while _run_next_due():
+def run_next_due() -> bool:
+    """Whether anything was due. `write_lock` calls this until nothing is."""
+    world = World.load()
+    due = _next_due(world)
+    if isinstance(due, Movement):
+        land(due)
+    elif due:
+        World.objects.update(next_day_at=world.calendar.next_after(due))
+        end_world_day(due)
+    return due is not None
+
+
+def catch_up() -> None:
+    """For a service that holds the lock, and has itself made things fall due."""
+    while run_next_due():
         pass
 
 
@@ -64,17 +75,6 @@ def _next_due(world: World) -> Movement | datetime | None:
     )
     arrival = arrivals.order_by("arrives_at", "id").first()
     return arrival or (world.next_day_at if day_is_due else None)
-
-
-def _run_next_due() -> bool:
-    world = World.load()
-    due = _next_due(world)
-    if isinstance(due, Movement):
-        land(due)
-    elif due:
-        World.objects.update(next_day_at=world.calendar.next_after(due))
-        end_world_day(due)
-    return due is not None
 
 
 def _beat() -> None:

@@ -5,33 +5,44 @@ and lost updates, and gives the journal a single order.
 """
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from django.conf import settings
 from django.db import connection, models, transaction
-from django.dispatch import Signal
+from django.utils.module_loading import import_string
 
 from warroom.world.models import World
-
-# Sent once the lock is held, so that work which is due happens before anything newer.
-catching_up = Signal()
 
 _held = ContextVar("write_lock_held", default=False)
 
 
 @contextmanager
 def write_lock(*, catch_up: bool = True) -> Iterator[None]:
-    """A transaction that holds the lock. It nests, and an error undoes only the inner part."""
-    with transaction.atomic():
-        if _held.get():
+    """A transaction that holds the lock. It nests, and an error undoes only the inner part.
+
+    Whatever is due comes first, each item in a transaction of its own, so the caller's failure
+    cannot undo it. The caller gets the first transaction that finds nothing due.
+    """
+    if _held.get():
+        with transaction.atomic():
             yield
-            return
+        return
+    run_next_due: Callable[[], bool] = import_string(settings.RUN_NEXT_DUE)
+    while True:
+        with _locked():
+            if not (catch_up and run_next_due()):
+                yield
+                return
+
+
+@contextmanager
+def _locked() -> Iterator[None]:
+    with transaction.atomic():
         World.objects.filter(pk=1).update(stamp=secrets.randbits(63))  # which also locks it
         token = _held.set(True)
         try:
-            if catch_up:
-                catching_up.send(World)
             yield
         finally:
             _held.reset(token)
