@@ -130,6 +130,7 @@ CELERY_BEAT_SCHEDULE = {
 # Where a lower layer calls one that it may not import
 
 RUN_NEXT_DUE = "ledgers.services.clock.run_next_due"  # for warroom/world/lock.py
+LEDGER_LISTENER = "battles.services.listener.BattlesListener"  # for ledgers/listener.py
 
 # Django
 

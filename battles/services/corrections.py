@@ -20,10 +20,10 @@ from battles.services.overrides import keep_corrections
 from battles.services.posting import downed_dragons, losses_due, publish_proof
 from battles.services.replaying import AsPlayed, replay
 from battles.services.resettling import Resettlement, open_correction, posted_by
+from battles.services.tallies import redraw_waiting_tallies
 from battles.services.unsettling import blocked, require_no_later_siege
 from ledgers.models import Cause, Entry, Movement, Posting, Resource
 from ledgers.services.effects import Account
-from ledgers.signals import ledgers_edited
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer, require_staff
 from warroom.errors import Refusal
@@ -169,7 +169,7 @@ class _Correction:
                 chronicle(topic, None, f"{battle.name}: {battle.outcome}", battle)
             if topic.is_over and (not topic.is_siege or topic.outcome != outcome_before):
                 chronicle(topic, None, topic.outcome)
-        ledgers_edited.send(Engagement, actor=self.actor)
+        redraw_waiting_tallies(self.actor)
 
     def _tally_changes(self) -> list[str]:
         changes: list[str] = []

@@ -12,10 +12,10 @@ from battles.services.chronicle import record_staff, tell_sides
 from battles.services.engagements import lapse_offers
 from battles.services.enlisting import put_back_on_the_road
 from battles.services.secrecy import keep_the_veil, new_claim
+from battles.services.tallies import redraw_waiting_tallies
 from ledgers.models import Blockade, Cause, Character, Claim, Force, Movement, Posting
 from ledgers.services.tidying import disband_the_empty
 from ledgers.services.undoing import undo, undo_retreat
-from ledgers.signals import ledgers_edited
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -51,7 +51,7 @@ def void_topic(*, actor: Member, topic: Topic, reason: str) -> None:
     if early := put_back_on_the_road(topic.participants.all()):
         news = f"{topic} brought {listed(early)} in early. Too much has happened to undo that."
         notify_staff(news, topic.get_absolute_url())
-    ledgers_edited.send(Topic, actor=actor)
+    redraw_waiting_tallies(actor)
 
 
 def require_no_later_siege(topic: Topic) -> None:

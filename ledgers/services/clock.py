@@ -8,11 +8,11 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from ledgers.listener import listener
 from ledgers.models import Castle, Day, House, Movement
 from ledgers.services.days import end_day
 from ledgers.services.levies import recover
 from ledgers.services.movements import land
-from ledgers.signals import clock_beat
 from warroom.notices.services import notify_staff
 from warroom.world.lock import write_lock
 from warroom.world.models import World
@@ -83,7 +83,7 @@ def _beat() -> None:
     if world.last_ran_at and world.is_late:
         world.note_stoppage(world.last_ran_at)
     World.objects.update(last_ran_at=now)
-    clock_beat.send(World)
+    listener().clock_beat()
     if world.is_held:
         if world.last_ran_at is None or world.last_ran_at <= world.attended_at:
             news = "The clock was down for a long time, and now holds. Catch up, or skip?"

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from ledgers.hunger import Larder, eat
+from ledgers.listener import listener
 from ledgers.models import Blockade, Castle, Cause, Day, Resource, Toll
 from ledgers.selectors.castles import larder_of
 from ledgers.services.journal import Journal
-from ledgers.signals import blockade_day_ended
 from warroom.notices.services import notify, notify_staff
 from warroom.numbers import MAX_NUMBER
 from warroom.world.rulings import Rulings
@@ -77,4 +77,4 @@ def _end_siege_day(blockade: Blockade, day: Day, before: Larder, after: Larder) 
         else:
             journal.change(castle.garrison, Resource.MEN, -dead, detail=detail, toll=Toll.STARVED)
     blockade.save()
-    blockade_day_ended.send(Blockade, blockade=blockade, dead=dead, at=day.due_at)
+    listener().blockade_day_ended(blockade, dead, at=day.due_at)

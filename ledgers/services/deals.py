@@ -2,6 +2,7 @@
 
 from ledgers.access import require_holder
 from ledgers.bundles import Bundle
+from ledgers.listener import listener
 from ledgers.models import Cause, Character, Deal, House
 from ledgers.services.captives import free_character, free_men_from
 from ledgers.services.deliveries import (
@@ -14,7 +15,6 @@ from ledgers.services.deliveries import (
 from ledgers.services.exchanges import exchange, require_deliverable
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
-from ledgers.signals import ledgers_edited
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
 from warroom.notices.services import notify
@@ -62,7 +62,7 @@ def accept_deal(*, actor: Member, deal: Deal) -> None:
     journal = Journal(cause, actor=actor, about=deal, source=f"deal:{deal.pk}")
     gives, asks = ((Purse.of(giver), bundle) for giver, bundle, _ in deal.promises)
     exchange(journal, actor, gives, asks, deal.at)
-    ledgers_edited.send(Deal, actor=actor)
+    listener().ledgers_edited(actor)
 
 
 @write_lock()

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from ledgers.access import require_holder
+from ledgers.listener import listener
 from ledgers.models import Castle, Cause, Force, House, Place, Price, Resource
 from ledgers.parts import Part
 from ledgers.services.adjustments import open_adjustment
@@ -19,7 +20,6 @@ from ledgers.services.forces import (
 )
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_edit, record_if_standing_in
-from ledgers.signals import ledgers_edited
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -99,7 +99,7 @@ def buy(
         holder = _fleet_in_port(castle) if slug == Resource.SHIPS else garrison
         journal.change(holder, slug, amount, detail="bought")
     record_if_standing_in(actor, castle.house, f"bought {bought}", castle)
-    ledgers_edited.send(Castle, actor=actor)
+    listener().ledgers_edited(actor)
     return cost
 
 
@@ -120,7 +120,7 @@ def send_goods(
     news = f"{force.house} sends {part} to {target}. {note}".strip()
     notify(house.holders.all(), news, target.get_absolute_url(), but=actor)
     record_if_standing_in(actor, force.house, f"sent {part} to {house}", force)
-    ledgers_edited.send(Force, actor=actor)
+    listener().ledgers_edited(actor)
     return target
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from django.urls import reverse
 
 from ledgers.access import holds
+from ledgers.listener import listener
 from ledgers.models import Cause, House, HouseRequest
 from ledgers.services.journal import Journal
-from ledgers.signals import holders_changed
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -68,7 +68,7 @@ def set_holders(
     notify(before - after, f"You no longer hold {house}: {reason}", url, but=actor)
     names = listed(sorted(member.username for member in after)) or "nobody"
     record_staff_action(actor, f"{house} is now held by {names}", reason=reason, url=url)
-    holders_changed.send(House, actor=actor, house=house)
+    listener().holders_changed(actor, house)
 
 
 def _end_loans(actor: Member, house: House, leavers: Iterable[Member]) -> None:

@@ -1,8 +1,8 @@
 """What a deleted member held in the realm."""
 
+from ledgers.listener import listener
 from ledgers.models import Cause, Character, House
 from ledgers.services.journal import Journal
-from ledgers.signals import holders_changed
 from warroom.accounts.models import Member
 from warroom.notices.services import notify
 from warroom.world.lock import write_lock
@@ -28,5 +28,5 @@ def leave_the_realm(*, actor: Member, member: Member) -> list[House | Character]
         Journal(Cause.TRANSFER, actor=actor, about=force).note(force.house, news, force=force)
         notify(force.house.holders.all(), f"{news}.", force.get_absolute_url(), but=actor)
     for house in {*houses, *(force.house for force in borrowed)}:
-        holders_changed.send(House, actor=actor, house=house)
+        listener().holders_changed(actor, house)
     return [*(house for house in houses if not house.holders.exists()), *characters]

@@ -6,10 +6,10 @@ from django.db.models import Model
 from django.utils.text import slugify
 
 from ledgers.access import holds
+from ledgers.listener import listener
 from ledgers.models import Deal, Force, House, Movement
 from ledgers.models.named import Named, name_key
 from ledgers.services.journal import HasPage
-from ledgers.signals import ledgers_edited
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
 from warroom.notices.services import notify
@@ -22,7 +22,7 @@ def record_edit(actor: Member, summary: str, about: HasPage, reason: str = "") -
     record_staff_action(
         actor, summary, reason=reason, url=url, house_id=house.pk if house else None
     )
-    ledgers_edited.send(type(about), actor=actor)
+    listener().ledgers_edited(actor)
 
 
 def record_if_standing_in(actor: Member, house: House, summary: str, about: HasPage) -> None:

@@ -1,6 +1,7 @@
 """What a holder can do with forces that stand at one place, with no need of staff."""
 
 from ledgers.access import require_command, require_holder
+from ledgers.listener import listener
 from ledgers.models import Cause, Force
 from ledgers.parts import Part
 from ledgers.services.forces import (
@@ -14,7 +15,6 @@ from ledgers.services.forces import (
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
 from ledgers.services.shipping import require_no_landing
-from ledgers.signals import holders_changed
 from warroom.accounts.models import Member
 from warroom.errors import Refusal
 from warroom.notices.services import notify
@@ -87,7 +87,7 @@ def lend(*, actor: Member, force: Force, member: Member | None) -> None:
     force.save(update_fields=["lent_to"])
     Journal(Cause.TRANSFER, actor=actor, about=force).note(force.house, news, force=force)
     record_if_standing_in(actor, force.house, news, force)
-    holders_changed.send(Force, actor=actor, house=force.house)
+    listener().holders_changed(actor, force.house)
 
 
 def _require_together(actor: Member, source: Force, target: Force) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.urls import reverse
 
+from ledgers.listener import listener
 from ledgers.models import House
 from ledgers.sheets.armies import import_army
 from ledgers.sheets.castles import import_castle
@@ -14,7 +15,6 @@ from ledgers.sheets.draft import Draft
 from ledgers.sheets.houses import import_house
 from ledgers.sheets.reading import Fault, Sheet
 from ledgers.sheets.rows import SUBJECTS
-from ledgers.signals import ledgers_edited
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.errors import Refusal
@@ -86,4 +86,4 @@ def _save(draft: Draft, kind: str) -> None:
     notify(holders, f"An imported sheet changed your ledger. {draft.reason}", url, but=draft.actor)
     summary += f": {counted(len(draft.changes), 'change')}"
     record_staff_action(draft.actor, summary, reason=draft.reason, url=url)
-    ledgers_edited.send(House, actor=draft.actor)
+    listener().ledgers_edited(draft.actor)

@@ -1,0 +1,22 @@
+"""What the battles do when the ledgers change."""
+
+from datetime import datetime
+
+from battles.services import captains, deadlines, starvation, tallies
+from ledgers.listener import LedgerListener
+from ledgers.models import Blockade, House
+from warroom.accounts.models import Member
+
+
+class BattlesListener(LedgerListener):
+    def ledgers_edited(self, actor: Member) -> None:
+        tallies.redraw_waiting_tallies(actor)
+
+    def holders_changed(self, actor: Member, house: House) -> None:
+        captains.replace_departed_captains(actor, house)
+
+    def blockade_day_ended(self, blockade: Blockade, dead: int, at: datetime) -> None:
+        starvation.on_day_ended(blockade, dead, at)
+
+    def clock_beat(self) -> None:
+        deadlines.count_waits()

@@ -1,0 +1,37 @@
+"""What the ledgers tell the battles, which they may not import.
+
+`settings.LEDGER_LISTENER` names the one implementation. Each call is made under the write lock,
+in the caller's transaction.
+"""
+
+from abc import ABC, abstractmethod
+from datetime import datetime
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+
+from ledgers.models import Blockade, House
+from warroom.accounts.models import Member
+
+
+class LedgerListener(ABC):
+    @abstractmethod
+    def ledgers_edited(self, actor: Member) -> None:
+        """Something changed that a tally may have read."""
+
+    @abstractmethod
+    def holders_changed(self, actor: Member, house: House) -> None:
+        """Other members now hold the House, or command one of its forces."""
+
+    @abstractmethod
+    def blockade_day_ended(self, blockade: Blockade, dead: int, at: datetime) -> None:
+        """A day ended with an army at a castle's gates. `dead` of the garrison starved in it."""
+
+    @abstractmethod
+    def clock_beat(self) -> None:
+        """The clock is alive, as it says about twice a minute."""
+
+
+def listener() -> LedgerListener:
+    named: type[LedgerListener] = import_string(settings.LEDGER_LISTENER)
+    return named()
