@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from django.db import transaction
 from django.db.models import Max, Q, Sum
 
 from battles.access import sides_with_visible_secrets
@@ -29,6 +28,7 @@ from warroom.accounts.viewer import Viewer, require_staff
 from warroom.errors import Refusal
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import signed_by
+from warroom.world.trials import trial
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,9 @@ def correct(
     hidden = battle.orders.exclude(side__in=sides_with_visible_secrets(Viewer(actor), battle.topic))
     if battle.is_open and hidden.exists():
         raise Refusal.forbidden("A replay would show you the enemy's orders. Ask other staff.")
-    with transaction.atomic():
+    with trial() as tried:
         difference = _Correction(actor, battle, reason, mending).apply(commit=commit)
-        transaction.set_rollback(not commit)
+        tried.is_kept = commit
     reread(battle)
     return difference
 

@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 
 from battles.models import Engagement, Participant, Topic
@@ -19,6 +18,7 @@ from ledgers.models import Cause, Character, Force, Posting, Toll
 from ledgers.services.effects import Account, Effects
 from ledgers.services.journal import Journal
 from ledgers.services.rewinding import rewind
+from warroom.world.trials import trial
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def miscount_source(battle: Engagement) -> str:
 
 
 def rehearse(battle: Engagement, old: Posted, miscounts: Mapping[Account, int]) -> Rehearsal:
-    with transaction.atomic():
+    with trial():
         battle = Engagement.objects.get(pk=battle.pk)
         last_force = Force.objects.aggregate(last=Max("pk"))["last"]
         _wind_back(battle, old)
@@ -67,14 +67,12 @@ def rehearse(battle: Engagement, old: Posted, miscounts: Mapping[Account, int]) 
 
         effects = Effects.of(Posting.objects.filter(pk=journal.posting.pk))
         departed = battle.topic.participants.filter(has_left=True)
-        rehearsal = Rehearsal(
+        return Rehearsal(
             effects,
             list(Force.objects.filter(pk__gt=last_force, pk__in=effects.force_ids)),
             Topic.objects.get(pk=battle.topic_id),
             list(departed.values_list("force", flat=True)),
         )
-        transaction.set_rollback(True)
-    return rehearsal
 
 
 def _wind_back(battle: Engagement, old: Posted) -> None:

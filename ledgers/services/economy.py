@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from django.db import transaction
 from django.urls import reverse
 
 from ledgers.access import require_holder
@@ -26,6 +25,7 @@ from warroom.errors import Refusal
 from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 from warroom.world.services import record_staff_action
+from warroom.world.trials import trial
 
 
 @write_lock()
@@ -61,10 +61,8 @@ def quote_purchase(
     *, actor: Member, castle: Castle, goods: Mapping[str, int], at_most: int | None = None
 ) -> int:
     """What `buy` would charge. It is tried and undone, so it is refused where that would be."""
-    with transaction.atomic():
-        cost = buy(actor=actor, castle=castle, goods=goods, at_most=at_most)
-        transaction.set_rollback(True)
-    return cost
+    with trial():
+        return buy(actor=actor, castle=castle, goods=goods, at_most=at_most)
 
 
 @write_lock()

@@ -1,7 +1,5 @@
 """Musters, disbandings and executions: a holder asks, and staff decide."""
 
-from django.db import transaction
-
 from ledgers.access import require_holder
 from ledgers.bundles import Bundle
 from ledgers.models import Castle, Cause, Character, Force, House, Petition, Resource, Toll
@@ -23,6 +21,7 @@ from warroom.notices.services import notify, notify_staff
 from warroom.words import counted
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import signed_by
+from warroom.world.trials import trial
 
 
 @write_lock()
@@ -76,9 +75,8 @@ def _ask(actor: Member, house: House, **fields: object) -> Petition:
     """It is tried and undone, so that what staff could not approve is refused now."""
     require_holder(actor, house)
     petition = Petition.objects.create(house=house, **fields, **signed_by(actor))
-    with transaction.atomic():
+    with trial():
         _carry_out(petition, actor)
-        transaction.set_rollback(True)
     reread(petition)
     notify_staff(f"{house} asks to {petition.summary}.", petition.get_absolute_url(), but=actor)
     record_if_standing_in(actor, house, f"asked to {petition.summary}", petition)

@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import dataclass
 
-from django.db import transaction
 from django.urls import reverse
 
 from ledgers.listener import listener
@@ -22,6 +21,7 @@ from warroom.notices.services import notify
 from warroom.words import counted
 from warroom.world.lock import write_lock
 from warroom.world.services import record_staff_action
+from warroom.world.trials import trial
 
 _IMPORTERS = {
     "houses": import_house,
@@ -49,7 +49,7 @@ def import_sheet(
 ) -> Outcome:
     """With `seen`, the digest of a preview, it saves only if the changes are still the same."""
     require_staff(actor)
-    with transaction.atomic():
+    with trial() as tried:
         draft, faults = Draft(actor, reason), list(sheet.faults)
         subject = SUBJECTS.get(sheet.kind, "")
         rows_by_name: dict[str, int] = {}
@@ -70,11 +70,9 @@ def import_sheet(
                 faults.append(sheet.fault_at(row.number, refusal.field, refusal.message))
         faults.sort(key=lambda it: it.row or 0)
         outcome = Outcome(draft.changes, [*sheet.notes, *draft.notes], faults)
-        if dry_run or faults or not draft.changes or seen not in (None, outcome.digest):
-            transaction.set_rollback(True)
-        else:
+        if draft.changes and not (dry_run or faults) and seen in (None, outcome.digest):
             _save(draft, sheet.kind)
-            outcome.is_saved = True
+            outcome.is_saved = tried.is_kept = True
     return outcome
 
 
