@@ -10,10 +10,10 @@ from battles.games.beer_cart import real_table
 from battles.games.beer_cart.models import Match
 from battles.games.beer_cart.scene import Scene
 from battles.games.beer_cart.selectors import listed_matches, matches_waiting_for
-from battles.games.polling import is_unchanged
 from warroom.accounts.viewer import Viewer
 from warroom.web.fields import Number
 from warroom.web.paging import id_from, page_of
+from warroom.web.polling import polled
 
 _ROLLS_FOR_EACH = {
     "their_beer": real_table.their_beer,
@@ -44,9 +44,8 @@ def page_about(request: HttpRequest, subject: Match, status: int) -> HttpRespons
     return match(request, subject.pk, status)
 
 
+@polled(Match)
 def live(request: HttpRequest, pk: int) -> HttpResponse:
-    if is_unchanged(request, Match, pk):
-        return HttpResponse(status=204)
     scene = Scene(get_object_or_404(Match, pk=pk), Viewer.of(request).member)
     return render(request, "beer_cart/parts/match.html", {"scene": scene})
 

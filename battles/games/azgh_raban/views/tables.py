@@ -9,9 +9,9 @@ from battles.games.azgh_raban.selectors.records import coins_of, listed_tables
 from battles.games.azgh_raban.selectors.scene import Scene
 from battles.games.azgh_raban.selectors.waiting import tables_waiting_for
 from battles.games.azgh_raban.services.chat import EMOTES
-from battles.games.polling import is_unchanged
 from warroom.accounts.viewer import Viewer
 from warroom.web.paging import page_of
+from warroom.web.polling import polled
 
 
 def tavern(request: HttpRequest) -> HttpResponse:
@@ -39,10 +39,9 @@ def page_about(request: HttpRequest, subject: Table | Bet, status: int) -> HttpR
     return table(request, subject.table_id if isinstance(subject, Bet) else subject.pk, status)
 
 
+@polled(Table)
 def live(request: HttpRequest, pk: int) -> HttpResponse:
     """The table, if it has changed since the reader's page was drawn."""
-    if is_unchanged(request, Table, pk):
-        return HttpResponse(status=204)
     return render(request, "tavern/parts/table.html", _context(request, pk))
 
 
