@@ -1,7 +1,7 @@
 """An action is one thing that a member can do: a form, and the service that it calls.
 
-`pages.py` serves each action as a page and `endpoints.py` as an API route, so the two read
-input alike and cannot drift apart. An action's docstring is shown to users in both.
+`pages.py` serves each action as a page and `endpoints.py` as an API route. Both run it through
+`running.py`, so they cannot drift apart. An action's docstring is shown to users in both.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -43,12 +43,19 @@ class Action(forms.Form, Generic[Subject]):
     initial: dict[str, Any]
 
     route: ClassVar[str]  # its keywords look up the subject in `model`
+    # The API's name for it, and its URLs'. It follows the class's name, so pin it before a rename.
+    operation_id: ClassVar[str]
     model: ClassVar[type[models.Model] | None] = None
     heading: ClassVar[str]  # may name {subject}
     button: ClassVar[str] = "Save"
     template: ClassVar[str] = "action.html"
     # Draws the page to show when the action was stale, in place of a form that cannot succeed.
     stale_page: ClassVar[Callable[..., Any] | None] = None
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "operation_id" not in vars(cls):
+            cls.operation_id = camel_case_to_spaces(cls.__name__).replace(" ", "-")
 
     def __init__(
         self, actor: Member, url_keywords: Mapping[str, Any], initial: Mapping[str, Any]
@@ -117,7 +124,7 @@ class Action(forms.Form, Generic[Subject]):
 
     @classmethod
     def url_name(cls) -> str:
-        return camel_case_to_spaces(cls.__name__).replace(" ", "-")
+        return cls.operation_id
 
 
 class StaffAction(Action[Subject]):

@@ -1,13 +1,13 @@
 """Actions as API routes: POST a JSON object with the form's fields."""
 
-import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from types import ModuleType
 from typing import Any
 
 from django.urls import URLPattern, path
-from django.utils.datastructures import MultiValueDict
+from django.utils.functional import SimpleLazyObject
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.permissions import IsAuthenticated
@@ -16,13 +16,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from warroom.accounts.viewer import signed_in
-from warroom.errors import Refusal
 from warroom.web.actions import Action, Done, actions_in
 from warroom.web.errors import error_response
-from warroom.web.fields import Amounts, Structured
-from warroom.web.receipts import Once
+from warroom.web.running import FormRefusal, run_action
 from warroom.web.schema import request_schema
-from warroom.world.lock import write_lock
 
 _IDEMPOTENCY_KEY = OpenApiParameter(
     "Idempotency-Key",
@@ -63,68 +60,28 @@ def poster(
         return creates(model.objects.get(pk=done.id), context={"request": request}).data
 
     @extend_schema(
-        operation_id=("create-" if creates else "") + action.url_name(),
-        summary=action.url_name().replace("-", " ").capitalize(),
+        operation_id=("create-" if creates else "") + action.operation_id,
+        summary=action.operation_id.replace("-", " ").capitalize(),
         description=action.intro(),
         parameters=[_IDEMPOTENCY_KEY],
         request={"application/json": request_schema(action)},
         responses={status: creates or DoneSerializer},
     )
     def post(view: APIView, request: Request, **keywords: Any) -> Response:
-        key = request.headers.get("Idempotency-Key", "")
-        sent = [request.path, request.body.hex()]
-        once = Once(signed_in(request), key, sent)
-        with write_lock():
-            if not (body := once.earlier_answer()):
-                form = action(signed_in(request), keywords, {})
-                try:
-                    done = form.submit(_form_data(form, request.data))
-                except Refusal as refusal:
-                    return error_response(refusal, form.errors)
-                body = once.remember(answer(done, request))
-        return Response(body, status=status)
+        # Parsed only once the member is let in, so that an outsider is told nothing else.
+        data: Any = SimpleLazyObject(lambda: request.data)
+        try:
+            result = run_action(
+                signed_in(request),
+                action,
+                keywords,
+                data,
+                request.headers.get("Idempotency-Key", ""),
+                sent=[request.path, request.body.hex()],
+                describe=partial(answer, request=request),
+            )
+        except FormRefusal as refusal:
+            return error_response(refusal, refusal.form.errors)
+        return Response(result.answer, status=status)
 
     return post
-
-
-def _form_data(form: Action[Any], body: object) -> MultiValueDict[str, str]:
-    """The body as a browser would send it. A field left out keeps the value that a page shows."""
-    if not isinstance(body, dict):
-        raise Refusal("invalid", "The body must be a JSON object.")
-    if unknown := sorted(body.keys() - form.fields.keys()):
-        known = ", ".join(form.fields) or "none"
-        raise Refusal("invalid", f"Unknown field {unknown[0]!r:.60}. The fields are: {known}.")
-    # A hidden field names what the caller saw, so only the caller can fill it in.
-    shown = {bound.name: bound.value() for bound in form.visible_fields()}
-    data: MultiValueDict[str, str] = MultiValueDict()
-    for name, value in (shown | body).items():
-        for key, text in _inputs(form, name, value):
-            data.appendlist(key, text)
-    return data
-
-
-def _inputs(form: Action[Any], name: str, value: object) -> Iterator[tuple[str, str]]:
-    field = form.fields[name]
-    if value is None:
-        return
-    if isinstance(field, Structured):
-        yield name, json.dumps(value)
-    elif isinstance(field, Amounts):
-        if not isinstance(value, dict):
-            raise Refusal("invalid", f"{name} must be an object of amounts.", field=name)
-        yield from ((f"{name}.{_text(name, key)}", _text(name, it)) for key, it in value.items())
-    elif getattr(field.widget, "allow_multiple_selected", False):
-        if not isinstance(value, list):
-            raise Refusal("invalid", f"{name} must be a list.", field=name)
-        yield from ((name, _text(name, item)) for item in value)
-    else:
-        yield name, _text(name, value)
-
-
-def _text(name: str, value: object) -> str:
-    if isinstance(value, dict | list):
-        raise Refusal("invalid", f"{name} takes a plain value here.", field=name)
-    text = str(value)
-    if any("\ud800" <= letter <= "\udfff" for letter in text):
-        raise Refusal("invalid", f"{name} is not valid Unicode text.", field=name)
-    return text

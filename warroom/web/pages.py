@@ -1,23 +1,23 @@
 """Actions as pages: GET shows the form, and POST carries it out."""
 
-from dataclasses import asdict
 from functools import partial
 from types import ModuleType
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import URLPattern, path
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from warroom.accounts.viewer import signed_in
 from warroom.errors import Refusal
-from warroom.web.actions import Action, actions_in
+from warroom.web.actions import Action, Done, actions_in
 from warroom.web.errors import refusal_page
-from warroom.web.receipts import Once
-from warroom.world.lock import write_lock
+from warroom.web.inputs import WholeForm
+from warroom.web.receipts import key_of_form
+from warroom.web.running import FormRefusal, NotFound, run_action
 
 
 def action_pages(module: ModuleType) -> list[URLPattern]:
@@ -37,20 +37,21 @@ def _page(request: HttpRequest, action: type[Action[Any]], **keywords: Any) -> H
 
 
 def _submit(request: HttpRequest, action: type[Action[Any]], keywords: Any) -> HttpResponse:
-    once = Once.of_form(request)
-    with write_lock():
-        if not (done := once.earlier_answer()):
-            form = action(signed_in(request), keywords, {})
-            try:
-                done = asdict(form.submit(request.POST))
-            except Refusal as refusal:
-                return _refused(request, form, refusal)
-            if done["preview"]:
-                return _show(request, form, preview=done["preview"])
-            once.remember(done)
-    if done["message"]:
-        messages.success(request, done["message"])
-    return HttpResponseRedirect(_next_url(request) or done["url"])
+    member, data = signed_in(request), WholeForm(request.POST)
+    key, sent = key_of_form(request)
+    try:
+        # A preview is drawn from its form, which a receipt does not keep.
+        result = run_action(member, action, keywords, data, key, sent=sent, keep_preview=False)
+    except NotFound:
+        raise Http404 from None
+    except FormRefusal as refusal:
+        return _refused(request, refusal.form, refusal)
+    done = Done(**result.answer)
+    if result.form and done.preview:
+        return _show(request, result.form, preview=done.preview)
+    if done.message:
+        messages.success(request, done.message)
+    return HttpResponseRedirect(_next_url(request) or done.url)
 
 
 def _refused(request: HttpRequest, form: Action[Any], refusal: Refusal) -> HttpResponse:

@@ -17,7 +17,14 @@ KEPT_FOR = timedelta(days=7)
 
 
 def digest_of(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def key_of_form(request: HttpRequest) -> tuple[str, object]:
+    """And what was sent. One drawing of a form with the same input is a double click or reload."""
+    typed = [it for it in request.POST.lists() if it[0] != "csrfmiddlewaretoken"]
+    sent = [request.path, typed]
+    return digest_of(sent) if request.POST.get("once") else "", sent
 
 
 class Once:
@@ -29,10 +36,7 @@ class Once:
 
     @classmethod
     def of_form(cls, request: HttpRequest) -> Self:
-        """Each drawing of a form has a key. With the same input, it is a double click or reload."""
-        typed = [it for it in request.POST.lists() if it[0] != "csrfmiddlewaretoken"]
-        sent = [request.path, typed]
-        return cls(signed_in(request), digest_of(sent) if request.POST.get("once") else "", sent)
+        return cls(signed_in(request), *key_of_form(request))
 
     def is_first(self) -> bool:
         """For a write whose answer is a secret: it remembers only that the write was made."""
