@@ -12,7 +12,7 @@ from ledgers.sheets import urls as sheets
 from warroom.accounts import urls as accounts
 from warroom.home import urls as home
 from warroom.notices import urls as notices
-from warroom.world import urls as world
+from warroom.world_pages import urls as world
 
 _SCHEMA_FORMATS = [OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
 

@@ -16,9 +16,9 @@ from warroom.web.endpoints import action_endpoints
 from warroom.web.inputs import WholeForm
 from warroom.web.pages import action_pages
 from warroom.web.running import FormRefusal, run_action
-from warroom.world.actions import NameWorld, ShowOdds
 from warroom.world.models import World
 from warroom.world.services import name_world
+from warroom.world_pages.actions import NameWorld, ShowOdds
 
 LEVY = {"resource": "men", "change": 5, "reason": "Levy"}
 
