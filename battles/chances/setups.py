@@ -15,9 +15,9 @@ from battles.rules.systems import GUIDE, SYSTEMS, rules_for
 from battles.rules.tally import Tally
 from warroom.values import plain_message
 from warroom.web.fields import Number
-from warroom.world.actions import setting_field
 from warroom.world.rulings import CAMPAIGN, SIEGES, TAVERN, Rulings
 from warroom.world.selectors import group_of
+from warroom.world_pages.actions import setting_field
 
 # The settings that can change a battle between two single Houses.
 _RULES = [

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.db import connection
 from django.db.models import QuerySet
 
 from battles.access import visible_topics
@@ -30,13 +29,3 @@ def parley_of(topic: Topic) -> list[Post | Offer]:
     """Posts and offers together, oldest first."""
     spoken: list[Post | Offer] = [*topic.posts.all(), *topic.offers.select_related("duel")]
     return sorted(spoken, key=lambda it: it.at)
-
-
-def revision_of(pk: int) -> tuple[int, bool] | None:
-    """And whether it is hidden. In SQL, since building the query would be most of a poll."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT revision, is_hidden FROM {Topic._meta.db_table} WHERE id = %s", [pk]
-        )
-        found = cursor.fetchone()
-    return (found[0], bool(found[1])) if found else None

@@ -1,7 +1,5 @@
 """Who speaks for each side."""
 
-from typing import Any
-
 from battles.access import holders_on
 from battles.models import Party, Topic
 from battles.rules.sides import Side, enemy_of
@@ -40,7 +38,7 @@ def replace_if_departed(party: Party, actor: Member | None) -> None:
         chronicle(topic, actor, f"{successor or 'Nobody'} is now captain of {party}")
 
 
-def replace_departed_captains(actor: Member, house: House, **signal: Any) -> None:
+def replace_departed_captains(actor: Member, house: House) -> None:
     parties = Party.objects.filter(topic__participants__force__house=house).distinct()
     for party in parties.exclude(topic__state__in=Topic.OVER):
         replace_if_departed(party, actor)

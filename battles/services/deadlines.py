@@ -1,7 +1,6 @@
 """Deadlines: a reminder at half the time, and a flag to staff once it is up."""
 
 from datetime import timedelta
-from typing import Any
 
 from django.urls import reverse
 from django.utils import timezone
@@ -25,7 +24,7 @@ def set_deadline(*, actor: Member, deadline: timedelta) -> None:
     record_staff_action(actor, f"Gave players {duration(deadline)} to answer")
 
 
-def count_waits(**signal: Any) -> None:
+def count_waits() -> None:
     """On each beat of the clock. An outage does not count, nor a pause of the world or siege."""
     world, now = World.load(), timezone.now()
     paused = set(Blockade.objects.filter(is_paused=True).values_list("castle", flat=True))

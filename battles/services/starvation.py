@@ -1,7 +1,6 @@
 """What a siege makes of its castle's days."""
 
 from datetime import datetime
-from typing import Any
 
 from battles.models import Engagement, Topic
 from battles.publishing.feed import announce_quiet_day
@@ -16,7 +15,7 @@ from ledgers.services.journal import Journal
 from warroom.words import counted
 
 
-def on_day_ended(blockade: Blockade, dead: int, at: datetime, **signal: Any) -> None:
+def on_day_ended(blockade: Blockade, dead: int, at: datetime) -> None:
     castle = blockade.castle
     topic = Topic.objects.exclude(state__in=Topic.OVER).get(castle=castle)
     Topic.objects.filter(pk=topic.pk).update(days=blockade.days)

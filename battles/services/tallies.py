@@ -1,7 +1,5 @@
 """Drawing up the tally, and having it confirmed."""
 
-from typing import Any
-
 from battles.access import require_captain, require_on_side, require_player_of
 from battles.models import Command, Dispute, Engagement, Modifier, TallyVersion, Topic
 from battles.rules.roster import Roster
@@ -159,7 +157,7 @@ def add_version(
     )
 
 
-def redraw_waiting_tallies(actor: Member | None, **signal: Any) -> None:
+def redraw_waiting_tallies(actor: Member | None) -> None:
     """A tally follows the ledgers until its first die."""
     for battle in Engagement.objects.filter(
         stage__in=Engagement.OPEN, state_data__isnull=False, opening_roll_data__isnull=True

@@ -1,7 +1,7 @@
 from typing import Any
 from urllib.parse import urldefrag
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import resolve
 from django.views.decorators.cache import never_cache
@@ -9,12 +9,13 @@ from django.views.decorators.cache import never_cache
 from battles import access
 from battles.kinds.table import kinds_with_pages
 from battles.models import Topic, War
-from battles.selectors.topics import engagement_shown, listed_topics, parley_of, revision_of
+from battles.selectors.topics import engagement_shown, listed_topics, parley_of
 from battles.selectors.waiting import next_steps
 from battles.selectors.wars import timeline_of, toll_of
 from warroom.accounts.viewer import Viewer
 from warroom.web.answers import shared_by_onlookers
-from warroom.web.paging import MAX_ID, id_from, page_of
+from warroom.web.paging import id_from, page_of
+from warroom.web.polling import polled
 
 
 def topics(request: HttpRequest) -> HttpResponse:
@@ -56,21 +57,10 @@ def page_about(request: HttpRequest, subject: Any, status: int) -> HttpResponse:
     )
 
 
-def live(request: HttpRequest, pk: int) -> HttpResponse:
-    """What changed since the reader's page was drawn. With no news, it costs one query."""
-    found = revision_of(min(pk, MAX_ID))
-    if found is None:
-        raise Http404
-    revision, is_hidden = found
-    if is_hidden:
-        get_object_or_404(access.visible_topics(Viewer.of(request)), pk=pk)
-    if str(revision) == request.GET.get("revision"):
-        return HttpResponse(status=204)
-    return _news(request, pk=pk)
-
-
+@polled(Topic, access.visible_topics)
 @shared_by_onlookers
-def _news(request: HttpRequest, pk: int) -> HttpResponse:
+def live(request: HttpRequest, pk: int) -> HttpResponse:
+    """What changed since the reader's page was drawn."""
     context = _context(request, pk, id_from(request.GET.get("engagement", "")))
     if "board" not in context or context["phase"] != request.GET.get("phase"):
         return render(request, "battles/live_whole.html", context)
