@@ -1,13 +1,14 @@
-"""`python -m tests.releases` keeps this version's demo, proofs and schema for later ones."""
+"""`python -m tests.releases` keeps this version's demo, proofs, schema and offered names."""
 
 import json
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
-from tests.commands import ROOT, serving, succeed
+from tests.commands import ROOT, environment, serving, succeed
 from tests.releases import dumps
 
 version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
@@ -22,3 +23,6 @@ with TemporaryDirectory() as folder, serving("--demo", folder=folder) as site:
     with urlopen(f"{site.url}/api/v1/schema/") as response:
         schema = json.dumps(json.load(response), separators=(",", ":"))
     (release / "schema.json").write_text(f"{schema}\n")
+    listing = [sys.executable, "-m", "tests.releases.offers"]
+    offers = subprocess.check_output(listing, cwd=ROOT, env=environment(folder))
+    (release / "offers.json").write_bytes(offers)

@@ -72,7 +72,7 @@ def test_its_proofs_verify(release):
 
 
 def offered_by(schema):
-    """Each route, parameter, field and choice, as a line of text; and each that is demanded."""
+    """Each route, operation id, parameter, field and choice, as text; and each that is demanded."""
     offered, demanded = set(), set()
 
     def walk(part, where, is_sent):
@@ -91,6 +91,7 @@ def offered_by(schema):
     for path, methods in schema["paths"].items():
         for method, operation in methods.items():
             route = f"{method} {path}"
+            offered.add(f"{route} is called {operation['operationId']}")
             for it in operation.get("parameters", ()):
                 walk(it["schema"], f"{route} ?{it['name']}", True)
                 demanded.update([f"{route} ?{it['name']}"] * it.get("required", False))
@@ -121,3 +122,7 @@ def test_no_route_or_field_of_its_schema_has_gone(release, db):
     assert {"get /api/v1/roads/ 200: object", "get /api/v1/ledgers/{slug}/ 200.men: integer"} < set(
         breaks(then, smaller)
     )
+
+    renamed = deepcopy(now)
+    renamed["paths"]["/api/v1/roads/"]["get"]["operationId"] = "ways_list"
+    assert breaks(then, renamed) == ["get /api/v1/roads/ is called roads_list"]
