@@ -15,11 +15,20 @@ pytestmark = pytest.mark.shared
 CASES = Path(os.environ.get("WARROOM_CASES", "no such folder")) / "cases"
 SHEETS = CASES.parent / "ledger-files"
 
+# Folders of cases for what Warroom cannot play yet. Take a name out, and its cases are run.
+NOT_YET_ADDED = {"contests", "rulebooks"}
 
-def cases_in(folder):
-    files = [it for it in sorted(folder.glob("*.json")) if ".expected" not in it.name]
-    known = [it for it in files if json.loads(it.read_text())["kind"] in KINDS]
-    return pytest.mark.parametrize("path", known, ids=lambda path: path.stem)
+
+def cases(sort):
+    """A case is refused or for the odds if its folder says so, and otherwise a worked one."""
+    files = [
+        it
+        for it in sorted(CASES.rglob("*.json"))
+        if ".expected" not in it.name
+        and it.relative_to(CASES).parts[0] not in NOT_YET_ADDED
+        and sort == (it.parent.name if it.parent.name in ("refused", "odds") else "worked")
+    ]
+    return pytest.mark.parametrize("path", files, ids=lambda path: path.stem)
 
 
 def cut_to(expected, actual):
@@ -31,20 +40,21 @@ def cut_to(expected, actual):
     return actual
 
 
-@cases_in(CASES)
+@cases("worked")
 def test_worked_case(path):
     expected = json.loads(path.with_suffix(".expected.json").read_text())
     actual = json.loads(json.dumps(read_scenario(path).play("unused").summary))
     assert cut_to(expected, actual) == expected
 
 
-@cases_in(CASES / "refused")
+@cases("refused")
 def test_refused_case(path):
+    assert json.loads(path.read_text())["kind"] in KINDS  # or it is refused for the wrong reason
     with pytest.raises(Refusal):
         read_scenario(path).play("unused")
 
 
-@cases_in(CASES / "odds")
+@cases("odds")
 def test_odds_case(path):
     expected = json.loads(path.with_suffix(".expected.json").read_text())
     actual = read_scenario(path).foretell().summary
