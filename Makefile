@@ -4,14 +4,20 @@ READY := .venv/.ready
 AXE := tests/browser/node_modules/.package-lock.json
 # Checks load the settings, which would otherwise make a data folder in the user's home.
 SCRATCH := WARROOM_DATA_DIR=.venv/scratch
+# The tests that have no target of their own.
+COMMON := not browser and not shared and not installed and not fuzz and not client
+PARALLEL := -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test test-browser test-installed test-services test-fuzz test-client faults bench lint format lock
+.PHONY: run test test-slow test-browser test-installed test-services test-fuzz test-client faults bench lint format lock
 
 run: $(READY)
 	$(BIN)/warroom serve --demo $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest $(PARALLEL) -m '$(COMMON) and not services and not slow' $(ARGS)
+
+test-slow: $(READY)
+	$(BIN)/pytest $(PARALLEL) -m '$(COMMON) and not services and slow' $(ARGS)
 
 test-browser: $(READY) $(AXE)
 	$(BIN)/pytest -q -m browser -n 2 --dist worksteal $(ARGS)
@@ -21,8 +27,7 @@ test-installed: $(READY)
 
 # Needs PostgreSQL's and Redis's programs, but no running server.
 test-services: $(READY)
-	$(BIN)/python -m tests.services -q -n auto --maxprocesses 4 --dist worksteal \
-		-m 'not browser and not shared and not installed and not fuzz and not client' $(ARGS)
+	$(BIN)/python -m tests.services $(PARALLEL) -m '$(COMMON)' $(ARGS)
 
 # Seeded and quick. WARROOM_FUZZ_EXAMPLES and WARROOM_FUZZ_SEED make it look further.
 test-fuzz: $(READY)

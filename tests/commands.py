@@ -15,6 +15,7 @@ WARROOM = [sys.executable, str(ROOT / "manage.py")]
 def environment(folder, **more):
     ours = ("WARROOM_", "DJANGO_", "DATABASE_URL", "CELERY_", "REDIS_URL")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command compiles the whole site
     return inherited | {"WARROOM_DATA_DIR": str(folder), **more}
 
 

@@ -1,14 +1,17 @@
+import gc
 import os
 import shutil
 from itertools import count
 
 import pytest
 from django.core.cache import cache
+from django.db import connection
 from django.test import Client, TransactionTestCase
 from hypothesis import settings
 
 from tests.cast import Cast
-from tests.commands import serving
+from tests.commands import serving, succeed
+from tests.kept_cast import KeptCast
 from warroom.web import answers
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -32,9 +35,16 @@ def _repeatable(monkeypatch):
     answers.known.clear()
 
 
+@pytest.fixture(scope="session")
+def kept_cast(django_db_setup, django_db_blocker):
+    """None on PostgreSQL, where each new cast has new ids, which shows up any that are confused."""
+    with django_db_blocker.unblock():
+        return KeptCast() if connection.vendor == "sqlite" else None
+
+
 @pytest.fixture
-def cast(db):
-    return Cast()
+def cast(db, kept_cast):
+    return kept_cast.copy() if kept_cast else Cast()
 
 
 @pytest.fixture
@@ -51,6 +61,19 @@ def browse(db):
 
 
 @pytest.fixture(scope="session")
+def migrated_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("migrated")
+    succeed("migrate", folder=folder)
+    return folder
+
+
+@pytest.fixture
+def migrated(migrated_folder, tmp_path):
+    """Makes `tmp_path` an empty site's data folder, for a test that is not about a first start."""
+    shutil.copytree(migrated_folder, tmp_path, dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="session")
 def built_demo(tmp_path_factory):
     """Built once in each of pytest's processes, so they share nothing."""
     folder = tmp_path_factory.mktemp("demo")
@@ -61,6 +84,16 @@ def built_demo(tmp_path_factory):
 @pytest.fixture
 def demo_folder(built_demo, tmp_path):
     return shutil.copytree(built_demo, tmp_path / "data")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: a sweep, a server or subprocesses: `make test-slow`")
+
+
+def pytest_collection_finish():
+    """Or the garbage collector goes through every module and test, again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_collection_modifyitems(config, items):

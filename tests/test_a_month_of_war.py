@@ -3,12 +3,15 @@
 from collections import Counter
 from datetime import timedelta
 
+import pytest
 import time_machine
 from django.utils import timezone
 
 from ledgers.selectors.journal import unbalanced
 from ledgers.services import castles, clock, economy, levies, succession
 from tests.cast import Api, fresh
+
+pytestmark = pytest.mark.slow
 
 HOUSES = ("lannister", "stark", "tully", "frey")
 WHY = "The story"

@@ -14,6 +14,8 @@ from warroom.accounts.models import Member
 from warroom.home.audit import Audit
 from warroom.home.generating import generate
 
+pytestmark = pytest.mark.slow
+
 MOST = 45
 
 

@@ -115,6 +115,7 @@ def secrets(cast):
         pytest.param("edmure", LEDGER, marks=pytest.mark.sqlite_only),
     ],
 )
+@pytest.mark.slow
 def test_what_is_hidden_stays_hidden(secrets, browse, role, may_see):
     member = role and getattr(secrets, role)
     pages, api, found = browse(member), Api(member).client, {}

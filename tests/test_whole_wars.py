@@ -41,6 +41,7 @@ def test_every_action_is_drawn_or_changes_no_ledger():
 @pytest.mark.skipif(
     connection.vendor != "sqlite" and not WARS, reason="The seeded war is played on SQLite"
 )
+@pytest.mark.slow
 def test_no_war_breaks_a_law(db):
     reached = Counter()
     how = settings(

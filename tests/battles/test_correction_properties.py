@@ -1,5 +1,6 @@
 """Correcting any battle, twice, and then voiding it."""
 
+import pytest
 from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -12,6 +13,8 @@ from ledgers.selectors.journal import unbalanced
 from tests.battles.mistakes import bonus, correct, leave
 from tests.battles.rules import strategies
 from tests.cast import ledger
+
+pytestmark = pytest.mark.slow
 
 bonuses = st.tuples(st.sampled_from(["attacker", "defender"]), st.integers(1, 30))
 

@@ -122,6 +122,7 @@ def test_a_duel_an_assault_and_a_raid_have_proofs(cast):
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.slow
 def test_every_proof_of_the_demo_holds_and_no_open_secret_is_anywhere(browse):
     ensure_demo()
     staff = browse(Engagement.objects.first().topic.actor)

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from django.db import transaction
 from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
@@ -148,6 +149,7 @@ armies = st.lists(st.integers(1, 9_000), min_size=1, max_size=2)
     st.integers(0, 6),
     st.sampled_from(["surrender", "retreat", "fight on"]),
 )
+@pytest.mark.slow
 def test_every_man_is_accounted_for(cast, lions, wolves, trouts, rulings, sizes, turn_count, end):
     with transaction.atomic():
         cast.rule(**rulings)

@@ -27,7 +27,7 @@ from tests.limits.samples import (
 from warroom.errors import Refusal
 from warroom.files import read_bytes
 
-pytestmark = needs_caps
+pytestmark = [pytest.mark.slow, needs_caps]
 
 MB = 2**20
 

@@ -21,6 +21,8 @@ TOO_LARGE = "A file may be 10 MB, and a form"
 
 
 @needs_caps
+@pytest.mark.slow
+@pytest.mark.usefixtures("migrated")
 def test_the_server_refuses_a_huge_body_in_the_sites_words_and_carries_on(tmp_path):
     def ask(method, path, body=None, **headers):
         connection = http.client.HTTPConnection(urlsplit(server.url).netloc, timeout=60)

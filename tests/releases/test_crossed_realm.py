@@ -18,6 +18,8 @@ from tests.releases import dumps
 from warroom.accounts.models import Member
 from warroom.world.models import World
 
+pytestmark = pytest.mark.slow
+
 RELEASE = Path(__file__).parent / "0.1.0"
 
 

@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.commands import succeed
 from tests.releases.test_promises import tables_in
 from warroom.home.backups import archive
+
+pytestmark = pytest.mark.slow
 
 BACKUP = Path(__file__).parent / "0.1.0" / "demo.backup"
 

@@ -31,6 +31,7 @@ def tables_in(backup):
 
 
 @RELEASES
+@pytest.mark.slow
 def test_its_backup_restores_whole(release, tmp_path):
     """A migration that renames or reshapes a column must say here where its values went."""
     succeed("restore", release / "demo.backup", folder=tmp_path)
@@ -55,6 +56,7 @@ print("It is", battle.stage)
 
 
 @RELEASES
+@pytest.mark.slow
 def test_its_database_opens_and_its_battle_is_played_to_the_end(release, tmp_path):
     dumps.load(release / "demo.sql.xz", tmp_path)
     succeed("migrate", folder=tmp_path)

@@ -30,6 +30,7 @@ def told(cast, *, is_second):
         transaction.set_rollback(True)
 
 
+@pytest.mark.slow
 def test_an_outsider_reads_the_same_whatever_is_hidden(db):
     with time_machine.travel(timezone.now(), tick=False):
         cast = Realm()

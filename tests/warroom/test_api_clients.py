@@ -12,6 +12,7 @@ from tests.commands import ROOT, serving, succeed
 DOCS = (ROOT / "docs/api.md").read_text()
 
 
+@pytest.mark.slow
 def test_the_client_in_the_docs_runs(tmp_path, demo_folder):
     (script := tmp_path / "client.py").write_text(re.search(r"```python\n(.*?)```", DOCS, re.S)[1])
     with serving("--demo", folder=demo_folder) as server:

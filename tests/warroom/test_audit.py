@@ -66,6 +66,7 @@ def correct(cast, battle):
     assert faults() == []
 
 
+@pytest.mark.slow
 def test_the_demo_is_sound_and_has_some_of_everything(db):
     ensure_demo()
     checking = audit.Audit()

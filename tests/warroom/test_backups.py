@@ -19,6 +19,8 @@ from warroom.home.backups.taking import back_up
 from warroom.world.lock import write_lock
 from warroom.world.models import StaffLogEntry
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def demo(built_demo, tmp_path_factory):

@@ -57,6 +57,8 @@ print(client.post("/accounts/discord/login/", headers={"X-Forwarded-Proto": "htt
 """
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("migrated")
 def test_the_redirects_to_https_and_from_discord_have_the_public_address(tmp_path):
     variables = environment(
         tmp_path,
@@ -71,6 +73,8 @@ def test_the_redirects_to_https_and_from_discord_have_the_public_address(tmp_pat
     assert "redirect_uri=https%3A%2F%2Fwar.example.org%2Faccounts%2Fdiscord" in to_discord
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("migrated")
 def test_https_with_no_proxies_counted_does_not_redirect_for_ever(tmp_path):
     port = free_port()
     variables = environment(tmp_path, WARROOM_URL=SITE, WARROOM_PROXIES="0")

@@ -345,6 +345,7 @@ def history():
     }
 
 
+@pytest.mark.slow
 def test_the_demos_history_outlives_all_who_made_it(browse):
     ensure_demo()
     heir, before = Member.objects.create_user("heir", is_staff=True), history()

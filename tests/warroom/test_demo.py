@@ -14,6 +14,7 @@ from warroom.home.demo import ensure_demo
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.slow
 def test_the_demo_has_what_it_promises(db):
     ensure_demo()
     ensure_demo()
@@ -37,6 +38,7 @@ def test_the_demo_never_moves_into_a_real_site(cast):
         ensure_demo()
 
 
+@pytest.mark.slow
 def test_every_kind_of_link_and_every_route_answers(browse):
     ensure_demo()
     for username in (None, "stark", "staff"):

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.commands import ROOT
 
 # Discord's two answers are mocked, so no request leaves the process.
@@ -38,6 +40,8 @@ assert "eddard" in client.get("/account/").text
 """
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("migrated")
 def test_a_newcomer_signs_in_with_discord_and_chooses_a_name(tmp_path):
     environment = os.environ | {
         "DJANGO_SETTINGS_MODULE": "warroom.settings",

@@ -102,6 +102,7 @@ def _blank_pages(settings):
 
 @pytest.mark.sqlite_only
 @pytest.mark.usefixtures("_blank_pages")
+@pytest.mark.slow
 def test_each_role_may_do_what_the_table_says_and_nothing_else(cast):
     members, ids = world.build(cast)
     callers = {role: Caller(members.get(role)) for role in table.ROLES}
@@ -124,6 +125,7 @@ def test_each_role_may_do_what_the_table_says_and_nothing_else(cast):
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.slow
 def test_every_form_opens_for_staff_and_survives_nonsense(cast, browse):
     one_of_everything(cast)
     staff = browse(cast.staff)

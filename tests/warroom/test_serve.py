@@ -14,6 +14,7 @@ def fetch(url, **headers):
         return response.read().decode()
 
 
+@pytest.mark.slow
 def test_the_demo_is_served_and_its_folder_can_then_be_served_for_real(tmp_path):
     with serving("--demo", folder=tmp_path) as server:
         assert fetch(f"{server.url}/healthz") == "ok\n"
@@ -26,6 +27,7 @@ def test_the_demo_is_served_and_its_folder_can_then_be_served_for_real(tmp_path)
         assert "Make the account" in fetch(re.search(r"\S+/setup/\S+", server.announcement)[0])
 
 
+@pytest.mark.slow
 def test_bad_input_to_a_command_is_one_line(tmp_path):
     done = warroom("token", "nobody", folder=tmp_path)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)

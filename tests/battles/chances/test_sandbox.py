@@ -115,6 +115,7 @@ def test_a_wrong_value_is_told_at_its_field(sandbox, calculated, field, value, w
 
 
 @pytest.mark.parametrize("value", ["\0", "", "0", "-1", "9" * 5_000, "é" * 60, "<b>"])
+@pytest.mark.slow
 def test_nonsense_in_any_field_breaks_nothing(sandbox, browse, monkeypatch, value):
     monkeypatch.setattr(SandboxThrottle, "rate", "1000/min")
     names = re.findall(r'<(?:input|select)[^>]* name="([^"]+)"', browse().get("/sandbox/").text)

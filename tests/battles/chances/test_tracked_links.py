@@ -21,6 +21,7 @@ def test_it_hides_no_bad_value(browse):
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.slow
 def test_no_page_or_route_refuses_it(cast, browse):
     _, ids = world.build(cast)
     staff = browse(cast.staff)

@@ -191,6 +191,8 @@ def test_the_preview_names_the_kind_and_leaves_rows_out(cast, browse):
     assert [it.name for it in House.objects.filter(name__in=["Fell", "Old"])] == ["Fell"]
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("migrated")
 def test_the_command_names_the_kind_and_leaves_rows_out(tmp_path):
     (file := tmp_path / "sheet.csv").write_text("House,Men\nFell,+7\nOld,8")
     done = warroom("import_ledger", file, "--json", "--skip", "3", folder=tmp_path)

@@ -133,6 +133,7 @@ def test_the_computer_takes_the_cart_and_guards_its_own():
 
 @settings(max_examples=25)
 @given(st.integers(0, 10**6), st.sampled_from([(), (0,), (0, 1)]), st.booleans(), st.booleans())
+@pytest.mark.slow
 def test_every_game_ends_with_no_overlap_and_every_dwarf_counted(seed, random_sides, mild, runes):
     game = selfplay.play_out(str(seed), Settings(mild, runes), random_sides)
     assert game.ending
@@ -155,6 +156,7 @@ def test_distances_are_between_nearest_edges():
     assert gap(box, box._replace(centre=Point(1200, 1000), facing=45)) == 103
 
 
+@pytest.mark.slow
 def test_selfplay_repeats_itself_and_the_computer_beats_random_orders(tmp_path):
     args = ["beer_cart_selfplay", "--games", 20, "--seed", "s", "--json", "--against-random"]
     report = json.loads(warroom(*args, folder=tmp_path).stdout)

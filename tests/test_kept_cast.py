@@ -1,0 +1,42 @@
+"""The copy of the cast that tests are given is the realm that the services build."""
+
+from datetime import datetime
+
+import pytest
+from django.apps import apps
+from django.db import transaction
+
+from tests.cast import Cast, fresh
+
+pytestmark = pytest.mark.sqlite_only
+
+RANDOM = ("password", "stamp")
+
+
+def stored():
+    return {
+        model: [
+            {key: it for key, it in row.items() if key not in RANDOM and type(it) is not datetime}
+            for row in model._base_manager.order_by("pk").values()
+        ]
+        for model in apps.get_models(include_auto_created=True)
+    }
+
+
+def test_a_copy_has_the_same_rows_and_hands_out_the_same_ids_next(db, kept_cast):
+    realms = []
+    for make in (Cast, kept_cast.copy):
+        with transaction.atomic():
+            cast = make()
+            cast.army(cast.stark, 100)
+            realms.append(stored())
+            transaction.set_rollback(True)
+    assert realms[0] == realms[1]
+
+
+def test_copies_share_no_object(db, kept_cast):
+    with transaction.atomic():
+        kept_cast.copy().stark.name = "Bolton"
+        transaction.set_rollback(True)
+    stark = kept_cast.copy().stark
+    assert stark.name == fresh(stark).name == "Stark"
