@@ -1,5 +1,6 @@
 """Real proofs of all three formats, changed a little."""
 
+import pytest
 from hypothesis import given
 
 from battles.proofs.checks import digest_of
@@ -13,6 +14,8 @@ from tests.cast import fresh
 from tests.fuzzing.harness import answer, fuzz, mutated
 from tests.limits.samples import BEER_CART_PROOF, as_file
 from warroom.files import parse_json
+
+pytestmark = pytest.mark.slow
 
 
 def fuzz_from(proofs, examples):

@@ -14,6 +14,8 @@ from tests.limits.samples import SCENARIOS, as_file
 from warroom.files import decode, parse_json
 from warroom.world.rulings import Rulings
 
+pytestmark = pytest.mark.slow
+
 EVERY_RULING = {"rulings": Rulings().model_dump()}
 LISTED = {"dice": [3, 17, 9, 12, 5, 20, 1, 8, 14] * 20, "coins": ["heads", "tails", "tails"]}
 EXAMPLES = [*SCENARIOS.values(), SCENARIOS["field"] | {"kind": "archery"}]

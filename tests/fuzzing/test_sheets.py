@@ -14,7 +14,7 @@ from tests.fuzzing.harness import answer, fuzz, spliced, typed_from
 from tests.limits.samples import SHEET, workbook_parts, zipped
 from warroom.numbers import MAX_NUMBER
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.slow, pytest.mark.django_db]
 
 TABLES = [
     [

@@ -14,6 +14,8 @@ from tests.cast import refused
 from tests.fuzzing.harness import answer, fuzz, typed_from
 from warroom.numbers import MAX_NUMBER, read_number
 
+pytestmark = pytest.mark.slow
+
 
 @fuzz(150)
 @given(typed_from(",", ".", " ", "'", "000", "k", "M", "-", "+", "e", "9" * 9))

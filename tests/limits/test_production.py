@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.core.management import call_command
 from django.test import Client
 
@@ -17,6 +18,7 @@ STRICT = {
 }
 
 
+@pytest.mark.slow
 def test_the_deployment_checks_pass_on_a_new_https_site(tmp_path):
     done = warroom("check", "--deploy", folder=tmp_path, WARROOM_URL="https://war.example.org")
     assert (done.returncode, done.stderr) == (0, "")

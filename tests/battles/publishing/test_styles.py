@@ -42,6 +42,7 @@ def test_no_name_adds_markup_a_link_or_a_mention(style, name):
 
 @every_style
 @given(name=names, rows=st.integers(1, 60), repeats=st.integers(1, 200))
+@pytest.mark.slow
 def test_every_part_fits_and_closes_its_tags(style, name, rows, repeats):
     table = Table(("House", "Men"), tuple((name * 9, f"N{it}N") for it in range(rows)))
     parts = write_post([[Strong(name * repeats), table]], STYLES[style].limited_to(MIN_LIMIT))
