@@ -49,7 +49,7 @@ def at_each_size(measure, *sizes):
 
 def test_a_larger_realm_costs_no_more(cost):
     def measure(houses):
-        generate(houses, day_count=3)
+        generate(houses, day_count=3, topics_for_ten=3)
         assert list(Audit().faults()) == []
         members = Member.objects.in_bulk(field_name="username")
         return {name: cost(members[who], path) for name, (who, path) in readings().items()}

@@ -10,11 +10,11 @@ from typing import Any
 from django.db.models import Q
 from django.utils.text import slugify
 
-from ledgers.models import Castle, Character, Dragon, Force, Good, House, Place, Region
+from ledgers.models import Castle, Cause, Character, Dragon, Force, Good, House, Place, Region
 from ledgers.models.named import Named, name_key
+from ledgers.services.batch import Batch
 from ledgers.services.forces import _ordinal
 from ledgers.services.realm import save_place, save_region
-from ledgers.sheets.batch import Batch
 from ledgers.sheets.cells import after
 from ledgers.sheets.names import Spellings
 from warroom.accounts.models import Member
@@ -26,7 +26,8 @@ NO_REGION = "Uncharted lands"
 
 class Draft:
     def __init__(self, actor: Member, reason: str) -> None:
-        self.actor, self.reason, self.batch = actor, reason, Batch(actor, reason)
+        self.actor, self.reason, self.batch = actor, reason, Batch()
+        self.batch.begin(Cause.ADJUSTMENT, actor=actor, reason=reason)
         self.changes: list[str] = []
         self.notes: dict[str, None] = {}  # an ordered set
         self.day = World.load().day

@@ -12,19 +12,17 @@ from ledgers.models import (
     Castle,
     Cause,
     Character,
-    Claim,
     Dragon,
     Force,
     House,
-    Movement,
     Place,
     Region,
     Road,
 )
 from ledgers.models.named import Named, name_key
+from ledgers.services.batch import Batch
+from ledgers.services.movements import request_movement
 from warroom.accounts.models import Member
-from warroom.home.generating.scribe import Scribe
-from warroom.world.models import signed_by
 
 HOUSES_A_REGION = 10
 GARRISON, ARMY, YIELDS = 5_000, 30_000, {"food": 60, "gold": 50}
@@ -44,7 +42,7 @@ class Seat:
     fleet: Force
 
 
-def saved(rows: Iterable[Row]) -> list[Row]:
+def _saved(rows: Iterable[Row]) -> list[Row]:
     found = list(rows)
     for row in found:
         if isinstance(row, Named):
@@ -52,13 +50,13 @@ def saved(rows: Iterable[Row]) -> list[Row]:
     return type(found[0])._default_manager.bulk_create(found, batch_size=500) if found else []
 
 
-def found(scribe: Scribe, count: int) -> list[Seat]:
+def found(staff: Member, count: int) -> list[Seat]:
     numbers = [f"{number:04}" for number in range(1, count + 1)]
-    regions = saved(
+    regions = _saved(
         Region(name=f"Region {it}", homeland=1 + at % 5)
         for at, it in enumerate(numbers[: count // HOUSES_A_REGION])
     )
-    houses = saved(
+    houses = _saved(
         House(
             name=f"House {it}",
             slug=f"house-{it}",
@@ -68,17 +66,17 @@ def found(scribe: Scribe, count: int) -> list[Seat]:
         )
         for at, it in enumerate(numbers)
     )
-    holders = saved(Member(username=f"holder{it}", password=make_password(None)) for it in numbers)
+    holders = _saved(Member(username=f"holder{it}", password=make_password(None)) for it in numbers)
     Member.objects.create_user("reader")
     keeps, fields = (
-        saved(
+        _saved(
             Place(name=f"{what} {it}", region_id=house.region_id or 0, terrain="coast")
             for it, house in zip(numbers, houses, strict=True)
         )
         for what in ("Keep", "Field")
     )
     garrisons, armies, fleets = (
-        saved(
+        _saved(
             Force(house=house, kind=kind, name=name.format(house=house, place=place), place=place)
             for house, place in zip(houses, places, strict=True)
         )
@@ -88,22 +86,22 @@ def found(scribe: Scribe, count: int) -> list[Seat]:
             ("fleet", "The fleet of {house}", keeps),
         )
     )
-    castles = saved(
+    castles = _saved(
         Castle(name=it.name, place_id=it.place_id or 0, siege_level=3, garrison=it, yields=YIELDS)
         for it in garrisons
     )
     seats = list(map(Seat, houses, holders, castles, fields, armies, fleets))
-    _people_and_roads(seats)
-    _opening_ledger(scribe, seats)
+    _people(seats)
+    _opening_ledger(staff, seats)
     return seats
 
 
-def _people_and_roads(seats: list[Seat]) -> None:
+def _people(seats: list[Seat]) -> None:
     for seat in seats:
         seat.house.seat = seat.castle
     House.objects.bulk_update([it.house for it in seats], ["seat"], batch_size=500)
-    saved(House.holders.through(house_id=it.house.pk, member_id=it.holder.pk) for it in seats)
-    saved(
+    _saved(House.holders.through(house_id=it.house.pk, member_id=it.holder.pk) for it in seats)
+    _saved(
         Character(
             name=f"The {rank} of {it.house}",
             house=it.house,
@@ -114,43 +112,35 @@ def _people_and_roads(seats: list[Seat]) -> None:
         for it in seats
         for rank in ("head", "heir")
     )
-    saved(
+    _saved(
         Dragon(
             name=f"The dragon of {it.house}", house=it.house, size="large", force=it.castle.garrison
         )
         for it in seats[::HOUSES_A_REGION]
     )
-    saved(Road(start_id=it.castle.place_id, end=it.field, by_sea=False, days=1) for it in seats)
-    saved(
+
+
+def _opening_ledger(staff: Member, seats: list[Seat]) -> None:
+    batch = Batch()
+    for at, seat in enumerate(seats):
+        batch.begin(Cause.ADJUSTMENT, actor=staff, reason="The opening ledger")
+        stores = {"men": GARRISON, "food": 2_000, "gold": 1_000, "scorpions": 2}
+        stores |= {} if at % HOUSES_A_REGION else {"dragons": 1}
+        for resource, amount in stores.items():
+            batch.set_balance(seat.castle.garrison, resource, amount)
+        batch.set_balance(seat.army, "men", ARMY)
+        batch.set_balance(seat.fleet, "ships", 20)
+    batch.close()
+
+
+def lay_roads(seats: list[Seat]) -> None:
+    _saved(Road(start_id=it.castle.place_id, end=it.field, by_sea=False, days=1) for it in seats)
+    _saved(
         Road(start=one.field, end=two.field, by_sea=False, days=2) for one, two in pairwise(seats)
     )
 
 
-def _opening_ledger(scribe: Scribe, seats: list[Seat]) -> None:
-    for at, seat in enumerate(seats):
-        scribe.post(Cause.ADJUSTMENT, reason="The opening ledger")
-        stores = {"men": GARRISON, "food": 2_000, "gold": 1_000, "scorpions": 2}
-        stores |= {} if at % HOUSES_A_REGION else {"dragons": 1}
-        for resource, amount in stores.items():
-            scribe.change(seat.castle.garrison, resource, amount)
-        scribe.change(seat.army, "men", ARMY)
-        scribe.change(seat.fleet, "ships", 20)
-    scribe.flush()
-
-
-def ask_staff(scribe: Scribe, seats: list[Seat]) -> None:
+def ask_staff(seats: list[Seat]) -> None:
     """One fleet in five waits for leave to sail."""
     for seat in seats[:: HOUSES_A_REGION // 2]:
-        movement = Movement.objects.create(
-            force=seat.fleet,
-            origin_id=seat.castle.place_id,
-            destination=seat.field,
-            men=0,
-            ships=20,
-            manifest="20 ships",
-            **signed_by(seat.holder),
-        )
-        seat.fleet.claim = Claim.objects.create(
-            label=str(movement), url=movement.get_absolute_url()
-        )
-        seat.fleet.save()
+        request_movement(actor=seat.holder, force=seat.fleet, destination=seat.field)

@@ -1,28 +1,46 @@
 """A journal that writes many entries at once. One at a time, a long sheet would take minutes."""
 
 from collections import defaultdict
+from typing import Any
 
 from django.db.models import Max, Model, OuterRef, Subquery
 
-from ledgers.models import Castle, Cause, Character, Dragon, Entry, Force, House, Place, Stock
+from ledgers.models import (
+    Castle,
+    CastleDay,
+    Cause,
+    Character,
+    Dragon,
+    Entry,
+    Force,
+    House,
+    Place,
+    Stock,
+)
 from ledgers.models.named import Named, name_key
 from ledgers.services.forces import disband_if_empty
 from ledgers.services.journal import Journal, require_clock_not_held
-from warroom.accounts.models import Member
 
-_ORDER = (Place, House, Force, Castle, Dragon, Character, Stock)  # each points only to earlier ones
+# Each points only to earlier ones.
+_ORDER = (Place, House, Force, Castle, CastleDay, Dragon, Character, Stock)
 
 
 class Batch(Journal):
-    """Nothing is saved until `flush`. Unsaved rows cannot be hashed, so forces go by `id()`."""
+    """Its entries, balances and new rows wait for `flush`.
 
-    def __init__(self, actor: Member, reason: str) -> None:
-        super().__init__(Cause.ADJUSTMENT, actor=actor, reason=reason)
+    Unsaved rows cannot be hashed, so forces go by `id()`.
+    """
+
+    def __init__(self) -> None:
         self._stocks: defaultdict[int, dict[str, Stock]] = defaultdict(dict)
         self._new: defaultdict[type[Model], list[Model]] = defaultdict(list)
         self._changed: dict[int, Stock] = {}
         self._entries: list[Entry] = []
         self._emptied: set[int] = set()
+
+    def begin(self, cause: Cause, **details: Any) -> None:
+        """Opens the posting for the entries that follow. It takes what a `Journal` does."""
+        super().__init__(cause, **details)
 
     def track(self, force: Force) -> None:
         """For a saved force, with its stocks prefetched."""
@@ -61,6 +79,7 @@ class Batch(Journal):
         force = fields["force"]
         if self._clock_is_held and isinstance(force, Force) and force.is_garrison:
             require_clock_not_held()
+        fields["is_daily"] = self.posting.cause == Cause.DAILY
         self._entries.append(Entry(posting=self.posting, **fields))
 
     def flush(self) -> None:
@@ -69,7 +88,14 @@ class Batch(Journal):
         if self._new[Castle]:
             castles = Castle.objects.filter(garrison__house=OuterRef("pk")).order_by("id")
             House.objects.filter(seat=None).update(seat=Subquery(castles.values("pk")[:1]))
-        Stock.objects.bulk_update(self._changed.values(), ["amount"], batch_size=200)
+        # As `bulk_update`, whose CASE for each row is slow to build.
+        Stock.objects.bulk_create(
+            self._changed.values(),
+            batch_size=500,
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=["amount"],
+        )
         if self._entries:
             last = Entry.objects.aggregate(last=Max("seq"))["last"] or 0
             for seq, entry in enumerate(self._entries, last + 1):
