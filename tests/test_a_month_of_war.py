@@ -7,8 +7,8 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import castles, clock, economy, levies, succession
+from tests.audited import faults
 from tests.cast import Api, fresh
 
 pytestmark = pytest.mark.slow
@@ -177,4 +177,4 @@ def test_every_man_is_accounted_for_with_no_staff_adjustment(cast):
             assert losses[house]["dead"] == dead[house] > 0
             living = war.ledger(house)["men"] + captives.get(house, 0)
             assert living == 40_000 - dead[house] + mustered[house]
-        assert unbalanced() == []
+        assert faults() == []

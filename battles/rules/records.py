@@ -1,6 +1,6 @@
 """What happened in a turn, with every die and named bonus. Pages, posts and the API render it."""
 
-from battles.rules.sides import SIDES, Ending, Side, enemy_of
+from battles.rules.sides import SIDES, Ending, Side
 from warroom.values import Value
 
 
@@ -74,10 +74,6 @@ class Shot(Value):
     @property
     def total(self) -> int:
         return sum(self.dice)
-
-    @property
-    def target_side(self) -> Side:
-        return enemy_of(self.side)
 
 
 class TurnRecord(Value):

@@ -9,7 +9,7 @@ from battles.proofs.verifier import verify
 from battles.services import reshaping, turns, unsettling
 from battles.services.lineups import Lineup
 from ledgers.models import Character, Claim, Dragon
-from ledgers.selectors.journal import unbalanced
+from tests.audited import faults
 from tests.battles.mistakes import bonus, correct, leave
 from tests.battles.rules import strategies
 from tests.cast import ledger
@@ -61,7 +61,7 @@ def test_each_revision_has_a_proof_and_voiding_restores_the_ledgers(
             if battle.is_open:
                 cast.play_out(battle)
             verify(battle.proof_data, battle.digest)
-            assert unbalanced() == []
+            assert faults() == []
 
         unsettling.void_topic(topic=battle.topic, **cast.by_staff)
         assert [ledger(house) for house in houses] == before

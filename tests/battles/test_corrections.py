@@ -6,8 +6,8 @@ from battles.services import parley, reshaping, settlement, turns, unsettling
 from battles.services.lineups import Lineup
 from ledgers.bundles import Bundle
 from ledgers.models import Claim, Entry
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import adjustments, deals, holders, shipping, succession
+from tests.audited import faults
 from tests.battles.mistakes import bonus, correct, leave, storm_and_take
 from tests.cast import HIGH, LOW, Api, fresh, ledger, refused
 
@@ -31,7 +31,7 @@ def test_a_correction_changes_the_winner_and_the_new_proof_passes(cast, browse):
     assert (fresh(battle.topic).result, battle.revision, Claim.objects.count()) == (loser, 2, 0)
     assert sorted(men(cast)) == [31_000, 40_000 - 10 * 90]
     assert battle.turns.first().record.contest.attempts[0][0].dice == first_dice
-    assert (unbalanced(), battle.retired_secrets[0]["secret"]) == ([], old_secret)
+    assert (faults(), battle.retired_secrets[0]["secret"]) == ([], old_secret)
     verify(battle.proof_data, battle.digest)
     verify(Api().read(f"topics/{battle.topic_id}/proof/?revision=1"), old_digest)
     assert "knowing the dice" in browse().get(battle.get_absolute_url()).text
@@ -97,7 +97,7 @@ def test_the_order_that_ended_it_is_obeyed_again(cast, how):
     assert (men(cast)[0], fresh(battle.topic).result) == (39_000, "attacker")
     assert ledger(cast.lannister)["captives"] == ({"stark": 7_900} if how == "surrender" else {})
     assert wolves.movements.filter(state="accepted", men=7_900).exists() == (how == "retreat")
-    assert unbalanced() == []
+    assert faults() == []
 
 
 def test_men_who_should_have_died_and_have_marched_on_block_it(cast):
@@ -139,7 +139,7 @@ def test_a_castle_taken_by_mistake_goes_back_under_siege(cast):
         True,
         castle,
     )
-    assert (castle.garrison.amounts["gold"], unbalanced()) == (500, [])
+    assert (castle.garrison.amounts["gold"], faults()) == (500, [])
 
 
 def test_a_void_topic_gives_everything_back_and_shows_its_secret(cast, browse):
@@ -155,7 +155,7 @@ def test_a_void_topic_gives_everything_back_and_shows_its_secret(cast, browse):
     page = browse().get(battle.get_absolute_url()).text
     assert all(words in page for words in ("Void: The wrong army", "Refought as", battle.secret))
     assert refight.secret in browse().get(refight.get_absolute_url()).text
-    assert (Claim.objects.count(), unbalanced()) == (0, [])
+    assert (Claim.objects.count(), faults()) == (0, [])
 
 
 def test_a_void_siege_gives_the_castle_back(cast):

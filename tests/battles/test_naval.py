@@ -1,8 +1,8 @@
 from battles.rules.bonuses import bonuses_for
 from battles.services import turns
 from ledgers.models import Movement
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import shipping
+from tests.audited import faults
 from tests.battles.rules.notation import LOSE, WIN, dragons, fight
 from tests.cast import fresh, ledger, refused
 
@@ -67,7 +67,7 @@ def test_cargo_sinks_with_the_last_ship_and_a_character_reaches_the_shore(cast):
     stark = ledger(cast.stark)
     assert (stark["men"], stark["ships"], stark["inventory"]["gold"]) == (39_800, 0, 400)
     assert (fresh(robb).whereabouts, fresh(robb).force.aboard) == (cast.ford, None)
-    assert unbalanced() == []
+    assert faults() == []
 
 
 def test_a_fleet_that_surrenders_is_taken_with_everyone_aboard(cast):

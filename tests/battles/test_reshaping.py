@@ -4,7 +4,7 @@ from battles.dice.source import HEADS, TAILS
 from battles.selectors.waiting import unconfirmed_sides
 from battles.services import reshaping, settlement, tallies, turns
 from battles.services.lineups import Lineup
-from ledgers.selectors.journal import unbalanced
+from tests.audited import faults
 from tests.cast import HIGH, LOW, fresh, ledger, refused
 
 
@@ -44,7 +44,7 @@ def test_a_turncoat_fights_on_for_the_other_side_under_a_new_tally(cast, allied,
     assert settlement.facing_the_coin(allied) == [("attacker", "Edmure")]
     settlement.type_coins(actor=cast.staff, battle=allied, flips={"coin_Edmure": [HEADS, HEADS]})
     assert [it.men for it in (cast.lions, cast.trouts, cast.wolves)] == [9_801, 1_733, 4_085]
-    assert unbalanced() == []
+    assert faults() == []
 
 
 def test_an_ally_withdraws_but_its_commander_still_faces_the_coin(cast, allied):

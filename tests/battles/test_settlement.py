@@ -10,8 +10,8 @@ from battles.dice.source import HEADS, TAILS
 from battles.services import lineups, settlement, turns
 from battles.services.lineups import Lineup
 from ledgers.models import Claim, Entry, Movement
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import adjustments, movements, realm
+from tests.audited import faults
 from tests.battles.rules import strategies
 from tests.cast import HIGH, fresh, ledger, refused
 
@@ -171,5 +171,5 @@ def test_every_man_is_accounted_for(cast, lions, wolves, trouts, rulings, sizes,
         captives = ledger(cast.lannister)["captives"]
         for house in (cast.lannister, cast.stark, cast.tully):
             assert ledger(house)["men"] + captives.get(house.slug, 0) + dead[house.name] == 40_000
-        assert unbalanced() == []
+        assert faults() == []
         transaction.set_rollback(True)  # the db fixture is shared between examples

@@ -9,8 +9,8 @@ from battles.selectors.waiting import open_battle
 from battles.services import assaults, enlisting, parley, settlement, sieges, turns
 from ledgers.bundles import Bundle
 from ledgers.models import Blockade, Claim
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import adjustments, castles, economy, movements
+from tests.audited import faults
 from tests.battles.rules.notation import LOSE, WIN, fight, side
 from tests.cast import HIGH, LOW, Api, fresh, ledger, refused
 from warroom.accounts.viewer import Viewer
@@ -73,7 +73,7 @@ def test_a_castle_starves_on_the_day_foretold_and_passes_with_its_stores(cast):
     assert not Claim.objects.exists()
     cast.end_days()
     assert fresh(cast.stark.seat).garrison.amounts["food"] == 500
-    assert unbalanced() == []
+    assert faults() == []
 
 
 def test_only_the_defender_and_staff_see_when_it_falls(cast, browse):

@@ -3,8 +3,8 @@ import pytest
 from battles.services import parley, turns
 from ledgers.bundles import Bundle
 from ledgers.selectors.castles import daily_balance
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import deals, petitions, regrouping
+from tests.audited import faults
 from tests.cast import fresh, ledger, refused
 
 
@@ -57,7 +57,7 @@ def test_captives_can_be_ransomed_while_their_gaolers_fight(cast, robb):
     turns.play_turns(actor=cast.staff, battle=battle, turn=1)
     deals.accept_deal(actor=cast.ned, deal=ransom(cast, robb))
     cast.play_out(battle)
-    assert (fresh(robb).is_free, unbalanced()) == (True, [])
+    assert (fresh(robb).is_free, faults()) == (True, [])
 
 
 def test_an_execution_needs_staff(cast, robb):

@@ -5,8 +5,8 @@ import time_machine
 from django.utils import timezone
 
 from ledgers.models import CastleDay, Day
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import clock, economy, movements, timekeeping
+from tests.audited import faults
 from tests.cast import fresh, refused
 from warroom.world.models import World
 
@@ -103,7 +103,7 @@ def test_one_castle_that_fails_stops_no_other_and_catches_up_once_mended(cast, w
     clock.sweep()
     assert (cast.garrison(cast.lannister).amounts["gold"], fresh(rock).fault) == (514, "")
     assert CastleDay.objects.filter(castle=rock, day__gt=behind).count() == 2
-    assert unbalanced() == []
+    assert faults() == []
 
 
 def test_staff_are_warned_when_the_clock_is_late(cast, wait, browse):

@@ -5,8 +5,8 @@ import pytest
 from ledgers.bundles import Bundle
 from ledgers.models import Deal
 from ledgers.parts import Part
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import adjustments, castles, deals, economy, realm, regrouping
+from tests.audited import faults
 from tests.cast import Api, fresh, ledger, refused
 
 
@@ -27,7 +27,7 @@ def propose(cast, gives=None, asks=None):
 def strike(cast, **halves):
     deal = propose(cast, **halves)
     deals.accept_deal(actor=cast.ned, deal=deal)
-    assert unbalanced() == []
+    assert faults() == []
     return deal
 
 

@@ -2,9 +2,9 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from ledgers.models import Cause, Character, Entry, Good, Stock
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import adjustments, castles, characters, realm
 from ledgers.services.journal import Journal
+from tests.audited import faults
 from tests.cast import fresh, ledger, refused
 from warroom.world.models import StaffLogEntry
 
@@ -57,9 +57,12 @@ def test_the_database_refuses_a_negative_balance_and_a_second_posting(cast):
 
 
 def test_a_balance_changed_behind_the_journals_back_is_found(cast):
-    assert unbalanced() == []
+    assert faults() == []
     cast.garrison(cast.stark).stocks.filter(resource="gold").update(amount=501)
-    assert unbalanced() == [f"force {cast.garrison(cast.stark).pk}, gold: balance 501, journal 500"]
+    assert faults() == [
+        f"Force {cast.garrison(cast.stark).pk} (Winterfell garrison), gold: "
+        "the balance is 501, but the journal comes to 500."
+    ]
 
 
 def test_a_new_rating_is_written_in_the_journal(cast):
@@ -99,7 +102,7 @@ def test_a_castle_changes_hands_with_its_stores_and_its_garrison_marches_out(cas
     assert [(it["men"], it["place"]) for it in stark["forces"]] == [(40_000, "Winterfell")]
     assert (stark["inventory"]["gold"], lannister["inventory"]["gold"]) == (0, 1_000)
     assert fresh(cast.stark).seat is None
-    assert unbalanced() == []
+    assert faults() == []
 
 
 def test_a_members_character_waits_for_approval_and_starts_at_the_seat(cast):

@@ -1,7 +1,7 @@
 import pytest
 
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import adjustments, characters, levies, petitions, realm, shipping, succession
+from tests.audited import faults
 from tests.cast import Api, fresh, ledger, refused
 
 
@@ -81,7 +81,7 @@ def test_an_extinguished_houses_holdings_pass_as_staff_say(cast, men_pass):
     ]
     assert (lannister["men"], lannister["ships"]) == ((80_000, 1) if men_pass else (40_000, 0))
     assert (fresh(robb).house, fresh(robb).whereabouts.name) == (heirs["forces_to"], "Winterfell")
-    assert (cast.stark.holders.count(), unbalanced()) == (0, [])
+    assert (cast.stark.holders.count(), faults()) == (0, [])
 
 
 def test_a_house_in_battle_cannot_be_extinguished(cast):

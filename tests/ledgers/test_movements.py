@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from ledgers.models import Force, Movement
 from ledgers.parts import Part
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import clock, movements, regrouping
+from tests.audited import faults
 from tests.cast import fresh, ledger, refused
 from warroom.world.models import StaffLogEntry
 
@@ -32,7 +32,7 @@ def test_a_part_marches_with_its_dragon_scorpions_and_character(cast):
     army = fresh(movement.force)
     assert (army.place, army.came_from.name, army.claim) == (cast.ford, "Winterfell", None)
     assert (fresh(robb).whereabouts, fresh(ash).force) == (cast.ford, army)
-    assert unbalanced() == []
+    assert faults() == []
 
 
 def test_a_due_arrival_lands_before_any_other_write_even_with_no_sweep(cast):

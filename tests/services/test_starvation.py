@@ -11,8 +11,8 @@ from django.core.management import call_command
 from django.db import connection
 
 from ledgers.models import Day, Entry
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import economy, timekeeping
+from tests.audited import faults
 from tests.cast import Cast, fresh
 from tests.services.processes import wait_for
 from warroom.world.models import World
@@ -81,11 +81,11 @@ def test_a_crash_in_mid_tick_leaves_the_same_ledger(stack):
         stack.redis.stop()
     time.sleep(6)  # long enough for the beat to find Redis gone
     assert (World.load().day, fresh(topic).days) == (FED_DAYS, FED_DAYS)
-    assert unbalanced() == []
+    assert faults() == []
 
     stack.redis.start()
     workers = [stack.start("worker"), stack.start("worker")]
     assert ledger_at_the_fall(cast, topic) == undisturbed
     for container in (beat, *workers):
         container.kill()
-    assert unbalanced() == []
+    assert faults() == []

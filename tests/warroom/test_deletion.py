@@ -17,8 +17,8 @@ from battles.models import Engagement, Event, Post, Topic, Turn
 from battles.selectors.waiting import next_steps
 from battles.services import deadlines
 from ledgers.models import Character, Entry, HouseRequest, Posting
-from ledgers.selectors.journal import unbalanced
 from ledgers.services import characters, holders, regrouping
+from tests.audited import faults
 from tests.battles.mistakes import bonus, correct
 from tests.cast import Api, fresh, refused
 from warroom.accounts.models import Member
@@ -354,7 +354,7 @@ def test_the_demos_history_outlives_all_who_made_it(browse):
 
     after = history()
     assert [key for key, row in before.items() if after.get(key) != row] == []
-    assert unbalanced() == []
+    assert faults() == []
     assert {step.who for topic in Topic.objects.all() for step in next_steps(topic)} == {None}
     assert not Table.objects.exclude(state__in=Table.OVER).exists()
 

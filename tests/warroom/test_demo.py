@@ -7,7 +7,7 @@ from battles.games.azgh_raban.models import Patron, Table, Tournament
 from battles.games.beer_cart.models import Match
 from battles.models import Topic, War
 from ledgers.models import Castle, House, Movement, Region
-from ledgers.selectors.journal import unbalanced
+from tests.audited import faults
 from tests.cast import Api, refused
 from warroom.accounts.models import Member
 from warroom.home.demo import ensure_demo
@@ -30,7 +30,7 @@ def test_the_demo_has_what_it_promises(db):
     assert {it.is_over for it in Table.objects.all()} == {True, False}
     assert Tournament.objects.get().champion
     assert Match.objects.get().state == "finished"
-    assert unbalanced() == []
+    assert faults() == []
 
 
 def test_the_demo_never_moves_into_a_real_site(cast):

@@ -1,10 +1,10 @@
 import pytest
 
 from ledgers.models import Castle, Character, Entry, Force, House
-from ledgers.selectors.journal import unbalanced
 from ledgers.sheets.columns import KINDS
 from ledgers.sheets.importing import import_sheet
 from ledgers.sheets.reading import read_sheet
+from tests.audited import faults
 from tests.cast import fresh, ledger, refused
 
 REED = (
@@ -16,7 +16,7 @@ REED = (
 def bring(cast, content, **options):
     sheet = read_sheet(content.encode() if isinstance(content, str) else content)
     outcome = import_sheet(sheet=sheet, **cast.by_staff, **options)
-    assert unbalanced() == []
+    assert faults() == []
     return outcome
 
 
