@@ -1,4 +1,4 @@
-"""`make bench`: the exact odds beside icepool's. docs/odds.md has the method."""
+"""`make bench`: the exact odds beside icepool's. docs/figures.md has the method."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""The site's speed and memory, on SQLite and on PostgreSQL. docs/speed.md has the method."""
+"""The site's speed and memory, on SQLite and on PostgreSQL. docs/figures.md has the method."""
 
 import shutil
 import signal
