@@ -1,6 +1,7 @@
 """What is legal in a siege now. The page offers, and the services allow, by the same answers."""
 
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cached_property, partial
 from typing import TypedDict
 
 from battles import access
@@ -16,6 +17,7 @@ from ledgers.models import Blockade, Castle, Dragon, Force, Good
 from ledgers.selectors.castles import larder_of
 from warroom.accounts.viewer import Viewer
 from warroom.errors import Refusal
+from warroom.options import Option, why_not
 from warroom.words import amount_of, counted
 from warroom.world.models import World
 
@@ -131,16 +133,32 @@ class Siege:
             falls_on_day=gone + ahead.days_to_fall,
         )
 
-    def moves(self, viewer: Viewer) -> list[tuple[Party, list[str]]]:
-        """The legal moves of each side that the viewer captains."""
-        found = []
-        for side in access.sides_captained(viewer, self.topic):
-            if side == "attacker":
-                bars = {"assault": self.why_not_assault(), "lift": self.why_not_now()}
-            else:
-                strike, now = self.why_not_strike(), self.why_not_now()
-                bars = {"archers": self.why_not_archers(), "sally": strike, "yield": now}
-            bars["raid"] = self.why_not_raid(side)
-            if legal := [move for move, bar in bars.items() if not bar]:
-                found.append((self.topic.party(side), legal))
-        return found
+    def moves(self, viewer: Viewer) -> list[tuple[Party, list[Option]]]:
+        """Those of each side that the viewer captains, with the barred ones."""
+        sides = [] if self.topic.is_over else access.sides_captained(viewer, self.topic)
+        return [(self.topic.party(side), [*self._moves_of(side)]) for side in sides]
+
+    def _moves_of(self, side: Side) -> Iterator[Option]:
+        move = partial(Option, args=(self.topic.pk,), why_not=why_not(self.why_not_now))
+        own = {"side": side}
+        raid = move(
+            "Loose the dragons", "loose-dragons", data=own, why_not=why_not(self.why_not_raid, side)
+        )
+        bargain = move("Bargain", "offer-terms", data=own)
+        if side == "attacker":
+            bar = self.why_not_assault()
+            yield move(
+                "Assault the wall",
+                "assault",
+                is_main=True,
+                why_not=bar.message if bar else "",
+                says_why=bar is not None and bar.code == "too_soon",
+            )
+            yield from (raid, bargain, move("Lift the siege", "lift-siege"))
+        else:
+            yield move(
+                "Call out the archers", "call-archers", why_not=why_not(self.why_not_archers)
+            )
+            yield raid
+            yield move("Sally out", "sally", why_not=why_not(self.why_not_strike))
+            yield from (bargain, move("Yield the castle", "yield-castle"))

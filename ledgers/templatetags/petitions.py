@@ -2,7 +2,7 @@ from django import template
 
 from ledgers.models import Petition
 from ledgers.services.levies import require_may_muster
-from warroom.errors import Refusal
+from warroom.options import why_not
 
 register = template.Library()
 
@@ -10,9 +10,6 @@ register = template.Library()
 @register.filter
 def why_not_muster(petition: Petition) -> str:
     """A muster was possible when it was asked for, but the pool or the castle may have changed."""
-    try:
-        if petition.kind == Petition.Kind.MUSTER and petition.force:
-            require_may_muster(petition.force, petition.men)
-    except Refusal as refusal:
-        return refusal.message
+    if petition.kind == Petition.Kind.MUSTER and petition.force:
+        return why_not(require_may_muster, petition.force, petition.men)
     return ""

@@ -4,7 +4,6 @@ from django.shortcuts import get_object_or_404, render
 
 from ledgers.access import (
     hidden_ledgers,
-    holds,
     may_act_for,
     sees_ledger,
     visible_deals,
@@ -14,10 +13,8 @@ from ledgers.models import (
     House,
     Petition,
 )
-from ledgers.selectors.forces import (
-    gaolers,
-    listed_characters,
-)
+from ledgers.options.houses import HouseOptions
+from ledgers.selectors.forces import listed_characters
 from ledgers.selectors.houses import COLUMNS, house_table
 from ledgers.selectors.ledgers import ledgers_of
 from ledgers.views.journal import entries_asked_for
@@ -52,11 +49,9 @@ def _heading(name: str, title: str, sort: str) -> dict[str, object]:
 def house(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = Viewer.of(request)
     house = get_object_or_404(House.objects.select_related("region", "seat"), slug=slug)
-    has_asked = viewer.member and house.requests.filter(member=viewer.member).exists()
+    may = HouseOptions(viewer, house)
     if not sees_ledger(viewer, house):
-        return render(
-            request, "ledgers/hidden_house.html", {"house": house, "has_asked": has_asked}
-        )
+        return render(request, "ledgers/hidden_house.html", {"house": house, "may": may})
     context = {
         "house": house,
         "ledger": ledgers_of([house])[0],
@@ -69,8 +64,6 @@ def house(request: HttpRequest, slug: str) -> HttpResponse:
         "deals": visible_deals(viewer).filter(
             Q(proposer=house) | Q(partner=house), state=Deal.State.OPEN
         ),
-        "holds_captives": gaolers(viewer).filter(house=house).exists(),
-        "is_holder": holds(viewer.member, house),
-        "has_asked": has_asked,
+        "may": may,
     }
     return render(request, "ledgers/house.html", context)

@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from ledgers.access import may_command, visible_forces
+from ledgers.access import visible_forces
 from ledgers.models import (
     Movement,
     Place,
@@ -30,7 +30,6 @@ def movement(request: HttpRequest, pk: int) -> HttpResponse:
     movement = get_object_or_404(listed_movements(Viewer.of(request)), pk=pk)
     context = {
         "movement": movement,
-        "may_act": may_command(Viewer.of(request), movement.force),
         "entries": listed_entries(Viewer.of(request)).filter(posting__movement=movement, change=0),
     }
     return render(request, "ledgers/movement.html", context)

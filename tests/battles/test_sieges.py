@@ -14,6 +14,16 @@ from tests.audited import faults
 from tests.battles.rules.notation import LOSE, WIN, fight, side
 from tests.cast import HIGH, LOW, Api, fresh, ledger, refused
 from warroom.accounts.viewer import Viewer
+from warroom.options import unbarred
+
+MOVES = {
+    "assault": "assault",
+    "call-archers": "archers",
+    "loose-dragons": "raid",
+    "sally": "sally",
+    "lift-siege": "lift",
+    "yield-castle": "yield",
+}
 
 
 def owner(cast):
@@ -21,7 +31,8 @@ def owner(cast):
 
 
 def legal(cast, topic):
-    return {move for _, moves in Siege(fresh(topic)).moves(Viewer(cast.staff)) for move in moves}
+    moves = Siege(fresh(topic)).moves(Viewer(cast.staff))
+    return {MOVES[it.action] for _, own in moves for it in unbarred(own) if it.action in MOVES}
 
 
 def storm(cast, topic, wall=LOW, ram=(20, 20)):

@@ -1,8 +1,10 @@
 """Tags and filters that every template has."""
 
 import secrets
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 from django.template import Context
@@ -10,12 +12,14 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from warroom.options import Option, unbarred
 from warroom.prose import render_or_quote
 from warroom.words import duration, noun_for
 
 register = template.Library()
 register.filter(duration)
 register.filter(noun_for)
+register.filter(unbarred)
 
 
 @register.filter
@@ -86,3 +90,41 @@ def post(context: Context, content: str, route: str, *args: object, **hidden: ob
         form_keys(context, **hidden),
         content,
     )
+
+
+@register.simple_block_tag(takes_context=True)
+def post_option(context: Context, content: str, option: Option, **hidden: object) -> SafeString:
+    return post(context, content, option.action, *option.args, **option.data, **hidden)
+
+
+@register.simple_tag(takes_context=True)
+def buttons(context: Context, options: Iterable[Option], **hidden: object) -> SafeString:
+    """Those that are not barred. One that needs no form is posted from here."""
+
+    def drawn(option: Option) -> SafeString:
+        if not option.is_at_once:
+            style = "button primary" if option.is_main else "button"
+            url = _url(option.action, option.args, option.data)
+            return format_html('<a class="{}" href="{}">{}</a>', style, url, option.label)
+        markup = '<button class="primary">{}</button>' if option.is_main else "<button>{}</button>"
+        return post_option(context, format_html(markup, option.label), option, **hidden)
+
+    return format_html_join("\n", "{}", ([drawn(it)] for it in unbarred(options)))
+
+
+@register.simple_tag
+def links(options: Iterable[Option]) -> SafeString:
+    """Those that are not barred, each leading to its form."""
+    found = ((_url(it.action, it.args, it.data), it.label) for it in unbarred(options))
+    return format_html_join("\n", '<a href="{}">{}</a>', found)
+
+
+@register.simple_tag
+def reasons(options: Iterable[Option]) -> SafeString:
+    """Why those that are barred are, where that is worth saying."""
+    said = dict.fromkeys(it.why_not for it in options if it.why_not and it.says_why)
+    return format_html_join("\n", '<p class="hint">{}</p>', ([it] for it in said))
+
+
+def _url(route: str, args: Iterable[object], query: Mapping[str, object]) -> str:
+    return reverse(route, args=[*args]) + (f"?{urlencode(query, safe='/')}" if query else "")

@@ -1,0 +1,1 @@
+"""What a member may do now. These stand above the services, to ask the same checks."""

@@ -1,0 +1,161 @@
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from battles.models import Command, Dispute, Engagement
+from battles.options.topics import editing, sequels, voiding
+from battles.selectors.boards import Board, SideBoard
+from battles.services.engagements import require_no_duel, require_not_paused
+from warroom.options import Option, why_not
+
+
+def is_skirmish(battle: Engagement) -> bool:
+    return battle.kind == "archery"
+
+
+@dataclass(frozen=True)
+class SideOptions:
+    board: SideBoard
+    confirming: Option | None
+    tally: list[Option]
+    orders: list[Option]
+
+
+class BattleOptions:
+    """For the board's viewer, in a battle that is open or over."""
+
+    def __init__(self, board: Board) -> None:
+        self.board, self.battle, self.topic = board, board.battle, board.topic
+        self.is_staff = board.viewer.is_staff
+        self._option = partial(Option, args=(self.topic.pk, self.battle.number))
+
+    def __iter__(self) -> Iterator[Option]:
+        for _, answers in (*self.disputes(), *self.consents()):
+            yield from answers
+        yield from self.next()
+        for side in self.sides:
+            yield from filter(None, (side.confirming, *side.tally, *side.orders))
+        yield from self.staff()
+
+    def disputes(self) -> list[tuple[Dispute, list[Option]]]:
+        answer = partial(Option, "Rule that it stands", "answer-dispute")
+        disputes = self.board.disputes if self.battle.is_open else []
+        return [(it, [answer((it.pk,))] if self.is_staff else []) for it in disputes]
+
+    def consents(self) -> list[tuple[Command, list[Option]]]:
+        commands = self.board.own_consents if self.battle.is_open else []
+        return [(it, _consent_or_not(it)) for it in commands]
+
+    def next(self) -> list[Option]:
+        """What takes the battle on."""
+        stage = self.battle.stage
+        if stage == Engagement.Stage.TALLY and self.board.may_volunteer:
+            return [self._option("Lead the archers in person", "take-command")]
+        if stage == Engagement.Stage.COINS and self.is_staff:
+            return [self._option("Type in the flips", "type-coins", is_main=True)]
+        return [*self._dice()] if stage == Engagement.Stage.FIGHTING else []
+
+    @cached_property
+    def sides(self) -> list[SideOptions]:
+        return [
+            SideOptions(it, self._confirming(it), [*self._on_the_tally(it)], [*self._orders(it)])
+            for it in self.board.sides
+        ]
+
+    def staff(self) -> list[Option]:
+        if not self.is_staff:
+            return []
+        return [*self._while_open()] if self.battle.is_open else [*self._afterwards()]
+
+    def _dice(self) -> Iterator[Option]:
+        battle, side, turn = self.battle, self.battle.to_roll, self.battle.next_turn
+        if not any(it.is_captain and it.side == side for it in self.board.sides):
+            return
+        bar = self._duel_first or why_not(require_not_paused, self.topic)
+        option = partial(self._option, why_not=bar)
+        if battle.typed_dice:
+            if self.is_staff:
+                yield option("Type in the dice", "type-turn", is_main=True)
+            return
+        label, data = f"Roll for {self.board.names[side]}", {"side": side, "turn": turn}
+        yield option(label, "roll", data=data, is_main=True, is_at_once=True)
+        if self.is_staff:
+            yield option("Play one turn", "play-turn", data={"turn": turn}, is_at_once=True)
+            yield option("Play to the end", "play-turn", data={"to_the_end": "true"})
+
+    def _confirming(self, side: SideBoard) -> Option | None:
+        if not side.is_captain or side.confirmation or not self.board.is_editable:
+            return None
+        label = f"Confirm for {self.board.names[side.side]}"
+        data = {"side": side.side, "version": self.board.sheet.version}
+        confirm = self._option(label, "confirm-tally", data=data, is_main=True, is_at_once=True)
+        for dispute in self.board.disputes:
+            if dispute.side == side.side and dispute.actor != self.board.viewer.member:
+                bar = f"Staff must answer {dispute} before this side can confirm."
+                return replace(confirm, why_not=bar)
+        return confirm
+
+    def _on_the_tally(self, side: SideBoard) -> Iterator[Option]:
+        if not self.board.is_editable:
+            return
+        if side.may_dispute:
+            yield self._option("Dispute the tally", "dispute-tally", data={"side": side.side})
+        for modifier in self.battle.modifiers.filter(side=side.side) if self.is_staff else ():
+            yield Option(f"Remove {modifier}", "remove-modifier", (modifier.pk,))
+
+    def _orders(self, side: SideBoard) -> Iterator[Option]:
+        if not (side.is_captain and self._is_undecided):
+            return
+        order = partial(self._option, data={"side": side.side})
+        yield order("Standing order", "standing-order", why_not=self._mid_turn)
+        leave = partial(order, why_not=self._mid_turn or self._duel_first)
+        yield leave("Break off" if is_skirmish(self.battle) else "Retreat", "retreat")
+        if not is_skirmish(self.battle):
+            yield leave("Surrender", "surrender")
+
+    def _while_open(self) -> Iterator[Option]:
+        option, has_rolled = self._option, self.battle.has_rolled
+        # Until then, staff simply draw the sides up again.
+        is_lineup_fixed = has_rolled or self.topic.is_siege
+        yield editing(self.topic)
+        if has_rolled:
+            yield option("Correct it", "correct")
+            yield voiding(self.topic)
+        if self.board.is_editable:
+            yield option("Add a modifier", "add-modifier")
+            if is_lineup_fixed:
+                yield option("Add a commander", "take-command")
+            else:
+                yield option("Change the line-up", "change-lineup")
+                yield Option("Call it off", "call-off", (self.topic.pk,))
+        if is_lineup_fixed and self._is_undecided and not is_skirmish(self.battle):
+            reshape = partial(option, why_not=self._mid_turn or self._duel_first)
+            yield reshape("Reinforcements", "reinforce")
+            yield reshape("An ally withdraws", "withdraw-forces")
+            yield reshape("A House turns its cloak", "turn-cloak")
+
+    def _afterwards(self) -> Iterator[Option]:
+        yield from sequels(self.board.viewer, self.topic)
+        if self.battle.stage == Engagement.Stage.SETTLED and self.battle.has_rolled:
+            yield self._option("Correct it", "correct")
+        yield voiding(self.topic)
+
+    @property
+    def _is_undecided(self) -> bool:
+        return self.battle.is_open and not self.board.state.ending
+
+    @property
+    def _mid_turn(self) -> str:
+        return "" if self.board.is_between_turns else "This must wait until the turn ends."
+
+    @cached_property
+    def _duel_first(self) -> str:
+        return why_not(require_no_duel, self.topic)
+
+
+def _consent_or_not(command: Command) -> list[Option]:
+    answer = partial(Option, action="answer-for-commander", args=(command.pk,), is_at_once=True)
+    return [
+        answer(f"{command} commands", data={"consents": "true"}, is_main=True),
+        answer("Stay out of it", data={"consents": "false"}),
+    ]

@@ -1,0 +1,38 @@
+"""What the reader may do in a topic."""
+
+from django import template
+from django.template import Context
+
+from battles.models import Offer, Topic
+from battles.options import parley
+from battles.options.battles import BattleOptions, is_skirmish
+from battles.options.sieges import SiegeOptions
+from battles.selectors.boards import Board
+from battles.selectors.sieges import Siege
+from battles.selectors.waiting import houses_to_agree
+from warroom.accounts.viewer import Viewer
+from warroom.options import Option
+
+register = template.Library()
+register.filter(houses_to_agree)
+register.filter(is_skirmish)
+
+
+@register.simple_tag
+def battle_options(board: Board) -> BattleOptions:
+    return BattleOptions(board)
+
+
+@register.simple_tag(takes_context=True)
+def siege_options(context: Context, siege: Siege) -> SiegeOptions:
+    return SiegeOptions(Viewer.of(context["request"]), siege)
+
+
+@register.simple_tag(takes_context=True)
+def parley_options(context: Context, topic: Topic) -> list[Option]:
+    return parley.parley_options(Viewer.of(context["request"]), topic)
+
+
+@register.simple_tag(takes_context=True)
+def offer_options(context: Context, offer: Offer) -> list[Option]:
+    return parley.offer_options(Viewer.of(context["request"]), offer)
