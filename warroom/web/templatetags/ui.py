@@ -92,6 +92,44 @@ def post(context: Context, content: str, route: str, *args: object, **hidden: ob
     )
 
 
+@register.simple_tag(takes_context=True)
+def post_button(
+    context: Context, label: str, route: str, *args: object, **hidden: object
+) -> SafeString:
+    return post(context, format_html("<button>{}</button>", label), route, *args, **hidden)
+
+
+@register.simple_tag
+def button(label: str, route: str, *args: object, **query: object) -> SafeString:
+    """A link that looks like a button."""
+    return format_html('<a class="button" href="{}">{}</a>', _url(route, args, query), label)
+
+
+@register.simple_tag
+def main_button(label: str, route: str, *args: object, **query: object) -> SafeString:
+    url = _url(route, args, query)
+    return format_html('<a class="button primary" href="{}">{}</a>', url, label)
+
+
+@register.simple_tag
+def downloads(route: str, *args: object, **query: object) -> SafeString:
+    """For a route whose last argument is the kind of sheet."""
+    urls = (_url(route, [*args, suffix], query) for suffix in ("csv", "xlsx"))
+    return format_html('<a href="{}">CSV</a> or <a href="{}">XLSX</a>', *urls)
+
+
+@register.simple_tag
+def line(term: object, value: object) -> SafeString:
+    """One row of a <dl>."""
+    return format_html("<div><dt>{}</dt><dd>{}</dd></div>", term, value)
+
+
+@register.simple_block_tag
+def ruling(content: str) -> SafeString:
+    """Marks what the site decided where a game's rules are silent."""
+    return format_html('<span class="ruling">{}</span>', mark_safe(content.strip()))
+
+
 @register.simple_block_tag(takes_context=True)
 def post_option(context: Context, content: str, option: Option, **hidden: object) -> SafeString:
     return post(context, content, option.action, *option.args, **option.data, **hidden)
@@ -103,9 +141,8 @@ def buttons(context: Context, options: Iterable[Option], **hidden: object) -> Sa
 
     def drawn(option: Option) -> SafeString:
         if not option.is_at_once:
-            style = "button primary" if option.is_main else "button"
-            url = _url(option.action, option.args, option.data)
-            return format_html('<a class="{}" href="{}">{}</a>', style, url, option.label)
+            draw = main_button if option.is_main else button
+            return draw(option.label, option.action, *option.args, **option.data)
         markup = '<button class="primary">{}</button>' if option.is_main else "<button>{}</button>"
         return post_option(context, format_html(markup, option.label), option, **hidden)
 
