@@ -46,9 +46,14 @@ bench: $(READY)
 	$(BIN)/python -m tests.benchmarks.beer_cart
 	$(BIN)/python -m tests.benchmarks.the_site $(ARGS)
 
+STYLESHEETS := $(wildcard static/css/*.css)
+FORMAT_CSS := $(BIN)/css-beautify --indent-size 2 --end-with-newline --disable-selector-separator-newline
+
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djangofmt --check templates
+	for sheet in $(STYLESHEETS); do $(FORMAT_CSS) $$sheet | diff -u $$sheet - || exit 1; done
 	$(SCRATCH) $(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(SCRATCH) $(BIN)/warroom makemigrations --check --dry-run
@@ -56,6 +61,8 @@ lint: $(READY)
 format: $(READY)
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
+	$(BIN)/djangofmt templates
+	$(FORMAT_CSS) --replace $(STYLESHEETS)
 
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 LOCK := uv pip compile -q pyproject.toml --universal --python-version 3.11 --generate-hashes --no-header --no-annotate

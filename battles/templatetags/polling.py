@@ -1,0 +1,18 @@
+from urllib.parse import urlencode
+
+from django import template
+from django.template import Context
+from django.urls import reverse
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def poll_url(context: Context) -> str:
+    """Where a topic's page asks for news. It says what the page already shows."""
+    topic, query = context["topic"], {"revision": context["topic"].revision}
+    if battle := context.get("battle"):
+        phase = context.get("phase", "")
+        query |= {"engagement": battle.number, "phase": phase, "after": battle.next_turn - 1}
+    url = f"{reverse('topic-live', args=[topic.pk])}?{urlencode(query)}"
+    return f"{url}&onlooker" if context.get("is_onlooker") else url
