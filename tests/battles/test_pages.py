@@ -7,6 +7,7 @@ from battles.models import Topic
 from battles.services import turns
 from ledgers.services import holders
 from tests.cast import Api
+from tests.markup import squeezed
 
 
 def action(battle, name):
@@ -79,7 +80,7 @@ def test_a_refused_lineup_keeps_what_was_ticked(cast, browse):
     form = {"kind": "field", "place": cast.ford.pk, "attackers": wolves.pk, "title": "Kept"}
     page = browse(cast.staff).post("/topics/new/", form)
     assert "The defender needs at least one force" in page.text
-    assert f'aria-label="{wolves} attacks" checked' in page.text
+    assert f'aria-label="{wolves} attacks" checked' in squeezed(page.text)
     assert 'value="Kept"' in page.text
     assert not Topic.objects.exists()
 

@@ -5,6 +5,7 @@ import pytest
 from ledgers.models import Character, Entry, HouseRequest, Movement
 from ledgers.services import realm
 from tests.cast import ledger
+from tests.markup import squeezed
 
 
 def house_names(page):
@@ -78,7 +79,7 @@ def test_a_double_click_posts_an_adjustment_once(cast, browse):
 
 def test_each_journal_entry_links_to_its_cause(cast, browse):
     movement = cast.ask(cast.stark, 10)
-    page = browse().get("/houses/stark/").text
+    page = squeezed(browse().get("/houses/stark/").text)
     assert f'<a href="{movement.get_absolute_url()}">Troop movement' in page
     adjustment = Entry.objects.filter(house=cast.stark).first().posting
     assert f'<a href="/journal/{adjustment.pk}/">Staff adjustment' in page

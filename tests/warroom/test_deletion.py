@@ -21,6 +21,7 @@ from ledgers.services import characters, holders, regrouping
 from tests.audited import faults
 from tests.battles.mistakes import bonus, correct
 from tests.cast import Api, fresh, refused
+from tests.markup import squeezed
 from warroom.accounts.models import Member
 from warroom.home.demo import ensure_demo
 from warroom.home.members.deletion import delete_account, delete_own_account
@@ -103,7 +104,7 @@ def test_staff_give_the_name_and_a_reason_which_is_logged(cast, browse):
         assert staff.post(path, wrong).status_code == 400
     assert exists(cast.ned)
     page = staff.post(path, {"name": "ned", "reason": "Spam"}, follow=True)
-    assert ">Deleted<" in page.text
+    assert ">Deleted<" in squeezed(page.text)
     assert "/members/ned/" not in page.text
     entry = StaffLogEntry.objects.first()
     assert (entry.summary, entry.reason) == ("Deleted the account of ned", "Spam")

@@ -8,6 +8,7 @@ from battles.chances.limits import BATTLES_A_MINUTE, SandboxThrottle
 from battles.rules.odds import battle_odds
 from battles.scenarios.files import parse_scenario
 from tests.cast import Api
+from tests.markup import squeezed
 
 ARMIES = {"attacker-men": "10k", "defender-men": "8,000"}
 
@@ -111,7 +112,7 @@ def test_a_link_to_picked_houses_outlasts_their_ledgers_and_writes_nothing(cast,
 def test_a_wrong_value_is_told_at_its_field(sandbox, calculated, field, value, words, more):
     page = sandbox({field: value, **more})
     assert (page.status_code, calculated) == (400, [])
-    assert words in re.search(f'id="id_{field}_error">(.*?)</div>', page.text)[1]
+    assert words in re.search(f'id="id_{field}_error">(.*?)</div>', squeezed(page.text))[1]
 
 
 @pytest.mark.parametrize("value", ["\0", "", "0", "-1", "9" * 5_000, "é" * 60, "<b>"])

@@ -12,6 +12,7 @@ from battles.proofs.verifier import verify
 from ledgers.services.characters import add_character
 from tests.battles.games.azgh_raban.conftest import EVEN, FIRST, SECOND, TIE
 from tests.cast import Api, fresh, refused
+from tests.markup import squeezed
 
 
 def let_the_deadline_pass(table):
@@ -182,7 +183,7 @@ def test_the_judicator_hushes_and_removes_onlookers(tavern, browse):
     order.set_standing(**deal, standing="hushed")
     with refused("hushed"):
         chat.say(actor=tavern.ori, table=table, text="But")
-    assert "ori &lt;b&gt;jeers" in browse().get(table.get_absolute_url()).text
+    assert "ori &lt;b&gt;jeers" in squeezed(browse().get(table.get_absolute_url()).text)
     order.set_standing(**deal, standing="removed")
     assert "jeers" not in browse().get(table.get_absolute_url()).text
     with refused("not_an_onlooker"):
