@@ -7,7 +7,7 @@ from battles.rules.sides import SIDES, Side
 from ledgers.models import Character
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 def visible_topics(viewer: Viewer) -> QuerySet[Topic]:

@@ -2,7 +2,7 @@ from django.urls import path
 
 from battles import actions
 from battles.api import views as api_views
-from battles.publishing import urls as publishing
+from battles.reports import urls as publishing
 from battles.views import checking, topics
 from warroom.web.endpoints import action_endpoints
 from warroom.web.pages import action_pages

@@ -1,0 +1,1 @@
+from warroom import moved  # noqa: F401

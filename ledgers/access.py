@@ -10,7 +10,7 @@ from ledgers.models import Castle, Deal, Dragon, Entry, Force, House, Movement, 
 from ledgers.models.forces import ForceQuerySet
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.models import StaffLogEntry, World
 
 

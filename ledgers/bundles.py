@@ -1,6 +1,6 @@
 from pydantic import NonNegativeInt
 
-from warroom.values import Value
+from warroom.core.values import Value
 
 
 class Bundle(Value):

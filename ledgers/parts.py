@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from ledgers.models import Character, Dragon, Force, Good, House, Resource
-from warroom.words import amount_of, counted, listed
+from warroom.core.words import amount_of, counted, listed
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-from warroom.home.audit import Audit
+from warroom.ops.audit import Audit
 
 
 def faults():

@@ -24,7 +24,7 @@ from ledgers.services import (
 )
 from warroom.accounts.models import Member
 from warroom.accounts.services import make_token
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.models import World
 from warroom.world.services import set_house_rules
 
@@ -165,7 +165,7 @@ class Cast:
         for side in ("attacker", "defender"):
             captain = fresh(battle.topic).party(side).captain or self.staff
             tallies.confirm_tally(
-                actor=captain, battle=battle, side=side, version=battle.sheet.version
+                actor=captain, battle=battle, side=side, version=battle.tally_version.version
             )
         return battle
 

@@ -7,6 +7,7 @@ from django.apps import apps
 from django.db import transaction
 
 from tests.cast import Cast, fresh
+from tests.kept_cast import KeptCast
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -23,9 +24,9 @@ def stored():
     }
 
 
-def test_a_copy_has_the_same_rows_and_hands_out_the_same_ids_next(db, kept_cast):
+def test_a_copy_has_the_same_rows_and_hands_out_the_same_ids_next(db):
     realms = []
-    for make in (Cast, kept_cast.copy):
+    for make in (Cast, KeptCast().copy):  # built now, since other tests move the counters
         with transaction.atomic():
             cast = make()
             cast.army(cast.stark, 100)

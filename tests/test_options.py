@@ -21,7 +21,7 @@ from ledgers.services import economy, levies, marches, regrouping, shipping
 from tests.cast import fresh
 from tests.passing_time import time_in
 from warroom.accounts.viewer import Viewer
-from warroom.options import unbarred
+from warroom.core.options import unbarred
 
 LISTS = {
     Engagement: lambda viewer, it: BattleOptions(Board(it, viewer)),

@@ -11,8 +11,8 @@ from ledgers.models import Force
 from tests.benchmarks.readings import readings
 from tests.cast import Api, Cast, fresh
 from warroom.accounts.models import Member
-from warroom.home.audit import Audit
-from warroom.home.generating import generate
+from warroom.ops.audit import Audit
+from warroom.ops.generating import generate
 
 pytestmark = pytest.mark.slow
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from battles.models import Revision
-from battles.rules.mending import Mending
+from battles.rules.corrections import Correction
 from battles.services import corrections, parley, turns, wars
 from ledgers.bundles import Bundle
 from ledgers.models import Deal, Force, Movement, Petition, Posting
@@ -48,7 +48,7 @@ def secrets(cast):
     battle = cast.confirm(cast.battle(title="The veiled fight", is_hidden=True))
     parley.add_post(actor=cast.ned, topic=battle.topic, body="A whispered taunt")
     turns.play_turns(actor=staff, battle=battle, turn=1)
-    mending = {"mending": Mending(homeland=1), "reason": "A hidden mending", "commit": True}
+    mending = {"mending": Correction(homeland=1), "reason": "A hidden mending", "commit": True}
     corrections.correct(actor=staff, battle=battle, revision=1, turn=2, **mending)
     turns.leave_field(actor=staff, battle=battle, side="defender", turn=2, how="retreat")
     lions = battle.topic.forces_on("attacker")

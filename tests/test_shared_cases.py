@@ -8,7 +8,7 @@ import pytest
 
 from battles.scenarios.files import KINDS, read_scenario
 from tests.commands import warroom
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 pytestmark = pytest.mark.shared
 

@@ -135,7 +135,7 @@ LEDGER_LISTENER = "battles.services.listener.BattlesListener"  # for ledgers/lis
 # Django
 
 INSTALLED_APPS = [
-    "warroom.home",
+    "warroom.ops",
     "battles.games.azgh_raban",
     "battles.games.beer_cart",
     "battles",
@@ -188,7 +188,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "warroom.home.context.site",
+                "warroom.dashboard.context.site",
             ],
         },
     }
@@ -221,7 +221,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "warroom.home.members.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "warroom.members.adapter.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if EMAIL_ENABLED else "none"

@@ -4,14 +4,16 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from battles import exports as logs
 from battles import urls as battles
-from battles.chances import urls as chances
 from battles.games.azgh_raban import urls as tavern
 from battles.games.beer_cart import urls as beer_cart
+from battles.odds import urls as odds
 from ledgers import urls as ledgers
 from ledgers.sheets import urls as sheets
 from warroom.accounts import urls as accounts
-from warroom.home import urls as home
+from warroom.dashboard import urls as dashboard
+from warroom.members import urls as members
 from warroom.notices import urls as notices
+from warroom.ops.health import healthz
 from warroom.world_pages import urls as world
 
 _SCHEMA_FORMATS = [OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
@@ -22,19 +24,21 @@ api = [
     *world.api,
     *ledgers.api,
     *battles.api,
-    *chances.api,
+    *odds.api,
     *tavern.api,
     *beer_cart.api,
 ]
 
 urlpatterns = [
-    *home.pages,
+    path("healthz", healthz, name="healthz"),
+    *dashboard.pages,
+    *members.pages,
     *accounts.pages,
     *world.pages,
     *notices.pages,
     *ledgers.pages,
     *battles.pages,
-    *chances.pages,
+    *odds.pages,
     *tavern.pages,
     *beer_cart.pages,
     *sheets.pages,

@@ -62,6 +62,6 @@ class BattleAction(TopicAction[Engagement]):
 
     def prepare(self) -> None:
         super().prepare()
-        sheet = self.subject.tallies.last()
+        drawn = self.subject.tallies.last()
         self.initial.setdefault("turn", self.subject.next_turn)
-        self.initial.setdefault("version", sheet.version if sheet else 0)
+        self.initial.setdefault("version", drawn.version if drawn else 0)

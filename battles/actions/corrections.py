@@ -8,12 +8,12 @@ from battles.actions.typed import Faces
 from battles.dice.typed import read_flips
 from battles.models import Engagement, Topic
 from battles.models.topics import SIDE_CHOICES
-from battles.rules.mending import Mending
+from battles.rules.corrections import Correction
 from battles.rules.sides import SIDES
 from battles.rules.tally import MAX_SCORPIONS, Modifier
-from battles.services import corrections, unsettling
+from battles.services import corrections, voiding
 from ledgers.models import Force
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Name, Number, Pick, Reason, Seen, offer
 from warroom.web.receipts import digest_of
@@ -92,7 +92,7 @@ class Correct(StaffAction[Engagement], BattleAction):
 
     def perform(self, data: dict[str, Any]) -> Done:
         """The key ties a commit to the very input that was previewed."""
-        sent, mending = data.pop("commit"), self._mending(data)
+        sent, mending = data.pop("commit"), self._correction(data)
         key = digest_of(repr((mending, data["revision"], data["turn"])))
         seen = {name: data[name] for name in ("revision", "turn", "reason")}
         difference = corrections.correct(
@@ -102,7 +102,7 @@ class Correct(StaffAction[Engagement], BattleAction):
             return self.done(f"Corrected. {difference.outcome_after}")
         return Done("Nothing is changed yet.", "", preview=asdict(difference) | {"key": key})
 
-    def _mending(self, data: dict[str, Any]) -> Mending:
+    def _correction(self, data: dict[str, Any]) -> Correction:
         for group in (
             ("bonus_side", "bonus_name", "bonus_amount"),
             ("force", "size"),
@@ -116,7 +116,7 @@ class Correct(StaffAction[Engagement], BattleAction):
         bonus = data["bonus_side"] and Modifier(
             name=data["bonus_name"], amount=data["bonus_amount"], reason="a correction"
         )
-        return Mending(
+        return Correction(
             from_turn=data["from_turn"] or 1,
             bonus=(data["bonus_side"], bonus) if bonus else None,
             sizes={data["force"].pk: data["size"]} if data["force"] else {},
@@ -141,5 +141,5 @@ class VoidTopic(StaffAction[Topic], TopicAction[Topic]):
     reason = Reason()
 
     def perform(self, data: dict[str, Any]) -> Done:
-        unsettling.void_topic(actor=self.actor, topic=self.topic, **data)
+        voiding.void_topic(actor=self.actor, topic=self.topic, **data)
         return self.done("The topic is void.")

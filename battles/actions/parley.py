@@ -5,7 +5,7 @@ from django import forms
 
 from battles.access import require_captain, require_voice
 from battles.actions.base import CaptainAction, TopicAction
-from battles.models import Offer, Post, Topic
+from battles.models import Offer, Remark, Topic
 from battles.rules.sides import SIDES, enemy_of
 from battles.services import bargains, parley
 from ledgers.access import may_act_for
@@ -38,11 +38,11 @@ class AddPost(TopicAction[Topic]):
         return Done.at(post, "")
 
 
-class RemovePost(StaffAction[Post]):
+class RemovePost(StaffAction[Remark]):
     """Its words are erased for good. The record keeps who wrote it, and why it was removed."""
 
     route = "posts/<int:pk>/remove/"
-    model = Post
+    model = Remark
     heading = "Remove {subject}?"
     button = "Remove it"
     template = "battles/remove_post.html"

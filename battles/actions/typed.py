@@ -13,10 +13,10 @@ from battles.models import Engagement
 from battles.rules.dragons import next_target
 from battles.rules.sides import SIDES, enemy_of
 from battles.services import assaults, parley, settlement, turns
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.words import counted
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Seen
-from warroom.words import counted
 
 
 class Faces(forms.CharField):
@@ -51,7 +51,7 @@ class TypeTurn(StaffAction[Engagement], BattleAction):
         super().prepare()
         if not self.subject.nature.has_turns:
             return
-        tally, state = self.subject.sheet.tally, self.subject.state
+        tally, state = self.subject.tally, self.subject.state
         for side in SIDES:
             party, scorpions = self.topic.party(side), tally.host(side).scorpions
             self.fields[f"clash_{side}"].label = f"{party}'s dice"

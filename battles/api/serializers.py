@@ -106,10 +106,10 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
         ]
 
     def get_tally(self, engagement: Engagement) -> dict[str, Any] | None:
-        return engagement.sheet.tally_data if engagement.state_data else None
+        return engagement.tally_version.tally_data if engagement.state_data else None
 
     def get_tally_version(self, engagement: Engagement) -> int | None:
-        return engagement.sheet.version if engagement.state_data else None
+        return engagement.tally_version.version if engagement.state_data else None
 
     def get_awaiting_confirmation(self, engagement: Engagement) -> list[Side]:
         return (

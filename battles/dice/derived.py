@@ -7,7 +7,7 @@ import secrets
 from dataclasses import dataclass
 
 from battles.dice.source import Address
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 SCHEME = "warroom-dice-1"
 MAX_SEED_CHARACTERS = 1_000  # the secret and the phrases together: every die hashes them again

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 
 from battles.dice.source import COIN, HEADS, TAILS, Address, Dice
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 COIN_FACES = {"heads": HEADS, "tails": TAILS}
 

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 
 from battles.dice.source import COIN, HEADS, SCORPION, TAILS, Address
-from warroom.errors import Refusal
-from warroom.words import counted
+from warroom.core.errors import Refusal
+from warroom.core.words import counted
 
 _FLIPS = {"h": HEADS, "head": HEADS, "heads": HEADS, "t": TAILS, "tail": TAILS, "tails": TAILS}
 _SEPARATORS = re.compile(r"[\s,;+/|()\[\]]+")

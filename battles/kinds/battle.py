@@ -13,14 +13,14 @@ from battles.posts.blocks import Block, Line, Strong
 from battles.proofs.replays import replay_battle
 from battles.rules.sides import SIDES, Ending, enemy_of
 from battles.selectors.boards import Board
-from battles.services.posting import close_phase
+from battles.services.losses import close_phase
 from battles.services.tallies import redraw
 from ledgers.models import Character, Force
 from ledgers.services.characters import kill
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
-from warroom.words import counted
+from warroom.core.words import counted
 
 
 class FieldBattle(EngagementKind):
@@ -61,11 +61,11 @@ class FieldBattle(EngagementKind):
         engagement.topic.nature.after_battle(journal, engagement, _ending_of(engagement))
 
     def result_blocks(self, engagement: Engagement) -> Iterator[Block]:
-        sheet = engagement.sheet
+        drawn = engagement.tally_version
         yield Strong(engagement.outcome)
-        if sheet.first_turn > 1:
-            yield Line(f"Losses are counted from the tally of turn {sheet.first_turn}.")
-        yield from fights.toll_blocks(sheet.tally, engagement.state, engagement.fates)
+        if drawn.first_turn > 1:
+            yield Line(f"Losses are counted from the tally of turn {drawn.first_turn}.")
+        yield from fights.toll_blocks(drawn.tally, engagement.state, engagement.fates)
 
     def shown(self, engagement: Engagement, viewer: Viewer) -> dict[str, Any]:
         topic, board, orders = (
@@ -73,7 +73,7 @@ class FieldBattle(EngagementKind):
             Board(engagement, viewer),
             engagement.orders.count(),
         )
-        phase = engagement.stage, board.sheet.version, orders, bool(board.turns)
+        phase = engagement.stage, board.tally_version.version, orders, bool(board.turns)
         # Only a sealed order makes one reader's odds differ from another's.
         knows_orders = viewer.is_staff or (orders and access.may_post(viewer, topic))
         return {
@@ -85,7 +85,7 @@ class FieldBattle(EngagementKind):
         }
 
     def _in_words(self, battle: Engagement, ending: Ending) -> str:
-        turns, names = battle.state.turns_played, battle.sheet.names
+        turns, names = battle.state.turns_played, battle.tally_version.names
         when = f"after {counted(turns, 'turn')}" if turns else "with no turn fought"
         if ending.how == "hunger":
             return f"{names['attacker']} wins: the garrison is starved out {when}."
@@ -135,10 +135,12 @@ def _commander_ids(battle: Engagement) -> dict[str, int]:
     """By the names that the tallies froze."""
     return {
         commander.name: pk
-        for sheet in battle.phases_fought
+        for drawn in battle.phases_fought
         for side in SIDES
         for commander, pk in zip(
-            sheet.tally.host(side).commanders, sheet.roster.sides[side].commander_ids, strict=True
+            drawn.tally.host(side).commanders,
+            drawn.roster.sides[side].commander_ids,
+            strict=True,
         )
     }
 

@@ -16,14 +16,14 @@ from battles.selectors.drawing import draw_tally
 from battles.selectors.sieges import Siege
 from battles.services.assaults import storm
 from battles.services.chronicle import chronicle, tell_sides
-from battles.services.conclusion import resume_siege
-from battles.services.posting import close_with
+from battles.services.closing import resume_siege
+from battles.services.losses import close_with
 from battles.services.tallies import add_version
 from ledgers.selectors.journal import listed_entries
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
-from warroom.words import counted
+from warroom.core.words import counted
 from warroom.world.lock import reread
 
 
@@ -50,7 +50,7 @@ class OneBlow(EngagementKind):
         resume_siege(topic, journal)
 
     def result_blocks(self, engagement: Engagement) -> Iterator[Block]:
-        yield from fights.blow_blocks(engagement.sheet.tally, _blow_of(engagement))
+        yield from fights.blow_blocks(engagement.tally, _blow_of(engagement))
         yield Strong(engagement.outcome)
 
     def shown(self, engagement: Engagement, viewer: Viewer) -> dict[str, Any]:
@@ -67,7 +67,7 @@ class Assault(OneBlow):
         super().draw_up(engagement, actor)
 
     def strike(self, engagement: Engagement, dice: Dice) -> tuple[State, Blow, str]:
-        state, record = engagement.rules.assault(engagement.sheet.tally, engagement.wall, dice)
+        state, record = engagement.rules.assault(engagement.tally, engagement.wall, dice)
         party = engagement.topic.party("attacker")
         if _is_breach(record):
             return state, record, f"{party} breaches the wall."
@@ -86,7 +86,7 @@ class Raid(OneBlow):
     replay = replay_raid
 
     def strike(self, engagement: Engagement, dice: Dice) -> tuple[State, Blow, str]:
-        state, record = engagement.rules.raid(engagement.sheet.tally, engagement.caller, dice)
+        state, record = engagement.rules.raid(engagement.tally, engagement.caller, dice)
         burned = counted(sum(it.loss.men for it in record.dragonfire), "man", "men")
         return (
             state,

@@ -10,9 +10,9 @@ from battles.posts.blocks import Block, Strong
 from battles.proofs.replays import replay_duel
 from battles.rules.records import Contest
 from battles.rules.sides import Ending, enemy_of
-from battles.services.aftermath import Lot
 from battles.services.chronicle import chronicle
-from battles.services.conclusion import close_topic
+from battles.services.closing import close_topic
+from battles.services.defeats import Lot
 from ledgers.services.journal import Journal
 
 _LOSERS_LOT: dict[str, Lot] = {Offer.Stakes.RETREAT: "retreat", Offer.Stakes.SURRENDER: "surrender"}

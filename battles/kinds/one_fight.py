@@ -6,19 +6,19 @@ from typing import Any
 from battles.kinds.table import TopicKind
 from battles.models import Engagement, Topic
 from battles.posts.blocks import Section, Strong
-from battles.publishing import engagements
-from battles.publishing.captives import captives_of
-from battles.publishing.topics import framed, told_in_passing
+from battles.reports import engagements
+from battles.reports.captives import captives_of
+from battles.reports.topics import framed, told_in_passing
 from battles.rules.sides import Ending, Side
 from battles.selectors.topics import engagement_shown
-from battles.services.aftermath import LOT_OF_THE_BEATEN
-from battles.services.conclusion import close_topic
+from battles.services.closing import close_topic
+from battles.services.defeats import LOT_OF_THE_BEATEN
 from battles.services.lineups import Lineup, open_topic
 from ledgers.models import Force, Place
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 class OneFight(TopicKind):

@@ -6,13 +6,13 @@ from typing import Any
 from battles.kinds.table import TopicKind, kinds_with_pages, kinds_with_turns, register
 from battles.models import Engagement, Topic
 from battles.posts.blocks import Heading, Section, Strong
-from battles.publishing import engagements, sieges
-from battles.publishing.captives import captives_of
-from battles.publishing.topics import framed, told_in_passing
+from battles.reports import engagements, sieges
+from battles.reports.captives import captives_of
+from battles.reports.topics import framed, told_in_passing
 from battles.rules.sides import Ending, Side
 from battles.selectors.sieges import Siege
 from battles.selectors.waiting import rolls_awaited
-from battles.services.conclusion import after_siege_battle
+from battles.services.closing import after_siege_battle
 from battles.services.lineups import Lineup
 from battles.services.sieges import allow, open_siege
 from battles.services.starvation import end_if_starved

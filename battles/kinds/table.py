@@ -12,7 +12,7 @@ from battles.dice.source import Dice
 from battles.posts.blocks import Block, Section
 from battles.proofs.replays import REPLAYS, Replay
 from battles.rules.sides import Ending, Side
-from warroom.registry import Registry
+from warroom.core.registry import Registry
 
 if TYPE_CHECKING:
     from battles.models import Engagement, Topic

@@ -10,7 +10,7 @@ from django.core.management.base import BaseCommand
 
 from battles.scenarios.base import Played, Scenario
 from battles.scenarios.files import read_scenario
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 class ScenarioCommand(BaseCommand, ABC):

@@ -1,6 +1,6 @@
 from battles.models.details import Command, Modifier, Order, Turn
 from battles.models.engagements import Engagement, TallyVersion
-from battles.models.parley import Offer, Post
+from battles.models.parley import Offer, Remark
 from battles.models.tallies import Confirmation, Dispute, Revision
 from battles.models.topics import Event, Participant, Party, Topic
 from battles.models.waits import Wait
@@ -18,6 +18,7 @@ __all__ = [
     "Participant",
     "Party",
     "Post",
+    "Remark",
     "Revision",
     "TallyVersion",
     "Topic",
@@ -25,3 +26,5 @@ __all__ = [
     "Wait",
     "War",
 ]
+
+Post = Remark  # its name in the first release

@@ -73,7 +73,7 @@ class Order(Sided, Signed):
 
 class Turn(Signed):
     engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="turns")
-    sheet = models.ForeignKey(TallyVersion, models.CASCADE, related_name="turns")
+    tally_version = models.ForeignKey(TallyVersion, models.CASCADE, related_name="turns")
     number = models.PositiveIntegerField()
     record_data = models.JSONField()
 

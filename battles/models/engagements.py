@@ -22,8 +22,8 @@ from battles.rules.systems import GUIDE, RuleSystem, rules_for
 from battles.rules.tally import Tally
 from battles.rules.variants import leaders
 from ledgers.models import Force
+from warroom.core.rulings import Rulings
 from warroom.world.models import Signed
-from warroom.world.rulings import Rulings
 
 
 class Engagement(models.Model):
@@ -153,9 +153,15 @@ class Engagement(models.Model):
         return [Fate.model_validate(fate) for fate in self.fates_data]
 
     @property
-    def sheet(self) -> "TallyVersion":
+    def tally_version(self) -> "TallyVersion":
         """The tally as it stands."""
         return self.tallies.latest("version")
+
+    sheet = tally_version  # its name in the first release
+
+    @property
+    def tally(self) -> Tally:
+        return self.tally_version.tally
 
     @property
     def next_turn(self) -> int:
@@ -175,7 +181,7 @@ class Engagement(models.Model):
     @property
     def tally_is_fixed(self) -> bool:
         """From its first die until the battle changes shape."""
-        return bool(self.opening_roll_data) or self.next_turn > self.sheet.first_turn
+        return bool(self.opening_roll_data) or self.next_turn > self.tally_version.first_turn
 
     @property
     def phases_fought(self) -> list["TallyVersion"]:

@@ -15,7 +15,9 @@ _IN_A_SIEGE = {
 }
 
 
-class Post(Signed):
+class Remark(Signed):
+    """What a member writes in a topic's parley. Pages and the API call it a post."""
+
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="posts")
     speaks_for = models.CharField(max_length=200)  # a side's name, or staff
     body = models.TextField()

@@ -10,14 +10,16 @@ from warroom.world.models import Signed
 
 
 class Confirmation(Sided, Signed):
-    sheet = models.ForeignKey(TallyVersion, models.CASCADE, related_name="confirmations")
+    tally_version = models.ForeignKey(TallyVersion, models.CASCADE, related_name="confirmations")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["sheet", "side"], name="confirmed_once")]
+        constraints = [
+            models.UniqueConstraint(fields=["tally_version", "side"], name="confirmed_once")
+        ]
 
 
 class Dispute(Sided, Signed):
-    sheet = models.ForeignKey(TallyVersion, models.CASCADE, related_name="disputes")
+    tally_version = models.ForeignKey(TallyVersion, models.CASCADE, related_name="disputes")
     note = models.CharField(max_length=1000)
     is_open = models.BooleanField(default=True)
 
@@ -28,11 +30,11 @@ class Dispute(Sided, Signed):
         return f"{self.actor_name}'s dispute"
 
     def get_absolute_url(self) -> str:
-        return self.sheet.engagement.get_absolute_url()
+        return self.tally_version.engagement.get_absolute_url()
 
     @property
     def topic(self) -> Topic:
-        return self.sheet.engagement.topic
+        return self.tally_version.engagement.topic
 
 
 class Revision(Signed):
@@ -40,7 +42,7 @@ class Revision(Signed):
 
     engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()
-    turns_data = models.JSONField()  # each turn's `sheet_id` and `record_data`
+    turns_data = models.JSONField()  # each turn's `record_data`, and its tally as `sheet_id`
     fates_data = models.JSONField()
     outcome = models.TextField(blank=True)
     proof_data = models.JSONField(null=True)

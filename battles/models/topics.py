@@ -12,8 +12,8 @@ from battles.rules.sides import SIDES, Side
 from battles.rules.systems import GUIDE
 from ledgers.models import Blockade, Castle, Claim, Force, House, Movement, Place
 from warroom.accounts.models import Member
+from warroom.core.rulings import Rulings
 from warroom.world.models import Signed
-from warroom.world.rulings import Rulings
 
 SIDE_CHOICES = [(side, side.title()) for side in SIDES]
 

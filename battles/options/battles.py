@@ -6,11 +6,7 @@ from battles.models import Command, Dispute, Engagement
 from battles.options.topics import editing, sequels, voiding
 from battles.selectors.boards import Board, SideBoard
 from battles.services.engagements import require_no_duel, require_not_paused
-from warroom.options import Option, why_not
-
-
-def is_skirmish(battle: Engagement) -> bool:
-    return battle.kind == "archery"
+from warroom.core.options import Option, why_not
 
 
 @dataclass(frozen=True)
@@ -87,7 +83,7 @@ class BattleOptions:
         if not side.is_captain or side.confirmation or not self.board.is_editable:
             return None
         label = f"Confirm for {self.board.names[side.side]}"
-        data = {"side": side.side, "version": self.board.sheet.version}
+        data = {"side": side.side, "version": self.board.tally_version.version}
         confirm = self._option(label, "confirm-tally", data=data, is_main=True, is_at_once=True)
         for dispute in self.board.disputes:
             if dispute.side == side.side and dispute.actor != self.board.viewer.member:
@@ -109,8 +105,8 @@ class BattleOptions:
         order = partial(self._option, data={"side": side.side})
         yield order("Standing order", "standing-order", why_not=self._mid_turn)
         leave = partial(order, why_not=self._mid_turn or self._duel_first)
-        yield leave("Break off" if is_skirmish(self.battle) else "Retreat", "retreat")
-        if not is_skirmish(self.battle):
+        yield leave("Break off" if self.battle.nature.is_skirmish else "Retreat", "retreat")
+        if not self.battle.nature.is_skirmish:
             yield leave("Surrender", "surrender")
 
     def _while_open(self) -> Iterator[Option]:
@@ -128,7 +124,7 @@ class BattleOptions:
             else:
                 yield option("Change the line-up", "change-lineup")
                 yield Option("Call it off", "call-off", (self.topic.pk,))
-        if is_lineup_fixed and self._is_undecided and not is_skirmish(self.battle):
+        if is_lineup_fixed and self._is_undecided and not self.battle.nature.is_skirmish:
             reshape = partial(option, why_not=self._mid_turn or self._duel_first)
             yield reshape("Reinforcements", "reinforce")
             yield reshape("An ally withdraws", "withdraw-forces")

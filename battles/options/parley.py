@@ -8,7 +8,7 @@ from battles.selectors.waiting import houses_to_agree, open_battle
 from battles.services.engagements import require_no_duel, require_not_paused
 from ledgers.access import holds, may_act_for
 from warroom.accounts.viewer import Viewer
-from warroom.options import Option, why_not
+from warroom.core.options import Option, why_not
 
 
 def parley_options(viewer: Viewer, topic: Topic) -> list[Option]:

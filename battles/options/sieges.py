@@ -3,13 +3,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from battles.access import sides_captained
-from battles.models import Engagement
 from battles.options.topics import editing, voiding
 from battles.selectors.sieges import Siege
 from battles.selectors.waiting import rolls_awaited
 from ledgers.services.journal import require_clock_not_held
 from warroom.accounts.viewer import Viewer
-from warroom.options import Option, why_not
+from warroom.core.options import Option, why_not
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class SiegeOptions:
         """A duel's dice go with its challenge."""
         topic = self.siege.topic
         blow = rolls_awaited(topic) if self.viewer.is_staff else None
-        if blow is None or blow.kind not in Engagement.BLOWS:
+        if blow is None or not blow.nature.template:
             return []
         return [Option("Type in the dice", "type-blow", (topic.pk, blow.number), is_main=True)]
 

@@ -2,7 +2,7 @@
 
 from battles.models import Topic
 from warroom.accounts.viewer import Viewer
-from warroom.options import Option
+from warroom.core.options import Option
 
 
 def editing(topic: Topic) -> Option:

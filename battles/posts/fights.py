@@ -10,7 +10,7 @@ from battles.rules.state import State
 from battles.rules.systems import GUIDE, RuleSystem
 from battles.rules.tally import Tally
 from battles.rules.variants import VARIANTS, leaders
-from warroom.words import counted, listed
+from warroom.core.words import counted, listed
 
 Names = Mapping[Side, str]
 ROLES: Names = {side: side.title() for side in SIDES}

@@ -13,8 +13,8 @@ from battles.proofs.replays import REPLAYS
 from battles.rules.roster import losses_by_force
 from battles.rules.sides import SIDES
 from battles.rules.state import State
-from warroom.errors import Refusal
-from warroom.words import counted
+from warroom.core.errors import Refusal
+from warroom.core.words import counted
 
 
 def check(data: object) -> list[str]:

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from warroom.errors import Refusal
-from warroom.values import describe_errors
-from warroom.words import listed
+from warroom.core.errors import Refusal
+from warroom.core.values import describe_errors
+from warroom.core.words import listed
 
 Shape = TypeVar("Shape", bound=BaseModel)
 

@@ -12,9 +12,9 @@ from battles.rules.sides import Ending, Side
 from battles.rules.siege import Blow, Wall
 from battles.rules.systems import GUIDE, RuleSystem, rules_for
 from battles.rules.tally import Tally
-from warroom.errors import Refusal
-from warroom.values import Value
-from warroom.world.rulings import Rulings
+from warroom.core.errors import Refusal
+from warroom.core.rulings import Rulings
+from warroom.core.values import Value
 
 FORMAT = "warroom-proof-1"
 

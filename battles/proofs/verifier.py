@@ -7,8 +7,8 @@ from battles import installed
 from battles.proofs import battle
 from battles.proofs.checks import differs, digest_of
 from battles.proofs.format import FORMAT
-from warroom.errors import Refusal
-from warroom.registry import Registry
+from warroom.core.errors import Refusal
+from warroom.core.registry import Registry
 
 # Each replays a proof, refuses at the first thing that differs, and says what it found.
 CHECKS: Registry[Callable[[object], list[str]]] = Registry(installed.PROOFS)

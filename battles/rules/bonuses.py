@@ -7,7 +7,7 @@ from battles.rules.sides import Side
 from battles.rules.state import State
 from battles.rules.tally import Commander, Tally
 from battles.rules.variants import VARIANTS
-from warroom.world.rulings import Rulings
+from warroom.core.rulings import Rulings
 
 _TITLES = {"king": "the King", "hand": "the Hand"}
 

@@ -7,7 +7,7 @@ from battles.dice.source import COIN, HEADS, Address, Dice
 from battles.rules.records import Fate
 from battles.rules.sides import SIDES, Result, Side, enemy_of
 from battles.rules.tally import Tally
-from warroom.world.rulings import Rulings
+from warroom.core.rulings import Rulings
 
 
 def who_flips(fought_under: Sequence[Tally], result: Result) -> list[tuple[Side, str]]:

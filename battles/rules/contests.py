@@ -6,8 +6,8 @@ from battles.dice.source import Dice, roll_several
 from battles.rules.limits import MAX_TIES
 from battles.rules.records import Contest, Roll
 from battles.rules.sides import Side, enemy_of
-from warroom.errors import Refusal
-from warroom.world.rulings import Rulings
+from warroom.core.errors import Refusal
+from warroom.core.rulings import Rulings
 
 DUEL = "duel"
 

@@ -7,7 +7,7 @@ from battles.rules.sides import Side, enemy_of
 from battles.rules.state import State
 from battles.rules.tally import Dragon, DragonSize, Tally
 from battles.rules.variants import VARIANTS
-from warroom.world.rulings import Rulings
+from warroom.core.rulings import Rulings
 
 _TARGET_ORDER: tuple[DragonSize, ...] = ("large", "teenage")
 

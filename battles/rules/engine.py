@@ -12,7 +12,7 @@ from battles.rules.sides import SIDES, Ending, Side, enemy_of
 from battles.rules.state import State
 from battles.rules.tally import Tally
 from battles.rules.variants import VARIANTS
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 # An engagement keeps the version that it was fought under, so that it can always be replayed.
 RULES_VERSION = 1

@@ -1,6 +1,6 @@
 """How long a battle may grow. Scenario files, the site and proofs all keep to these."""
 
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 MAX_TURNS = 2_000
 # A turn's record has every die, bonus and loss, so this bounds work and a proof's size alike.

@@ -1,7 +1,7 @@
 """What happened in a turn, with every die and named bonus. Pages, posts and the API render it."""
 
 from battles.rules.sides import SIDES, Ending, Side
-from warroom.values import Value
+from warroom.core.values import Value
 
 
 class Bonus(Value):

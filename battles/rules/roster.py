@@ -7,7 +7,7 @@ from battles.rules.shares import share_proportionally
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
 from battles.rules.tally import Count, Tally
-from warroom.values import Value
+from warroom.core.values import Value
 
 
 class RosterLine(Value):

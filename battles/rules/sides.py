@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from warroom.values import Value
+from warroom.core.values import Value
 
 Side = Literal["attacker", "defender"]
 Result = Literal["attacker", "defender", "draw"]

@@ -10,9 +10,9 @@ from battles.rules.records import Bonus, Burning, Contest, Loss, Roll, Shot
 from battles.rules.sides import Side, enemy_of
 from battles.rules.state import State, start
 from battles.rules.tally import Tally
-from warroom.errors import Refusal
-from warroom.values import Value
-from warroom.world.rulings import Rulings
+from warroom.core.errors import Refusal
+from warroom.core.rulings import Rulings
+from warroom.core.values import Value
 
 BREACH = "breach"
 IMPREGNABLE = 6

@@ -3,8 +3,8 @@
 from battles.rules.sides import SIDES, Ending, Side
 from battles.rules.tally import Tally
 from battles.rules.variants import VARIANTS
-from warroom.errors import Refusal
-from warroom.values import Value
+from warroom.core.errors import Refusal
+from warroom.core.values import Value
 
 
 class HostState(Value):

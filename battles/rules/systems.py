@@ -17,9 +17,9 @@ from battles.rules.sides import Result, Side
 from battles.rules.siege import Blow, Wall
 from battles.rules.state import State
 from battles.rules.tally import Tally
-from warroom.errors import Refusal
-from warroom.registry import Registry
-from warroom.world.rulings import Rulings
+from warroom.core.errors import Refusal
+from warroom.core.registry import Registry
+from warroom.core.rulings import Rulings
 
 # The odds are imported when they are asked for, so that checking a proof does not load numpy.
 if TYPE_CHECKING:

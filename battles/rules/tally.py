@@ -6,8 +6,8 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StrictBool, StringConstraints, model_validator
 
 from battles.rules.sides import SIDES, Side
-from warroom.values import Value
-from warroom.world.rulings import Rulings
+from warroom.core.rulings import Rulings
+from warroom.core.values import Value
 
 MAX_MEN = 1_000_000_000
 MAX_HOUSES = 200

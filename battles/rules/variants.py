@@ -3,7 +3,7 @@
 from battles.rules.shares import share_proportionally
 from battles.rules.sides import SIDES, Side
 from battles.rules.tally import BattleKind, Contingent, Host, Tally
-from warroom.world.rulings import Rulings
+from warroom.core.rulings import Rulings
 
 
 class OpenField:

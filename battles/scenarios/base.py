@@ -12,8 +12,8 @@ from battles.dice.listed import ListedDice
 from battles.posts.blocks import Section
 from battles.posts.splitting import write_post
 from battles.posts.styles import PLAIN, Style
-from warroom.values import Value
-from warroom.world.rulings import Rulings
+from warroom.core.rulings import Rulings
+from warroom.core.values import Value
 
 
 @dataclass(frozen=True)

@@ -26,9 +26,9 @@ from battles.rules.tally import (
 )
 from battles.scenarios.base import Played, Scenario
 from battles.scenarios.odds import report_battle
-from warroom.errors import Refusal
-from warroom.values import Value
-from warroom.world.rulings import Rulings
+from warroom.core.errors import Refusal
+from warroom.core.rulings import Rulings
+from warroom.core.values import Value
 
 
 class Army(Value):

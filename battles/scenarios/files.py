@@ -9,10 +9,10 @@ from battles import installed
 from battles.scenarios.base import Scenario
 from battles.scenarios.battle import LandScenario, NavalScenario
 from battles.scenarios.siege import BreachScenario, StarveOutScenario
-from warroom.errors import Refusal
-from warroom.files import read_json
-from warroom.registry import Registry
-from warroom.values import describe_errors
+from warroom.core.errors import Refusal
+from warroom.core.files import read_json
+from warroom.core.registry import Registry
+from warroom.core.values import describe_errors
 
 KINDS: Registry[type[Scenario]] = Registry(
     installed.SCENARIOS,

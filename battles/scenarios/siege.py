@@ -15,8 +15,8 @@ from battles.rules.siege import IMPREGNABLE, NO_ASSAULT, Wall, breach
 from battles.rules.tally import MAX_MEN, Count
 from battles.scenarios.base import Played, Scenario
 from battles.scenarios.odds import report_breach
-from ledgers.hunger import Larder, starve
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.hunger import Larder, starve
 
 MAX_DAYS = 100_000
 

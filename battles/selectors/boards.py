@@ -19,7 +19,7 @@ from ledgers.models import Cause, Entry, House
 from ledgers.models import Dragon as LedgerDragon
 from ledgers.selectors.journal import listed_entries, standing
 from warroom.accounts.viewer import Viewer
-from warroom.charts import Chart, Series, line_chart
+from warroom.core.charts import Chart, Series, line_chart
 from warroom.world.selectors import Setting, settings_in
 
 
@@ -60,8 +60,8 @@ class SideBoard:
 class Board:
     def __init__(self, battle: Engagement, viewer: Viewer) -> None:
         self.battle, self.topic, self.viewer = battle, battle.topic, viewer
-        self.sheet = battle.sheet
-        self.tally, self.state = self.sheet.tally, battle.state
+        self.tally_version = battle.tally_version
+        self.tally, self.state = self.tally_version.tally, battle.state
         self.rules = battle.rules
         self.opening = self.rules.start(self.tally)
         self.variant = VARIANTS[self.tally.kind]
@@ -70,9 +70,11 @@ class Board:
 
     @cached_property
     def sides(self) -> list[SideBoard]:
-        ids = [line.house_id for it in self.sheet.roster.sides.values() for line in it.forces]
+        ids = [
+            line.house_id for it in self.tally_version.roster.sides.values() for line in it.forces
+        ]
         houses = House.objects.in_bulk(ids)
-        confirmations = {it.side: it for it in self.sheet.confirmations.all()}
+        confirmations = {it.side: it for it in self.tally_version.confirmations.all()}
         captained = access.sides_captained(self.viewer, self.topic)
         held = access.sides_held(self.viewer.member, self.topic)
         secrets = access.sides_with_visible_secrets(self.viewer, self.topic)
@@ -104,7 +106,9 @@ class Board:
         lines = []
         for contingent in self.tally.host(side).forces:
             name = contingent.house
-            forces = [it for it in self.sheet.roster.sides[side].forces if it.fights_under == name]
+            forces = [
+                it for it in self.tally_version.roster.sides[side].forces if it.fights_under == name
+            ]
             lines.append(
                 HouseLine(
                     name=name,
@@ -119,26 +123,26 @@ class Board:
 
     @cached_property
     def names(self) -> dict[Side, str]:
-        return self.sheet.names
+        return self.tally_version.names
 
     @cached_property
     def turns(self) -> list[Turn]:
         turns = list(self.battle.turns.all())
         for turn in turns:
-            turn.sheet = self._sheets[turn.sheet_id]
+            turn.tally_version = self._tally_versions[turn.tally_version_id]
         return turns
 
     @cached_property
-    def _sheets(self) -> dict[int, TallyVersion]:
+    def _tally_versions(self) -> dict[int, TallyVersion]:
         return self.battle.tallies.in_bulk()
 
     @cached_property
     def changes(self) -> dict[int, str]:
         """How the battle changed shape, by the turn that followed."""
         found: defaultdict[int, list[str]] = defaultdict(list)
-        for sheet in self._sheets.values():
-            if sheet.change:
-                found[sheet.first_turn].append(sheet.change)
+        for drawn in self._tally_versions.values():
+            if drawn.change:
+                found[drawn.first_turn].append(drawn.change)
         return {turn: "; ".join(changes) for turn, changes in found.items()}
 
     @property
@@ -163,7 +167,7 @@ class Board:
 
     @cached_property
     def disputes(self) -> list[Dispute]:
-        return list(self.sheet.disputes.filter(is_open=True))
+        return list(self.tally_version.disputes.filter(is_open=True))
 
     @cached_property
     def own_consents(self) -> list[Command]:
@@ -174,11 +178,13 @@ class Board:
         """A change of shape is a step in the lines, under a numbered mark."""
         points: list[tuple[int, dict[Side, int]]] = []
         for turn in self.turns:
-            if turn.number == turn.sheet.first_turn:
-                points.append((turn.number - 1, self.rules.start(turn.sheet.tally).standing))
+            if turn.number == turn.tally_version.first_turn:
+                points.append(
+                    (turn.number - 1, self.rules.start(turn.tally_version.tally).standing)
+                )
             points.append((turn.number, turn.record_data["standing"]))
-        if self.sheet.first_turn == self.battle.next_turn:
-            points.append((self.sheet.first_turn - 1, self.opening.standing))
+        if self.tally_version.first_turn == self.battle.next_turn:
+            points.append((self.tally_version.first_turn - 1, self.opening.standing))
         series = [
             Series(self.names[side], side, [(x, y[side]) for x, y in points]) for side in SIDES
         ]
@@ -192,7 +198,7 @@ class Board:
     @cached_property
     def downed_dragons(self) -> list[LedgerDragon]:
         """Those whose fate staff have still to record."""
-        ids = [pk for it in self.sheet.roster.sides.values() for pk in it.dragon_ids]
+        ids = [pk for it in self.tally_version.roster.sides.values() for pk in it.dragon_ids]
         return list(LedgerDragon.objects.filter(pk__in=ids, awaits_fate=True))
 
     @cached_property

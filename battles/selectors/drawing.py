@@ -10,8 +10,8 @@ from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
 from battles.rules.tally import Tally
 from ledgers.models import Dragon, Force, Good, House, Region
-from warroom.errors import Refusal
-from warroom.values import describe_errors
+from warroom.core.errors import Refusal
+from warroom.core.values import describe_errors
 
 
 def draw_tally(engagement: Engagement) -> tuple[Tally, Roster]:
@@ -76,9 +76,9 @@ def _draw_side(
 def _hits_taken(engagement: Engagement) -> dict[int, int]:
     """By dragon, in the battle's earlier phases."""
     hits: dict[int, int] = {}
-    for sheet in engagement.tallies.filter(end_state_data__isnull=False):
-        for side, host in State.model_validate(sheet.end_state_data).hosts.items():
-            hits.update(zip(sheet.roster.sides[side].dragon_ids, host.hits, strict=True))
+    for tally_version in engagement.tallies.filter(end_state_data__isnull=False):
+        for side, host in State.model_validate(tally_version.end_state_data).hosts.items():
+            hits.update(zip(tally_version.roster.sides[side].dragon_ids, host.hits, strict=True))
     return hits
 
 

@@ -12,7 +12,7 @@ from battles.proofs.format import FORMAT
 from battles.rules.records import TurnRecord
 from battles.rules.systems import GUIDE
 from ledgers.models import Entry, Posting, Toll
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 COUNTED_TURNS = 2_000
 
@@ -30,7 +30,7 @@ def posted_losses(engagement: Engagement) -> QuerySet[Entry]:
 
 def gather_proof(engagement: Engagement) -> dict[str, Any]:
     """The losses posted are read from the journal, not from the battle's own record."""
-    sheets = engagement.phases_fought or engagement.tallies.order_by("-version")[:1]
+    tally_versions = engagement.phases_fought or engagement.tallies.order_by("-version")[:1]
     ending = engagement.state_data and engagement.state_data["ending"]
     # Left out where they say nothing, so that the first release's checker takes the proof.
     newer: dict[str, Any] = (
@@ -55,7 +55,7 @@ def gather_proof(engagement: Engagement) -> dict[str, Any]:
         "retired_secrets": engagement.retired_secrets,
         "phases": [
             {"first_turn": it.first_turn, "tally": it.tally_data, "roster": it.roster_data}
-            for it in sheets
+            for it in tally_versions
         ],
         "orders": list(
             engagement.orders.values("side", "from_turn", "retreat_at", "salt", "commitment")

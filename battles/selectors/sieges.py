@@ -12,13 +12,13 @@ from battles.rules.sides import SIDES, Side
 from battles.rules.siege import NO_ASSAULT, Wall
 from battles.rules.tally import Dragon as RulesDragon
 from battles.selectors.waiting import open_battle, rolls_awaited
-from ledgers.hunger import forecast
 from ledgers.models import Blockade, Castle, Dragon, Force, Good
 from ledgers.selectors.castles import larder_of
 from warroom.accounts.viewer import Viewer
-from warroom.errors import Refusal
-from warroom.options import Option, why_not
-from warroom.words import amount_of, counted
+from warroom.core.errors import Refusal
+from warroom.core.hunger import forecast
+from warroom.core.options import Option, why_not
+from warroom.core.words import amount_of, counted
 from warroom.world.models import World
 
 

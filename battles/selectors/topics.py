@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from battles.access import visible_topics
-from battles.models import Engagement, Offer, Post, Topic
+from battles.models import Engagement, Offer, Remark, Topic
 from warroom.accounts.viewer import Viewer
 
 
@@ -25,7 +25,7 @@ def engagement_shown(engagement: Engagement, viewer: Viewer) -> dict[str, Any]:
     return {"body": kind.template, "battle": engagement, **kind.shown(engagement, viewer)}
 
 
-def parley_of(topic: Topic) -> list[Post | Offer]:
+def parley_of(topic: Topic) -> list[Remark | Offer]:
     """Posts and offers together, oldest first."""
-    spoken: list[Post | Offer] = [*topic.posts.all(), *topic.offers.select_related("duel")]
+    spoken: list[Remark | Offer] = [*topic.posts.all(), *topic.offers.select_related("duel")]
     return sorted(spoken, key=lambda it: it.at)

@@ -22,7 +22,7 @@ class Step:
 
 
 def unconfirmed_sides(engagement: Engagement) -> list[Side]:
-    confirmed = set(engagement.sheet.confirmations.values_list("side", flat=True))
+    confirmed = set(engagement.tally_version.confirmations.values_list("side", flat=True))
     return [side for side in SIDES if side not in confirmed]
 
 
@@ -98,11 +98,13 @@ class _Answers:
 
     def __init__(self, battles: list[Engagement]) -> None:
         versions = TallyVersion.objects.filter(engagement__in=battles).order_by("version")
-        sheets = list(dict(versions.values_list("engagement", "pk")).values())
-        confirmations = Confirmation.objects.filter(sheet__in=sheets)
-        self.confirmed = set(confirmations.values_list("sheet__engagement", "side"))
+        tally_versions = list(dict(versions.values_list("engagement", "pk")).values())
+        confirmations = Confirmation.objects.filter(tally_version__in=tally_versions)
+        self.confirmed = set(confirmations.values_list("tally_version__engagement", "side"))
         self.disputes = list(
-            Dispute.objects.filter(sheet__in=sheets, is_open=True).select_related("sheet")
+            Dispute.objects.filter(tally_version__in=tally_versions, is_open=True).select_related(
+                "tally_version"
+            )
         )
         at_risk = [it for it in battles if it.rulings.gods_coin != "off"]
         unasked = Command.objects.filter(engagement__in=at_risk, consented_by="", has_left=False)
@@ -121,7 +123,7 @@ def _step_to_roll(topic: Topic, battle: Engagement) -> Step:
 
 
 def _steps_to_confirm(topic: Topic, battle: Engagement, answers: _Answers) -> list[Step]:
-    disputes = [it for it in answers.disputes if it.sheet.engagement_id == battle.pk]
+    disputes = [it for it in answers.disputes if it.tally_version.engagement_id == battle.pk]
     disputing = {dispute.side for dispute in disputes}
     return [
         *(Step(topic, None, f"answer {dispute} of the tally") for dispute in disputes),

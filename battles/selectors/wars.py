@@ -58,7 +58,7 @@ def timeline_of(viewer: Viewer, war: War) -> list[tuple[datetime, Topic, str]]:
     changes = TallyVersion.objects.filter(engagement__topic__in=topics_of(viewer, war)).exclude(
         change=""
     )
-    for sheet in changes.select_related("engagement__topic").defer("engagement__proof_data"):
-        text = f"Before turn {sheet.first_turn}: {sheet.change}."
-        moments.append((sheet.at, sheet.engagement.topic, text))
+    for drawn in changes.select_related("engagement__topic").defer("engagement__proof_data"):
+        text = f"Before turn {drawn.first_turn}: {drawn.change}."
+        moments.append((drawn.at, drawn.engagement.topic, text))
     return sorted(moments, key=lambda moment: moment[0])

@@ -24,8 +24,8 @@ from battles.services.sieges import allow, siege_of
 from ledgers.models import Blockade, Character, Force
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
-from warroom.words import listed
+from warroom.core.errors import Refusal
+from warroom.core.words import listed
 from warroom.world.lock import reread, write_lock
 
 

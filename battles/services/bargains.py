@@ -4,7 +4,7 @@ from battles.access import require_captain
 from battles.models import Offer, Topic
 from battles.rules.sides import SIDES, Side, enemy_of
 from battles.selectors.waiting import houses_to_agree
-from battles.services.aftermath import strongest_force
+from battles.services.defeats import strongest_force
 from ledgers.access import holds, may_act_for
 from ledgers.bundles import Bundle
 from ledgers.models import House
@@ -14,7 +14,7 @@ from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.notices.services import notify, notify_staff
 
 
@@ -61,6 +61,14 @@ def promise(offer: Offer, actor: Member, side: Side, bundle: Bundle, *, field: s
         give_word(offer, actor, side)
     is_to_an_ally = receiver != topic.party(enemy_of(side)).house
     return f"{giver} hands over {describe(bundle)}{f' to {receiver}' if is_to_an_ally else ''}."
+
+
+def require_payable(
+    topic: Topic, side: Side, bundle: Bundle, actor: Member, *, accepting: bool, field: str = ""
+) -> None:
+    """For programs written against the first release. The site asks in `promise` and `pay`."""
+    purse = purse_of(topic, side, strongest_force(topic, side).house)
+    require_deliverable(actor, purse, bundle, field=field, accepting=accepting)
 
 
 def give_word(offer: Offer, actor: Member, side: Side) -> None:

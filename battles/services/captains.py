@@ -6,7 +6,7 @@ from battles.rules.sides import Side, enemy_of
 from battles.services.chronicle import chronicle
 from ledgers.models import House
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 def appoint(topic: Topic, side: Side, captain: Member | None) -> None:
@@ -38,7 +38,7 @@ def replace_if_departed(party: Party, actor: Member | None) -> None:
         chronicle(topic, actor, f"{successor or 'Nobody'} is now captain of {party}")
 
 
-def replace_departed_captains(actor: Member, house: House) -> None:
+def replace_departed_captains(actor: Member, house: House, **_: object) -> None:
     parties = Party.objects.filter(topic__participants__force__house=house).distinct()
     for party in parties.exclude(topic__state__in=Topic.OVER):
         replace_if_departed(party, actor)

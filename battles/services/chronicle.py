@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from battles.access import holders_on, sides_held
 from battles.models import Engagement, Event, Topic
-from battles.publishing.feed import announce_event
+from battles.reports.feed import announce_event
 from battles.rules.sides import SIDES, Side
 from warroom.accounts.models import Member
 from warroom.notices.services import notify

@@ -2,30 +2,30 @@
 
 from dataclasses import dataclass, field
 
-from django.db.models import Max, Q, Sum
+from django.db.models import F, Max, Q, Sum
 
 from battles.access import sides_with_visible_secrets
 from battles.dice.replayed import ShownDice, as_rows, by_address
 from battles.dice.source import Address
 from battles.models import Engagement, Revision, Turn
 from battles.posts.plain import turn_in_brief
-from battles.rules.mending import Mending, carried_on, mend_dice, mend_tally
+from battles.rules.corrections import Correction, carried_on, mend_dice, mend_tally
 from battles.rules.shown import dice_of_roll, dice_shown
 from battles.rules.sides import SIDES
 from battles.services.chronicle import chronicle, record_staff, tell_sides
+from battles.services.differences import Resettlement, open_correction, posted_by
 from battles.services.engagements import take_next_secret
 from battles.services.limits import require_room_for_correction
+from battles.services.losses import downed_dragons, losses_due, publish_proof
 from battles.services.overrides import keep_corrections
-from battles.services.posting import downed_dragons, losses_due, publish_proof
 from battles.services.replaying import AsPlayed, replay
-from battles.services.resettling import Resettlement, open_correction, posted_by
 from battles.services.tallies import redraw_waiting_tallies
-from battles.services.unsettling import blocked, require_no_later_siege
+from battles.services.voiding import blocked, require_no_later_siege
 from ledgers.models import Cause, Entry, Movement, Posting, Resource
 from ledgers.services.effects import Account
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer, require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import signed_by
 from warroom.world.trials import trial
@@ -49,7 +49,7 @@ def correct(
     battle: Engagement,
     revision: int,
     turn: int,
-    mending: Mending,
+    mending: Correction,
     reason: str,
     commit: bool,
 ) -> Difference:
@@ -60,13 +60,13 @@ def correct(
     if battle.is_open and hidden.exists():
         raise Refusal.forbidden("A replay would show you the enemy's orders. Ask other staff.")
     with trial() as tried:
-        difference = _Correction(actor, battle, reason, mending).apply(commit=commit)
+        difference = _Correcting(actor, battle, reason, mending).apply(commit=commit)
         tried.is_kept = commit
     reread(battle)
     return difference
 
 
-def _require_correctable(battle: Engagement, revision: int, turn: int, mending: Mending) -> None:
+def _require_correctable(battle: Engagement, revision: int, turn: int, mending: Correction) -> None:
     reread(battle)
     if battle.state_data is None or battle.stage in (
         Engagement.Stage.VOID,
@@ -109,12 +109,12 @@ def _result_of(battle: Engagement) -> object:
     return battle.outcome, battle.state.ending, +losses_due(battle), downed_dragons(battle), dead
 
 
-class _Correction:
-    def __init__(self, actor: Member, battle: Engagement, reason: str, mending: Mending) -> None:
+class _Correcting:
+    def __init__(self, actor: Member, battle: Engagement, reason: str, mending: Correction) -> None:
         self.actor, self.battle, self.reason, self.mending = actor, battle, reason, mending
         self.played = AsPlayed.of(battle, mending.from_turn)
         self.posted, self.result = posted_by(battle), _result_of(battle)
-        self.first_turn = self.played.sheets[0].first_turn
+        self.first_turn = self.played.tally_versions[0].first_turn
         self.turns = list(battle.turns.filter(number__gte=self.first_turn))
         self.last_seq = Entry.objects.aggregate(last=Max("seq"))["last"]
         self.last_movement = Movement.objects.aggregate(last=Max("pk", default=0))["last"]
@@ -133,14 +133,16 @@ class _Correction:
         self._rewind(shown)
         dice = battle.dice if commit and not battle.typed_dice else ShownDice(shown)
         stopped_at = replay(battle, self.played, self.mending, dice, self.actor)
-        is_in_last_phase = battle.sheet.first_turn == self.played.sheets[-1].first_turn
+        is_in_last_phase = (
+            battle.tally_version.first_turn == self.played.tally_versions[-1].first_turn
+        )
         if commit and not is_in_last_phase:
             raise Refusal(
                 "too_few_dice", f"Type in {stopped_at} too: the battle went on from there."
             )
         # A preview that meets a hidden die cannot tell what the ledgers will get.
         if is_in_last_phase and (battle.typed_dice or not stopped_at):
-            keep_corrections(battle, self.played.sheets[-1])
+            keep_corrections(battle, self.played.tally_versions[-1])
             self._post_the_difference()
         outcome = battle.outcome or f"It goes on, at turn {battle.next_turn}."
         tell_sides(
@@ -173,10 +175,12 @@ class _Correction:
 
     def _tally_changes(self) -> list[str]:
         changes: list[str] = []
-        sheets, mending = self.played.sheets, self.mending
-        for sheet, following in zip(sheets, (*sheets[1:], sheets[-1]), strict=True):
-            changes += mend_tally(sheet.tally, sheet.roster, mending, {})[2]
-            mending = carried_on(mending, sheet.tally, sheet.roster, following.tally)
+        tally_versions, mending = self.played.tally_versions, self.mending
+        for drawn, following in zip(
+            tally_versions, (*tally_versions[1:], tally_versions[-1]), strict=True
+        ):
+            changes += mend_tally(drawn.tally, drawn.roster, mending, {})[2]
+            mending = carried_on(mending, drawn.tally, drawn.roster, following.tally)
         if mending.sizes:
             raise Refusal("not_here", "That force did not fight in those turns.", field="force")
         return list(dict.fromkeys(changes))
@@ -195,7 +199,7 @@ class _Correction:
         Revision.objects.create(
             engagement=battle,
             number=battle.revision,
-            turns_data=list(battle.turns.values("sheet_id", "record_data")),
+            turns_data=list(battle.turns.values("record_data", sheet_id=F("tally_version_id"))),
             fates_data=battle.fates_data,
             outcome=battle.outcome,
             proof_data=battle.proof_data,
@@ -227,7 +231,7 @@ class _Correction:
             battle.secret, battle.commitment = take_next_secret(topic)
 
     def _miscounts(self) -> dict[Account, int]:
-        sides = (sheet.roster.sides[side] for sheet in self.played.sheets for side in SIDES)
+        sides = (drawn.roster.sides[side] for drawn in self.played.tally_versions for side in SIDES)
         lines, found = [line for side in sides for line in side.forces], {}
         for pk, size in self.mending.sizes.items():
             line = next(it for it in lines if it.force_id == pk)

@@ -10,8 +10,8 @@ from battles.selectors.waiting import steps_in
 from ledgers.models import Blockade
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
+from warroom.core.words import duration
 from warroom.notices.services import notify, notify_staff
-from warroom.words import duration
 from warroom.world.lock import write_lock
 from warroom.world.models import World
 from warroom.world.services import record_staff_action

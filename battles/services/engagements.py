@@ -7,7 +7,7 @@ from battles.models import Engagement, Offer, Topic
 from battles.rules.sides import Side
 from battles.rules.systems import rules_for
 from ledgers.models import Force
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import reread
 
 
@@ -81,7 +81,7 @@ def require_before_first_die(battle: Engagement, version: int | None = None) -> 
     require_open_battle(battle)
     if battle.tally_is_fixed:
         raise Refusal.stale("The first die has been rolled, so the tally is fixed.")
-    if version is not None and version != battle.sheet.version:
+    if version is not None and version != battle.tally_version.version:
         raise Refusal.stale("The tally has changed since you saw it. Check it again.")
 
 

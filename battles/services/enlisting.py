@@ -10,13 +10,13 @@ from battles.selectors.eligibility import movement_of, why_cannot_command, why_n
 from battles.selectors.waiting import awaited_consents
 from battles.services.chronicle import chronicle, record_staff
 from battles.services.engagements import require_before_first_die
-from battles.services.secrecy import keep_the_veil
+from battles.services.secrecy import apply_secrecy
 from battles.services.tallies import redraw
 from ledgers.models import Character, Force, Movement
 from ledgers.services.movements import hurry, undo_landing
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World
@@ -58,7 +58,7 @@ def enlist(topic: Topic, force: Force, side: Side, *, field: str) -> None:
             **({"hurried": movement} if movement and joining == force else {}),
         }
         topic.participants.update_or_create(force=joining, defaults=defaults)
-    keep_the_veil(topic)
+    apply_secrecy(topic)
 
 
 def put_back_on_the_road(participants: QuerySet[Participant]) -> list[Force]:

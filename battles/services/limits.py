@@ -6,7 +6,7 @@ from django.db.models.functions import Cast, Length
 from battles.models import Engagement
 from battles.rules import limits
 from battles.rules.sides import Side
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 def require_room_for_turn(battle: Engagement) -> None:

@@ -8,17 +8,17 @@ from battles.models import Engagement, Topic
 from battles.rules.sides import SIDES, Ending, Side
 from battles.services.captains import appoint, default_captain
 from battles.services.chronicle import log_staff, record_staff, tell_sides
-from battles.services.conclusion import close_topic
+from battles.services.closing import close_topic
 from battles.services.engagements import open_engagement, require_before_first_die, require_not_over
 from battles.services.enlisting import enlist, name_commander, put_back_on_the_road
-from battles.services.secrecy import keep_the_veil, new_claim
+from battles.services.secrecy import apply_secrecy, new_claim
 from battles.services.tallies import redraw
 from ledgers.models import Castle, Cause, Character, Force, Place
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
-from warroom.words import mid_sentence
+from warroom.core.errors import Refusal
+from warroom.core.words import mid_sentence
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World, signed_by
 
@@ -95,7 +95,7 @@ def edit_topic(
     require_not_over(topic)
     topic.title, topic.thread_url = title, thread_url
     topic.save()
-    keep_the_veil(topic)
+    apply_secrecy(topic)
     topic.parties.update(captain=None)
     for side in SIDES:
         if retreats[side] == topic.place:

@@ -7,7 +7,7 @@ from battles.rules.variants import VARIANTS
 
 def keep_corrections(battle: Engagement, before: TallyVersion) -> None:
     """`before` is the last tally as it was. Men and ships are mended in the ledgers themselves."""
-    old, new, kept = before.tally, battle.sheet.tally, battle.overrides
+    old, new, kept = before.tally, battle.tally, battle.overrides
     rating = VARIANTS[new.kind].rating_name.lower()
     if new.homeland != old.homeland:
         kept["homeland"] = new.homeland

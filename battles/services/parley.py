@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from battles.access import require_captain, require_voice, sides_held
 from battles.dice.typed import TypedDice
-from battles.models import Engagement, Offer, Post, Topic
+from battles.models import Engagement, Offer, Remark, Topic
 from battles.rules.sides import Ending, Result, Side, enemy_of
 from battles.services import bargains
-from battles.services.aftermath import Lot
 from battles.services.chronicle import (
     chronicle,
     log_staff,
@@ -16,7 +15,8 @@ from battles.services.chronicle import (
     tell_sides,
     touch,
 )
-from battles.services.conclusion import close_topic
+from battles.services.closing import close_topic
+from battles.services.defeats import Lot
 from battles.services.engagements import (
     close_offer,
     open_engagement,
@@ -32,9 +32,9 @@ from ledgers.models import Cause, House
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer, require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.prose import render
 from warroom.notices.services import notify
-from warroom.prose import render
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import signed_by
 
@@ -48,7 +48,7 @@ _WHAT_TERMS_DO: dict[str, tuple[Result, Lot]] = {
 
 
 @write_lock()
-def add_post(*, actor: Member, topic: Topic, body: str) -> Post:
+def add_post(*, actor: Member, topic: Topic, body: str) -> Remark:
     require_voice(actor, topic)
     require_not_over(topic)
     sides = [topic.party(side).name for side in sides_held(actor, topic)]
@@ -59,7 +59,7 @@ def add_post(*, actor: Member, topic: Topic, body: str) -> Post:
 
 
 @write_lock()
-def remove_post(*, actor: Member, post: Post, reason: str) -> None:
+def remove_post(*, actor: Member, post: Remark, reason: str) -> None:
     """Its words are erased. Who wrote it, who removed it and why all stay on the record."""
     require_staff(actor)
     reread(post)

@@ -11,9 +11,9 @@ from datetime import datetime
 from django.db.models import Max, Q, QuerySet
 
 from battles.models import Engagement, Participant, Topic
-from battles.services.posting import downed_dragons, post_downed_dragons, post_unposted_losses
+from battles.services.losses import downed_dragons, post_downed_dragons, post_unposted_losses
 from battles.services.settlement import carry_out
-from battles.services.unsettling import on_the_field, reopen
+from battles.services.voiding import on_the_field, reopen
 from ledgers.models import Cause, Character, Force, Posting, Toll
 from ledgers.services.effects import Account, Effects
 from ledgers.services.journal import Journal

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from battles.dice.replayed import NotYetShownError
 from battles.dice.source import CLASH, Dice
 from battles.models import Engagement, TallyVersion
-from battles.rules.mending import Mending, carried_on, mend_tally
+from battles.rules.corrections import Correction, carried_on, mend_tally
 from battles.rules.records import Roll
 from battles.rules.roster import Roster, survivors_by_force
 from battles.rules.sides import SIDES, Ending
 from battles.rules.state import State
 from battles.rules.tally import Tally
-from battles.services.posting import close_phase, mark_settled
+from battles.services.losses import close_phase, mark_settled
 from battles.services.settlement import await_coins
 from battles.services.tallies import add_version, name_parties, review
 from battles.services.turns import record_turn
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 _ENDED_BY_DICE = ("destroyed", "standing_order")
 
@@ -25,26 +25,28 @@ _ENDED_BY_DICE = ("destroyed", "standing_order")
 class AsPlayed:
     """How the battle stood before the correction."""
 
-    sheets: list[TallyVersion]  # one for each phase that is replayed
+    tally_versions: list[TallyVersion]  # one for each phase that is replayed
     next_turn: int
     opening_roll: Roll | None
     ending: Ending | None
 
     @classmethod
     def of(cls, battle: Engagement, from_turn: int) -> "AsPlayed":
-        phases = {sheet.first_turn: sheet for sheet in battle.tallies.all()}
+        phases = {drawn.first_turn: drawn for drawn in battle.tallies.all()}
         first = max(turn for turn in phases if turn <= from_turn)
-        sheets = [sheet for turn, sheet in sorted(phases.items()) if turn >= first]
-        return cls(sheets, battle.next_turn, battle.opening_roll, battle.state.ending)
+        tally_versions = [drawn for turn, drawn in sorted(phases.items()) if turn >= first]
+        return cls(tally_versions, battle.next_turn, battle.opening_roll, battle.state.ending)
 
 
 def replay(
-    battle: Engagement, played: AsPlayed, mending: Mending, dice: Dice, actor: Member
+    battle: Engagement, played: AsPlayed, mending: Correction, dice: Dice, actor: Member
 ) -> str:
     """Returns where it stopped for want of a die, if it did."""
     more: dict[int, tuple[int, int]] = {}  # men and ships that a force now has over what it had
     try:
-        for old, following in zip(played.sheets, (*played.sheets[1:], None), strict=True):
+        for old, following in zip(
+            played.tally_versions, (*played.tally_versions[1:], None), strict=True
+        ):
             tally, roster, _ = mend_tally(old.tally, old.roster, mending, more)
             _begin_phase(battle, old.first_turn, tally, roster, actor)
             until = following.first_turn if following else played.next_turn
@@ -72,14 +74,18 @@ def _begin_phase(
 
 def _end_phase(battle: Engagement, old: TallyVersion) -> dict[int, tuple[int, int]]:
     """The story that changed the battle's shape must still be possible."""
-    before, after, sheet = State.model_validate(old.end_state_data), battle.state, battle.sheet
+    before, after, drawn = (
+        State.model_validate(old.end_state_data),
+        battle.state,
+        battle.tally_version,
+    )
     if after.ending:
         raise _cannot(f"It would be over after turn {after.turns_played}, before it changed shape.")
     if any(before.hosts[side].hits != after.hosts[side].hits for side in SIDES):
         raise _cannot("Other dragons would be flying when it changed shape.")
     close_phase(battle)
     had = survivors_by_force(old.tally, old.roster, before)
-    has = survivors_by_force(sheet.tally, sheet.roster, after)
+    has = survivors_by_force(drawn.tally, drawn.roster, after)
     if any(bool(ships) != bool(had[pk][1]) for pk, (_, ships) in has.items()):
         raise _cannot("Other fleets would be afloat when it changed shape.")
     return {pk: (men - had[pk][0], ships - had[pk][1]) for pk, (men, ships) in has.items()}
@@ -92,12 +98,12 @@ def _finish(battle: Engagement, played: AsPlayed, dice: Dice, actor: Member) -> 
             f"It would be over after turn {battle.next_turn - 1}, before a side deserted."
         )
     if ending := battle.state.ending or chosen:
-        if ending.how == "deserted" and played.sheets[-1].end_state_data:
-            _end_phase(battle, played.sheets[-1])
+        if ending.how == "deserted" and played.tally_versions[-1].end_state_data:
+            _end_phase(battle, played.tally_versions[-1])
         await_coins(battle, ending)
         mark_settled(battle, battle.nature.play(battle, dice))
     elif played.opening_roll:
-        roll = battle.rules.roll(battle.sheet.tally, battle.state, dice, played.opening_roll.side)
+        roll = battle.rules.roll(battle.tally, battle.state, dice, played.opening_roll.side)
         battle.opening_roll_data = roll.model_dump(mode="json")
         battle.save()
     elif not battle.tally_is_fixed:

@@ -7,13 +7,13 @@ from django.db.models import Q
 from battles.models import Engagement
 from battles.rules.sides import SIDES, Ending, Side, enemy_of
 from battles.selectors.eligibility import movement_of, why_cannot_command
-from battles.services.aftermath import dismiss
 from battles.services.captains import replace_if_departed
 from battles.services.chronicle import record_staff
+from battles.services.defeats import dismiss
 from battles.services.engagements import require_between_turns, require_no_duel
 from battles.services.enlisting import enlist, name_commander
 from battles.services.limits import require_room_for_phase
-from battles.services.posting import open_phase_posting, post_phase
+from battles.services.losses import open_phase_posting, post_phase
 from battles.services.settlement import end_battle
 from battles.services.tallies import redraw
 from ledgers.models import Character, Force, House
@@ -21,8 +21,8 @@ from ledgers.services.journal import Journal
 from ledgers.services.wrecks import salvage
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
-from warroom.words import listed
+from warroom.core.errors import Refusal
+from warroom.core.words import listed
 from warroom.world.lock import write_lock
 
 

@@ -14,7 +14,7 @@ def hide_topic(*, actor: Member, topic: Topic, is_hidden: bool, reason: str) -> 
     require_staff(actor)
     if not Topic.objects.filter(pk=topic.pk, is_hidden=not is_hidden).update(is_hidden=is_hidden):
         return
-    keep_the_veil(topic)
+    apply_secrecy(topic)
     record_staff(topic, actor, "Hid the topic" if is_hidden else "Made the topic public", reason)
 
 
@@ -23,7 +23,7 @@ def new_claim(topic: Topic) -> Claim:
     return Claim.objects.create(label=label, url=topic.get_absolute_url(), topic_id=topic.pk)
 
 
-def keep_the_veil(topic: Topic) -> None:
+def apply_secrecy(topic: Topic) -> None:
     """Called whenever the topic's title, its secrecy or who is in it has changed."""
     reread(topic)
     label = Claim.SECRET if topic.is_hidden else topic.title

@@ -7,11 +7,11 @@ from battles.dice.typed import TypedDice
 from battles.models import Engagement
 from battles.rules.sides import Ending, Side
 from battles.services.chronicle import log_staff, touch
-from battles.services.posting import open_settlement, post_losses, publish_proof
+from battles.services.losses import open_settlement, post_losses, publish_proof
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
 
 
@@ -42,7 +42,7 @@ def type_coins(*, actor: Member, battle: Engagement, flips: Mapping[str, Sequenc
 
 def facing_the_coin(battle: Engagement) -> list[tuple[Side, str]]:
     state = battle.state
-    tallies = [sheet.tally for sheet in battle.phases_fought]
+    tallies = [drawn.tally for drawn in battle.phases_fought]
     return battle.rules.who_flips(tallies, state.ending.result) if state.ending else []
 
 

@@ -9,10 +9,10 @@ from battles.models import Topic
 from battles.rules.sides import Ending, Side, enemy_of
 from battles.rules.siege import IMPREGNABLE
 from battles.selectors.sieges import Siege
-from battles.services.aftermath import dismiss
 from battles.services.captains import replace_if_departed
 from battles.services.chronicle import record_for_side, record_staff, tell_sides, touch
-from battles.services.conclusion import close_topic, resume_siege
+from battles.services.closing import close_topic, resume_siege
+from battles.services.defeats import dismiss
 from battles.services.engagements import require_not_over
 from battles.services.enlisting import enlist
 from battles.services.lineups import Lineup, appoint_captains, create_topic, take_sides
@@ -21,8 +21,8 @@ from ledgers.services.journal import Journal, require_clock_not_held
 from ledgers.services.regrouping import merge
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
-from warroom.words import listed
+from warroom.core.errors import Refusal
+from warroom.core.words import listed
 from warroom.world.lock import reread, write_lock
 
 

@@ -3,16 +3,16 @@
 from datetime import datetime
 
 from battles.models import Engagement, Topic
-from battles.publishing.feed import announce_quiet_day
+from battles.reports.feed import announce_quiet_day
 from battles.rules.roster import losses_by_force
 from battles.rules.sides import Ending
 from battles.selectors.waiting import open_battle
 from battles.services.chronicle import chronicle, touch
-from battles.services.conclusion import close_topic, take_owed_dead
+from battles.services.closing import close_topic, take_owed_dead
 from battles.services.settlement import end_battle
 from ledgers.models import Blockade, Castle, Cause
 from ledgers.services.journal import Journal
-from warroom.words import counted
+from warroom.core.words import counted
 
 
 def on_day_ended(blockade: Blockade, dead: int, at: datetime) -> None:
@@ -44,8 +44,8 @@ def end_if_starved(battle: Engagement) -> None:
     blockade = battle.topic.own_blockade.first()
     if blockade is None or not blockade.cuts_supply or battle.state.ending:
         return
-    garrison, sheet = blockade.castle.garrison, battle.sheet
-    fallen = losses_by_force(sheet.tally, sheet.roster, battle.state, "defender").men.get(
+    garrison, drawn = blockade.castle.garrison, battle.tally_version
+    fallen = losses_by_force(drawn.tally, drawn.roster, battle.state, "defender").men.get(
         garrison.pk, 0
     )
     is_starved = blockade.owed_dead if blockade.garrison_is_fighting else not garrison.men

@@ -19,7 +19,7 @@ from battles.services.engagements import require_before_first_die, set_phrase
 from ledgers.models import Character
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.notices.services import notify, notify_staff
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import signed_by
@@ -31,14 +31,14 @@ def confirm_tally(
 ) -> None:
     require_before_first_die(battle, version)
     require_captain(actor, battle.topic, side)
-    sheet = battle.sheet
-    if sheet.confirmations.filter(side=side).exists():
+    drawn = battle.tally_version
+    if drawn.confirmations.filter(side=side).exists():
         raise Refusal.stale(f"{battle.topic.party(side)} has already confirmed this tally.")
-    disputes = sheet.disputes.filter(side=side, is_open=True)
+    disputes = drawn.disputes.filter(side=side, is_open=True)
     if other := disputes.exclude(actor=actor).first():
         raise Refusal("disputed", f"Staff must answer {other} before this side can confirm.")
     disputes.update(is_open=False)
-    sheet.confirmations.create(side=side, **signed_by(actor))
+    drawn.confirmations.create(side=side, **signed_by(actor))
     if phrase and not battle.has_rolled:
         set_phrase(battle, side, phrase)
     record_for_side(battle.topic, actor, side, f"confirmed version {version} of the tally")
@@ -52,8 +52,8 @@ def dispute_tally(
     require_before_first_die(battle, version)
     topic = battle.topic
     require_on_side(actor, topic, side)
-    battle.sheet.disputes.create(side=side, note=note, **signed_by(actor))
-    battle.sheet.confirmations.filter(side=side).delete()
+    battle.tally_version.disputes.create(side=side, note=note, **signed_by(actor))
+    battle.tally_version.confirmations.filter(side=side).delete()
     chronicle(topic, actor, f"{topic.party(side)} disputed the tally: {note}")
     log_if_standing_in(topic, actor, side, "disputed the tally")
     notify_staff(f"{topic}: {actor} disputes the tally.", topic.get_absolute_url(), but=actor)
@@ -65,8 +65,8 @@ def answer_dispute(*, actor: Member, dispute: Dispute, reason: str) -> None:
     """Rules that the tally stands. Changing the tally closes its disputes too."""
     require_staff(actor)
     reread(dispute)
-    battle = dispute.sheet.engagement
-    require_before_first_die(battle, dispute.sheet.version)
+    battle = dispute.tally_version.engagement
+    require_before_first_die(battle, dispute.tally_version.version)
     if not dispute.is_open:
         raise Refusal.stale("This dispute has been answered.")
     dispute.is_open = False
@@ -134,11 +134,11 @@ def redraw(
         return
     battle.state_data = battle.rules.start(tally, battle.next_turn - 1).model_dump(mode="json")
     battle.save()
-    sheet = add_version(battle, tally, roster, actor, change)
-    name_parties(battle.topic, sheet)
+    drawn = add_version(battle, tally, roster, actor, change)
+    name_parties(battle.topic, drawn)
     if last:
         last.disputes.update(is_open=False)
-        news = f"The tally changed. Both sides must confirm version {sheet.version}"
+        news = f"The tally changed. Both sides must confirm version {drawn.version}"
         chronicle(battle.topic, actor, news)
         tell_sides(battle.topic, f"{news}.", but=actor)
     review(battle, actor)
@@ -157,15 +157,15 @@ def add_version(
     )
 
 
-def redraw_waiting_tallies(actor: Member | None) -> None:
+def redraw_waiting_tallies(actor: Member | None, **_: object) -> None:
     """A tally follows the ledgers until its first die."""
     for battle in Engagement.objects.filter(
         stage__in=Engagement.OPEN, state_data__isnull=False, opening_roll_data__isnull=True
     ):
         if not battle.tally_is_fixed and not battle.state.ending:
-            version = battle.sheet.version
+            version = battle.tally_version.version
             redraw(battle, actor)
-            if actor and actor.is_staff and battle.sheet.version != version:
+            if actor and actor.is_staff and battle.tally_version.version != version:
                 log_staff(battle.topic, actor, "Changed its tally, through the ledgers")
 
 
@@ -182,8 +182,8 @@ def review(battle: Engagement, actor: Member | None) -> None:
         tell_sides(battle.topic, "the tally is confirmed, and the dice can roll.", but=actor)
 
 
-def name_parties(topic: Topic, sheet: TallyVersion) -> None:
+def name_parties(topic: Topic, drawn: TallyVersion) -> None:
     """A siege's sides keep their names through its fights."""
-    for side, name in () if topic.nature.outlasts_its_fights else sheet.names.items():
-        line = next(it for it in sheet.roster.sides[side].forces if it.house == name)
+    for side, name in () if topic.nature.outlasts_its_fights else drawn.names.items():
+        line = next(it for it in drawn.roster.sides[side].forces if it.house == name)
         topic.parties.filter(side=side).update(name=name, house=line.house_id)

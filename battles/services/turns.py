@@ -8,7 +8,7 @@ from battles.dice.seals import new_salt, seal_of_order
 from battles.dice.source import Dice
 from battles.dice.typed import TypedDice
 from battles.models import Engagement
-from battles.publishing.feed import announce_turn
+from battles.reports.feed import announce_turn
 from battles.rules.sides import Ending, Side, enemy_of
 from battles.selectors.waiting import standing_orders
 from battles.services.chronicle import log_if_standing_in, log_staff, record_for_side, touch
@@ -23,7 +23,7 @@ from battles.services.limits import require_room_for_order, require_room_for_tur
 from battles.services.settlement import end_battle
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import write_lock
 from warroom.world.models import signed_by
 
@@ -41,7 +41,7 @@ def roll(*, actor: Member, battle: Engagement, side: Side, turn: int) -> None:
         _play(battle, actor, battle.dice)
     else:
         require_room_for_turn(battle)  # now, while a side can still retreat
-        opening = battle.rules.roll(battle.sheet.tally, battle.state, battle.dice, side)
+        opening = battle.rules.roll(battle.tally, battle.state, battle.dice, side)
         battle.opening_roll_data = opening.model_dump(mode="json")
         battle.save()
         touch(battle.topic)
@@ -136,10 +136,10 @@ def _play(battle: Engagement, actor: Member, dice: Dice) -> None:
 
 def record_turn(battle: Engagement, actor: Member, dice: Dice) -> None:
     require_room_for_turn(battle)
-    sheet = battle.sheet
-    state, record = battle.rules.play_turn(sheet.tally, battle.state, dice, standing_orders(battle))
+    drawn = battle.tally_version
+    state, record = battle.rules.play_turn(drawn.tally, battle.state, dice, standing_orders(battle))
     turn = battle.turns.create(
-        sheet=sheet,
+        tally_version=drawn,
         number=record.number,
         record_data=record.model_dump(mode="json"),
         **signed_by(actor),

@@ -5,7 +5,7 @@ from ledgers.models import House
 from ledgers.services.records import save_changes
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import write_lock
 from warroom.world.services import record_staff_action
 

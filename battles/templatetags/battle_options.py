@@ -5,17 +5,16 @@ from django.template import Context
 
 from battles.models import Offer, Topic
 from battles.options import parley
-from battles.options.battles import BattleOptions, is_skirmish
+from battles.options.battles import BattleOptions
 from battles.options.sieges import SiegeOptions
 from battles.selectors.boards import Board
 from battles.selectors.sieges import Siege
 from battles.selectors.waiting import houses_to_agree
 from warroom.accounts.viewer import Viewer
-from warroom.options import Option
+from warroom.core.options import Option
 
 register = template.Library()
 register.filter(houses_to_agree)
-register.filter(is_skirmish)
 
 
 @register.simple_tag

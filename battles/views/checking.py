@@ -10,8 +10,8 @@ from battles.models import Revision, Turn
 from battles.proofs.verifier import Verdict, verify
 from battles.selectors.proofs import COUNTED_TURNS, fairness, proven_engagement
 from warroom.accounts.viewer import Viewer
-from warroom.errors import Refusal
-from warroom.files import MAX_FILE_BYTES, decode, parse_json
+from warroom.core.errors import Refusal
+from warroom.core.files import MAX_FILE_BYTES, decode, parse_json
 from warroom.web.errors import refusal_page
 from warroom.web.paging import id_from
 

@@ -11,7 +11,7 @@ from ledgers.selectors.forces import places_open_to
 from ledgers.services import movements
 from ledgers.sheets.lists import PastedList, Troops, read_list, totals
 from ledgers.sheets.names import house_likeness
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Line, Link, Moment, Pick, Reason, offer
 from warroom.web.receipts import digest_of

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import migrations, models
 
-from warroom.prose import render_or_quote
+from warroom.core.prose import render_or_quote
 
 
 def render_words(apps: Any, schema_editor: Any) -> None:

@@ -4,7 +4,7 @@ from django.urls import reverse
 from ledgers.models.forces import Force
 from ledgers.models.named import Named, between
 from ledgers.models.realm import House, Place
-from warroom.world.rulings import Rulings
+from warroom.core.rulings import Rulings
 
 
 class Castle(Named):

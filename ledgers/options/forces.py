@@ -8,7 +8,7 @@ from ledgers.selectors.forces import fleets_beside, free_forces_beside
 from ledgers.services.forces import require_free, require_not_fighting
 from ledgers.services.shipping import require_may_land
 from warroom.accounts.viewer import Viewer
-from warroom.options import Option, why_not
+from warroom.core.options import Option, why_not
 from warroom.world.models import World
 
 

@@ -6,7 +6,7 @@ from ledgers.access import holds, may_act_for
 from ledgers.models import House
 from ledgers.selectors.forces import gaolers
 from warroom.accounts.viewer import Viewer
-from warroom.options import Option
+from warroom.core.options import Option
 
 _FOR_STAFF = {
     "edit-house": "Edit",

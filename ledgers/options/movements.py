@@ -5,7 +5,7 @@ from functools import partial
 from ledgers.access import may_command
 from ledgers.models import Movement
 from warroom.accounts.viewer import Viewer
-from warroom.options import Option
+from warroom.core.options import Option
 from warroom.world.models import World
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ledgers.hunger import Larder
 from ledgers.models import Castle, House, Resource
-from warroom.charts import Chart, Series, line_chart
+from warroom.core.charts import Chart, Series, line_chart
+from warroom.core.hunger import Larder
 from warroom.world.models import World
 
 CHARTED_DAYS = 60

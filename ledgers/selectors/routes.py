@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from ledgers.models import Force, Place, Road
-from warroom.words import listed
+from warroom.core.words import listed
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from ledgers.services.forces import (
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_edit, save_changes
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World
 

@@ -9,7 +9,7 @@ from ledgers.services.journal import Journal
 from ledgers.services.records import record_edit, save_changes
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.notices.services import notify, notify_staff
 from warroom.world.lock import reread, write_lock
 from warroom.world.services import record_staff_action

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from ledgers.hunger import Larder, eat
 from ledgers.listener import listener
 from ledgers.models import Blockade, Castle, Cause, Day, Resource, Toll
 from ledgers.selectors.castles import larder_of
 from ledgers.services.journal import Journal
+from warroom.core.hunger import Larder, eat
+from warroom.core.numbers import MAX_NUMBER
+from warroom.core.rulings import Rulings
 from warroom.notices.services import notify, notify_staff
-from warroom.numbers import MAX_NUMBER
-from warroom.world.rulings import Rulings
 
 
 def end_day(castle: Castle, day: Day, rulings: Rulings) -> None:

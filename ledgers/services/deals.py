@@ -16,9 +16,9 @@ from ledgers.services.exchanges import exchange, require_deliverable
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.prose import render
 from warroom.notices.services import notify
-from warroom.prose import render
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import signed_by
 

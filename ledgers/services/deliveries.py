@@ -9,8 +9,9 @@ from ledgers.models import Castle, Character, Claim, Force, House, Place
 from ledgers.parts import Part
 from ledgers.services.captives import nearest_land
 from ledgers.services.forces import disband_if_empty, new_force
-from warroom.errors import Refusal
-from warroom.words import listed
+from warroom.accounts.models import Member
+from warroom.core.errors import Refusal
+from warroom.core.words import listed
 
 
 @dataclass(frozen=True)
@@ -137,3 +138,18 @@ def describe(bundle: Bundle) -> str:
             *(f"the castle {it} with its stores" for it in castles),
         ]
     )
+
+
+def require_deliverable(
+    bundle: Bundle,
+    giver: Purse,
+    receiver: Purse,
+    actor: Member,
+    *,
+    accepting: bool,
+    field: str = "",
+) -> None:
+    """For programs written against the first release. The site asks `exchanges`."""
+    from ledgers.services import exchanges
+
+    exchanges.require_deliverable(actor, giver, bundle, field=field, accepting=accepting)

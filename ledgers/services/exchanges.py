@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import Sum
+from django.utils import timezone
 
 from ledgers.access import sees_ledger
 from ledgers.bundles import Bundle
@@ -24,7 +25,7 @@ from ledgers.services.forces import require_free, require_goods
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import reread
 
 Shares = list[tuple[Force, int]]
@@ -63,15 +64,17 @@ def exchange(
     disband_the_emptied(one.giver.house, other.giver.house)
 
 
-def require_deliverable(actor: Member, giver: Purse, bundle: Bundle, *, field: str = "") -> None:
+def require_deliverable(
+    actor: Member, giver: Purse, bundle: Bundle, *, field: str = "", accepting: bool = False
+) -> None:
     """Holds an offer to the rules of its acceptance.
 
     A hidden ledger is not tried until then, or offers could be used to sound it out.
     """
     try:
         require_goods(bundle.goods)
-        if sees_ledger(Viewer(actor), giver.house):
-            _plan(giver, bundle)
+        if accepting or sees_ledger(Viewer(actor), giver.house):
+            _plan_for(actor, giver, bundle, timezone.now())
     except Refusal as refusal:
         raise Refusal(refusal.code, refusal.message, field=field) from None
 

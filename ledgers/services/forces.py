@@ -8,7 +8,7 @@ from ledgers.parts import Part
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import reread
 from warroom.world.models import World
 

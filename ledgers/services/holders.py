@@ -10,9 +10,9 @@ from ledgers.models import Cause, House, HouseRequest
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.words import listed
 from warroom.notices.services import notify, notify_staff
-from warroom.words import listed
 from warroom.world.lock import write_lock
 from warroom.world.services import record_staff_action
 

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from ledgers.models import Cause, Entry, Force, Good, House, Posting, Resource, Stock
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
-from warroom.numbers import MAX_NUMBER
+from warroom.core.errors import Refusal
+from warroom.core.numbers import MAX_NUMBER
 from warroom.world.models import World, signed_by
 
 

@@ -8,9 +8,9 @@ from ledgers.services.forces import disband_if_empty, new_force, require_free, r
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_edit
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.rulings import Rulings
 from warroom.world.lock import reread, write_lock
-from warroom.world.rulings import Rulings
 
 
 @write_lock()

@@ -12,7 +12,7 @@ from ledgers.services.movements import arrive_at, claim_label, land, log_movemen
 from ledgers.services.records import record_if_standing_in
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.notices.services import notify, notify_staff
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World

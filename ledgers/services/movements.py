@@ -23,7 +23,7 @@ from ledgers.services.records import record_if_standing_in
 from ledgers.services.shipping import require_no_landing
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.notices.services import notify, notify_staff
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World, signed_by

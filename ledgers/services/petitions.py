@@ -16,9 +16,9 @@ from ledgers.services.journal import Journal
 from ledgers.services.records import record_edit, record_if_standing_in
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.words import counted
 from warroom.notices.services import notify, notify_staff
-from warroom.words import counted
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import signed_by
 from warroom.world.trials import trial

@@ -8,7 +8,7 @@ from ledgers.services.journal import Journal
 from ledgers.services.records import free_slug, record_edit, save_changes
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
 
 

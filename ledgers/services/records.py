@@ -11,7 +11,7 @@ from ledgers.models import Deal, Force, House, Movement
 from ledgers.models.named import Named, name_key
 from ledgers.services.journal import HasPage
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.notices.services import notify
 from warroom.world.services import record_staff_action
 

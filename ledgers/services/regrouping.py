@@ -16,7 +16,7 @@ from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
 from ledgers.services.shipping import require_no_landing
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 

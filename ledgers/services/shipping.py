@@ -10,9 +10,9 @@ from ledgers.services.journal import Journal
 from ledgers.services.records import record_edit, record_if_standing_in
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.words import listed
 from warroom.notices.services import notify
-from warroom.words import listed
 from warroom.world.lock import reread, write_lock
 
 

@@ -7,8 +7,8 @@ from django.db.models import Q
 
 from ledgers.models import Cause, Entry, Force, Good, Posting, Resource, Stock
 from ledgers.services.effects import Account
-from warroom.errors import Refusal
-from warroom.words import listed
+from warroom.core.errors import Refusal
+from warroom.core.words import listed
 
 _REGROUPINGS = (Cause.TRANSFER, Cause.MOVEMENT)
 

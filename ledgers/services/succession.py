@@ -11,7 +11,7 @@ from ledgers.services.journal import Journal
 from ledgers.services.levies import empty_pool
 from ledgers.services.records import record_edit
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
 
 

@@ -14,8 +14,8 @@ from ledgers.services.journal import require_clock_not_held
 from ledgers.services.movements import land
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
-from warroom.words import duration
+from warroom.core.errors import Refusal
+from warroom.core.words import duration
 from warroom.world.lock import write_lock
 from warroom.world.models import LATE_AFTER, World
 from warroom.world.services import record_staff_action

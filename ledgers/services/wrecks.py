@@ -7,7 +7,7 @@ from ledgers.parts import Part
 from ledgers.services.captives import nearest_land
 from ledgers.services.forces import disband_if_empty, is_overloaded, merge_into, new_force
 from ledgers.services.journal import Journal
-from warroom.words import listed
+from warroom.core.words import listed
 from warroom.world.lock import reread
 
 

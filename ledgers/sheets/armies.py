@@ -5,7 +5,7 @@ from ledgers.models.named import name_key
 from ledgers.services.adjustments import relocate
 from ledgers.sheets.draft import Draft
 from ledgers.sheets.rows import Values, goods_in
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 def import_army(draft: Draft, row: Values) -> None:

@@ -7,7 +7,7 @@ from ledgers.sheets.cells import count
 from ledgers.sheets.columns import Column
 from ledgers.sheets.grids import UNCALCULATED, Cells, Line
 from ledgers.sheets.rows import Values
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _SURELY_TOTAL = re.compile(

@@ -7,7 +7,7 @@ from ledgers.services.castles import edit_castle
 from ledgers.services.economy import set_yields
 from ledgers.sheets.draft import Draft
 from ledgers.sheets.rows import Values, goods_in, yields_in
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 def import_castle(draft: Draft, row: Values) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 
 from ledgers.models import Dragon
 from ledgers.models.named import name_key
-from warroom.errors import Refusal
-from warroom.numbers import MAX_NUMBER, plain_forms, read_number
+from warroom.core.errors import Refusal
+from warroom.core.numbers import MAX_NUMBER, plain_forms, read_number
 
 _BLANK = re.compile(r"[-–—:]*|n/a", re.IGNORECASE)
 _NON_CHARACTERS = "".join(chr(plane << 16 | it) for plane in range(17) for it in (0xFFFE, 0xFFFF))

@@ -10,8 +10,8 @@ from ledgers.sheets.columns import KINDS
 from ledgers.sheets.exports import journal_table, ledger_table, require_fits_a_workbook
 from ledgers.sheets.writing import download
 from warroom.accounts.viewer import Viewer
-from warroom.errors import Refusal
-from warroom.numbers import read_number
+from warroom.core.errors import Refusal
+from warroom.core.numbers import read_number
 from warroom.web.errors import refusal_page
 
 

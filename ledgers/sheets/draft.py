@@ -18,7 +18,7 @@ from ledgers.services.realm import save_place, save_region
 from ledgers.sheets.cells import after
 from ledgers.sheets.names import Spellings
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.models import World
 
 NO_REGION = "Uncharted lands"

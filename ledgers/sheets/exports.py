@@ -15,7 +15,7 @@ from ledgers.sheets.columns import columns_by_kind
 from ledgers.sheets.rows import good_key, yield_key
 from ledgers.sheets.writing import Table
 from warroom.accounts.viewer import Viewer
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 MAX_ENTRIES = 100_000  # in a workbook, which is written whole before any of it is sent
 _HOUSES_A_QUERY, _ENTRIES_A_QUERY = 100, 2_000

@@ -14,9 +14,9 @@ from openpyxl import load_workbook
 
 from ledgers.sheets.layouts import Layout, read_layout
 from ledgers.sheets.unpacking import MAX_UNPACKED_BYTES, unpacked
-from warroom.errors import Refusal
-from warroom.files import CODE_PAGES, megabytes, require_small_file, text_and_encoding
-from warroom.words import listed
+from warroom.core.errors import Refusal
+from warroom.core.files import CODE_PAGES, megabytes, require_small_file, text_and_encoding
+from warroom.core.words import listed
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 200

@@ -12,7 +12,7 @@ from ledgers.sheets.castles import found_castle, update_castle
 from ledgers.sheets.cells import Gain, after
 from ledgers.sheets.draft import Draft
 from ledgers.sheets.rows import Values, goods_in, yields_in
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 Home = Callable[[], Force]  # finds or makes the force that takes what a House gains
 

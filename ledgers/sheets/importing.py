@@ -16,9 +16,9 @@ from ledgers.sheets.reading import Fault, Sheet
 from ledgers.sheets.rows import SUBJECTS
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.words import counted
 from warroom.notices.services import notify
-from warroom.words import counted
 from warroom.world.lock import write_lock
 from warroom.world.services import record_staff_action
 from warroom.world.trials import trial

@@ -11,8 +11,8 @@ from django import forms
 from ledgers.models import Good
 from ledgers.sheets.cells import count, tidy
 from ledgers.sheets.columns import GOODS_ALSO
-from warroom.errors import Refusal
-from warroom.words import amount_of, noun_for
+from warroom.core.errors import Refusal
+from warroom.core.words import amount_of, noun_for
 
 MAX_LINES = 50
 MAX_CHARACTERS = 1_500

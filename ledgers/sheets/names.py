@@ -10,7 +10,7 @@ from typing import Any
 from ledgers.models.named import name_key
 from ledgers.sheets.cells import tidy
 from ledgers.sheets.rows import Values
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 # What word processors and phones put in place of the plain marks.
 _MARKS = str.maketrans("’‘ʼ´`′“”„‐‑–—−", "''''''\"\"\"-----")

@@ -16,8 +16,8 @@ from ledgers.sheets.headers import Vocabulary, find_header
 from ledgers.sheets.kinds import kind_of
 from ledgers.sheets.row_numbers import read_row_numbers, rows_named
 from ledgers.sheets.rows import SUBJECTS
-from warroom.errors import Refusal
-from warroom.words import listed
+from warroom.core.errors import Refusal
+from warroom.core.words import listed
 
 MAX_FAULTS = 1_000
 

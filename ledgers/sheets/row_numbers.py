@@ -3,8 +3,8 @@
 import re
 from itertools import groupby
 
-from warroom.errors import Refusal
-from warroom.words import listed
+from warroom.core.errors import Refusal
+from warroom.core.words import listed
 
 MAX_TYPED = 1_000
 

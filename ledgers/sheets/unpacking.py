@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import partial
 from xml.parsers import expat
 
-from warroom.errors import Refusal
-from warroom.files import megabytes
+from warroom.core.errors import Refusal
+from warroom.core.files import megabytes
 
 MAX_UNPACKED_BYTES = 50 * 2**20
 MAX_PARTS = 2_000

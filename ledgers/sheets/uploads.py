@@ -18,11 +18,11 @@ from ledgers.sheets.reading import read_sheet
 from ledgers.sheets.row_numbers import MAX_TYPED
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff, signed_in
-from warroom.errors import Refusal
-from warroom.files import MAX_FILE_BYTES
+from warroom.core.errors import Refusal
+from warroom.core.files import MAX_FILE_BYTES
+from warroom.core.words import counted
 from warroom.web.errors import refusal_page
 from warroom.web.fields import Line, Reason
-from warroom.words import counted
 
 KEPT_SECONDS = 3_600  # between a preview and its import
 MOST_SHOWN = 300

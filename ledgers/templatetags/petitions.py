@@ -2,7 +2,7 @@ from django import template
 
 from ledgers.models import Petition
 from ledgers.services.levies import require_may_muster
-from warroom.options import why_not
+from warroom.core.options import why_not
 
 register = template.Library()
 

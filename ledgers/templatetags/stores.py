@@ -10,7 +10,7 @@ from ledgers.access import sees_ledger
 from ledgers.models import Castle, Character, Resource
 from ledgers.parts import Part
 from warroom.accounts.viewer import Viewer
-from warroom.words import listed
+from warroom.core.words import listed
 
 register = template.Library()
 

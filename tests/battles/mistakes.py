@@ -1,10 +1,10 @@
 """Steps that the tests of corrections and voids share."""
 
 from battles.dice.source import TAILS
-from battles.rules.mending import Mending
+from battles.rules.corrections import Correction
 from battles.rules.tally import Modifier
 from battles.selectors.waiting import open_battle
-from battles.services import assaults, corrections, turns, unsettling
+from battles.services import assaults, corrections, turns, voiding
 from battles.services.lineups import Lineup
 from ledgers.models import Castle, Character, Dragon, Entry, Force, House, Movement, Stock
 from ledgers.parts import Part
@@ -15,12 +15,12 @@ from tests.cast import HIGH, LOW, fresh
 def correct(cast, battle, commit=True, **mending):
     seen = {"revision": fresh(battle).revision, "turn": fresh(battle).next_turn}
     return corrections.correct(
-        battle=battle, mending=Mending(**mending), commit=commit, **seen, **cast.by_staff
+        battle=battle, mending=Correction(**mending), commit=commit, **seen, **cast.by_staff
     )
 
 
 def void(cast, topic):
-    unsettling.void_topic(topic=topic, **cast.by_staff)
+    voiding.void_topic(topic=topic, **cast.by_staff)
 
 
 def bonus(side, amount):

@@ -253,7 +253,7 @@ def test_a_running_battles_corrections_outlast_reinforcements(cast):
     correct(cast, battle, ratings={"attacker": 5}, scorpions={"defender": 3})
     trouts = cast.army(cast.tully, 500, goods={"scorpions": 1})
     reshaping.reinforce(battle=battle, turn=2, side="defender", forces=[trouts], **cast.by_staff)
-    tally = battle.sheet.tally
+    tally = battle.tally
     assert (tally.homeland, tally.attacker.royal, tally.attacker.forces[0].strength) == (1, True, 5)
     assert (tally.defender.scorpions, [it.amount for it in tally.defender.modifiers]) == (4, [2])
     assert fresh(cast.lannister).strength == 3
@@ -265,8 +265,8 @@ def test_a_correction_before_the_new_tally_is_confirmed_draws_it_once(cast):
     trouts = cast.army(cast.tully, 500)
     reshaping.reinforce(battle=battle, turn=2, side="defender", forces=[trouts], **cast.by_staff)
     correct(cast, battle, bonus=bonus("defender", 100))
-    assert [it.amount for it in battle.sheet.tally.defender.modifiers] == [100]
-    assert (battle.sheet.version, battle.state.standing["defender"]) == (4, 8_400)
+    assert [it.amount for it in battle.tally.defender.modifiers] == [100]
+    assert (battle.tally_version.version, battle.state.standing["defender"]) == (4, 8_400)
 
 
 def test_a_bonus_of_0_is_refused(cast):

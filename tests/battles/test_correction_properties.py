@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from battles.proofs.verifier import verify
-from battles.services import reshaping, turns, unsettling
+from battles.services import reshaping, turns, voiding
 from battles.services.lineups import Lineup
 from ledgers.models import Character, Claim, Dragon
 from tests.audited import faults
@@ -63,7 +63,7 @@ def test_each_revision_has_a_proof_and_voiding_restores_the_ledgers(
             verify(battle.proof_data, battle.digest)
             assert faults() == []
 
-        unsettling.void_topic(topic=battle.topic, **cast.by_staff)
+        voiding.void_topic(topic=battle.topic, **cast.by_staff)
         assert [ledger(house) for house in houses] == before
         assert {it.state for it in (*Character.objects.all(), *Dragon.objects.all())} == {
             "free",

@@ -2,7 +2,7 @@ import pytest
 
 from battles.dice.source import HEADS, TAILS
 from battles.proofs.verifier import verify
-from battles.services import parley, reshaping, settlement, turns, unsettling
+from battles.services import parley, reshaping, settlement, turns, voiding
 from battles.services.lineups import Lineup
 from ledgers.bundles import Bundle
 from ledgers.models import Claim, Entry
@@ -147,11 +147,11 @@ def test_a_void_topic_gives_everything_back_and_shows_its_secret(cast, browse):
     lions, wolves = cast.army(cast.lannister, 9_000), cast.army(cast.stark, 900, characters=[robb])
     battle = cast.open([lions], [wolves])
     leave(cast, battle, "surrender")
-    unsettling.void_topic(topic=battle.topic, actor=cast.staff, reason="The wrong army")
+    voiding.void_topic(topic=battle.topic, actor=cast.staff, reason="The wrong army")
     assert (men(cast), fresh(robb).force, fresh(robb).is_free) == ((40_000, 40_000), wolves, True)
     refight = cast.confirm(cast.open([lions], [wolves], follows=fresh(battle.topic), title="Again"))
     turns.play_turns(actor=cast.staff, battle=refight, turn=1)
-    unsettling.void_topic(topic=refight.topic, **cast.by_staff)
+    voiding.void_topic(topic=refight.topic, **cast.by_staff)
     page = browse().get(battle.get_absolute_url()).text
     assert all(words in page for words in ("Void: The wrong army", "Refought as", battle.secret))
     assert refight.secret in browse().get(refight.get_absolute_url()).text
@@ -160,7 +160,7 @@ def test_a_void_topic_gives_everything_back_and_shows_its_secret(cast, browse):
 
 def test_a_void_siege_gives_the_castle_back(cast):
     topic = storm_and_take(cast).topic
-    unsettling.void_topic(topic=topic, **cast.by_staff)
+    voiding.void_topic(topic=topic, **cast.by_staff)
     assert (fresh(topic.castle).house, men(cast)) == (cast.stark, (40_000, 900))
 
 
@@ -173,7 +173,7 @@ def test_the_api_commits_only_what_it_previewed(cast):
     assert staff.do(path, **body | {"homeland": 2, "commit": key})["preview"]
     assert fresh(battle).revision == 1
     staff.do(path, commit=key, **body)
-    assert fresh(battle).sheet.tally.homeland == 1
+    assert fresh(battle).tally_version.tally.homeland == 1
 
 
 def test_staff_with_a_side_cannot_probe_the_enemys_orders_with_a_preview(cast):
@@ -193,7 +193,7 @@ def test_a_siege_stands_once_its_castle_is_besieged_again(cast):
     with refused("blocked", "besieged again"):
         correct(cast, battle, homeland=1)
     with refused("blocked", "besieged again"):
-        unsettling.void_topic(topic=battle.topic, **cast.by_staff)
+        voiding.void_topic(topic=battle.topic, **cast.by_staff)
 
 
 def test_a_correction_reaches_back_past_a_change_of_shape(cast):
@@ -237,7 +237,7 @@ def test_a_second_correction_still_knows_who_has_marched_but_not_of_a_void_fight
     with refused("blocked", f"(topic {later.pk})"):
         correct(cast, battle, bonus=bonus("defender", 100))
     assert fresh(lions[0]).claim == fresh(later).claim
-    unsettling.void_topic(topic=later, **cast.by_staff)
+    voiding.void_topic(topic=later, **cast.by_staff)
     correct(cast, battle, bonus=bonus("defender", 100))
     assert men(cast) == (39_000, 39_900)
 
@@ -249,17 +249,17 @@ def test_a_ransom_or_an_extinction_since_is_named(cast):
     deal = deals.propose_deal(actor=cast.staff, house=cast.lannister, partner=cast.stark, **free)
     deals.accept_deal(actor=cast.staff, deal=deal)
     with refused("blocked", "parted with 5 captives: Lannister's deal with Stark"):
-        unsettling.void_topic(topic=battle.topic, **cast.by_staff)
+        voiding.void_topic(topic=battle.topic, **cast.by_staff)
     succession.extinguish(house=cast.stark, castles_to=cast.tully, forces_to=None, **cast.by_staff)
     with refused("blocked", "Stark has since been extinguished"):
-        unsettling.void_topic(topic=battle.topic, **cast.by_staff)
+        voiding.void_topic(topic=battle.topic, **cast.by_staff)
 
 
 def test_voiding_leaves_no_retreat_behind(cast):
     terms = {"topic": cast.siege(), "side": "attacker", "outcome": "defender_retreats"}
     offer = parley.offer_terms(actor=cast.tywin, **terms)
     parley.accept_offer(actor=cast.ned, offer=offer)
-    unsettling.void_topic(topic=offer.topic, **cast.by_staff)
+    voiding.void_topic(topic=offer.topic, **cast.by_staff)
     assert (ledger(cast.stark)["forces"], Claim.objects.count()) == ([], 0)
 
 

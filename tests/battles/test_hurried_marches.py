@@ -3,7 +3,7 @@
 import pytest
 
 from battles.services import enlisting, lineups, turns
-from battles.services.unsettling import void_topic
+from battles.services.voiding import void_topic
 from ledgers.parts import Part
 from ledgers.services import marches, movements
 from tests.cast import fresh

@@ -43,7 +43,7 @@ def test_the_rules_at_sea():
 def test_the_drowned_come_off_their_own_houses_ledgers(cast):
     fleet = laden(cast, cast.stark, 20, cast.army(cast.stark, 400), cast.army(cast.tully, 1_200))
     battle = sea_battle(cast, fleet)
-    assert [it.name for it in bonuses_for(battle.sheet.tally, battle.state, "defender")] == ["Sea"]
+    assert [it.name for it in bonuses_for(battle.tally, battle.state, "defender")] == ["Sea"]
     cast.win_turn(battle)
     leave(cast, battle, "retreat")
     stark, tully = ledger(cast.stark), ledger(cast.tully)

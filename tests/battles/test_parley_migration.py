@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.apps import apps
 
-from battles.models import Offer, Post
+from battles.models import Offer, Remark
 from battles.services import parley, sieges
 from ledgers.bundles import Bundle
 from ledgers.models import Deal
@@ -18,7 +18,7 @@ from tests.cast import fresh, refused
 def migrate():
     """Empties the new columns, and has the migrations fill them."""
     Offer.objects.update(attacker_house=None, defender_house=None, agreed_by={}, html="")
-    Post.objects.update(html="")
+    Remark.objects.update(html="")
     Deal.objects.update(html="")
     for app, name in (("ledgers", "deal_html"), ("battles", "fill_the_parley")):
         (path,) = Path(apps.get_app_config(app).path).glob(f"migrations/*_{name}.py")

@@ -3,7 +3,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from battles.models import Offer, Post
+from battles.models import Offer, Remark
 from battles.services import parley
 from ledgers.models import Deal
 from tests.cast import Api
@@ -29,13 +29,13 @@ def test_words_that_would_swell_a_page_are_refused(cast, words):
     for address, field, rest in forms(cast):
         answer = Api(cast.ned).post(address, {field: words, **rest}).json()
         assert (answer.get("code"), list(answer.get("errors", ()))) == ("too_large", [field])
-    assert [it.objects.count() for it in (Post, Offer, Deal)] == [0, 0, 0]
+    assert [it.objects.count() for it in (Remark, Offer, Deal)] == [0, 0, 0]
 
 
 def test_the_longest_ordinary_post_is_taken(cast):
     body = ("The **North** remembers, and *so* do I.\n\n" * 500)[:20_000]
     Api(cast.ned).do(forms(cast)[0][0], body=body)
-    assert Post.objects.get().html.count("<strong>North</strong>") == 488
+    assert Remark.objects.get().html.count("<strong>North</strong>") == 488
 
 
 def test_reading_a_page_renders_nothing(cast, browse, monkeypatch):

@@ -12,7 +12,7 @@ from battles.services import assaults, parley, turns
 from battles.services.lineups import Lineup
 from tests.cast import Api, fresh, refused
 from tests.commands import warroom
-from warroom.home.demo import ensure_demo
+from warroom.ops.demo import ensure_demo
 
 
 @pytest.fixture

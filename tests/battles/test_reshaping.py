@@ -28,7 +28,7 @@ def retreat(cast, battle):
 def test_a_turncoat_fights_on_for_the_other_side_under_a_new_tally(cast, allied, browse):
     reshaping.turn_cloak(battle=allied, turn=2, house=cast.tully, **cast.by_staff)
     assert allied.state.standing == {"attacker": 9_900 + 1_750, "defender": 5_250}
-    assert [it.name for it in allied.sheet.tally.attacker.commanders] == ["Edmure"]
+    assert [it.name for it in allied.tally_version.tally.attacker.commanders] == ["Edmure"]
     assert unconfirmed_sides(allied) == ["attacker", "defender"]
     with refused("not_confirmed"):
         cast.win_turn(allied)
@@ -50,7 +50,7 @@ def test_a_turncoat_fights_on_for_the_other_side_under_a_new_tally(cast, allied,
 def test_an_ally_withdraws_but_its_commander_still_faces_the_coin(cast, allied):
     reshaping.withdraw(battle=allied, turn=2, forces=[cast.trouts], **cast.by_staff)
     assert (cast.trouts.men, cast.trouts.movements.last().is_retreat) == (1_750, True)
-    assert allied.sheet.tally.defender.commanders == ()
+    assert allied.tally_version.tally.defender.commanders == ()
     retreat(cast, allied)
     settlement.type_coins(actor=cast.staff, battle=allied, flips={"coin_Edmure": [TAILS, TAILS]})
     assert (fresh(cast.edmure).state, ledger(cast.stark)["men"]) == ("dead", 39_250)

@@ -15,7 +15,7 @@ from battles.rules.records import Bonus
 from battles.rules.sides import SIDES, Ending
 from battles.scenarios.files import parse_scenario
 from battles.services import lineups, turns
-from battles.services.conclusion import close_topic
+from battles.services.closing import close_topic
 from battles.services.lineups import Lineup
 from battles.services.settlement import settle
 from tests import audited

@@ -14,7 +14,7 @@ from tests.audited import faults
 from tests.battles.rules.notation import LOSE, WIN, fight, side
 from tests.cast import HIGH, LOW, Api, fresh, ledger, refused
 from warroom.accounts.viewer import Viewer
-from warroom.options import unbarred
+from warroom.core.options import unbarred
 
 MOVES = {
     "assault": "assault",
@@ -141,7 +141,7 @@ def test_a_breach_opens_the_battle_inside(cast, loser, how, holder, stark_men):
     storm(cast, topic)
     battle = open_battle(topic)
     assert battle.state.standing == {"attacker": 10_000, "defender": 2_000}
-    assert [it.amount for it in battle.sheet.tally.defender.modifiers] == [3]
+    assert [it.amount for it in battle.tally.defender.modifiers] == [3]
     assert legal(cast, topic) == set()
     cast.win_turn(cast.confirm(battle))
     leave(cast, battle, loser, how)
@@ -157,7 +157,7 @@ def test_archers_fight_alone_and_their_dead_come_off_the_armies(cast):
         0,
     )
     enlisting.take_command(actor=cast.ned, battle=battle, character=robb, side="defender")
-    assert [it.name for it in battle.sheet.tally.defender.commanders] == ["Robb"]
+    assert [it.name for it in battle.tally.defender.commanders] == ["Robb"]
     cast.win_turn(cast.confirm(battle), "defender")
     with refused("no_surrender"):
         leave(cast, battle, "attacker", "surrender")

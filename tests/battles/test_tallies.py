@@ -20,7 +20,7 @@ def test_the_tally_is_read_from_the_ledgers(cast):
         cast.army(cast.stark, 3_000),
     ]
     battle = cast.open(Lineup([lions], [hand], royal=True), northmen)
-    tally = battle.sheet.tally
+    tally = battle.tally
 
     def bonuses(side):
         return {it.name: it.amount for it in bonuses_for(tally, battle.state, side)}
@@ -53,7 +53,7 @@ def test_a_commander_who_declines_leaves_the_tally(cast):
     wolves = cast.army(cast.stark, 900, characters=[robb])
     battle = cast.open([cast.army(cast.lannister, 900)], Lineup([wolves], [robb]))
     tallies.answer_for_commander(actor=cast.ned, command=battle.commands.get(), consents=False)
-    assert (battle.sheet.version, battle.sheet.tally.defender.commanders) == (2, ())
+    assert (battle.tally_version.version, battle.tally.defender.commanders) == (2, ())
 
 
 @pytest.mark.parametrize("change", ["modifier", "men", "rating", "dragon", "dice"])
@@ -85,7 +85,7 @@ def test_an_unrelated_edit_or_new_house_rules_leave_the_tally_alone(cast):
     battle = cast.confirm(cast.battle())
     cast.rule(unit_percent=50)
     realm.save_house(house=cast.tully, strength=5, **cast.by_staff)
-    assert (battle.sheet.version, fresh(battle).stage) == (1, "fighting")
+    assert (battle.tally_version.version, fresh(battle).stage) == (1, "fighting")
     cast.play_out(battle)
     assert battle.turns.first().record.unit == 1_000
 
@@ -94,7 +94,7 @@ def test_the_first_die_fixes_the_tally(cast):
     battle = cast.confirm(cast.battle())
     turns.roll(actor=cast.tywin, battle=battle, side="attacker", turn=1)
     realm.save_house(house=cast.stark, name="Greystark", strength=1, **cast.by_staff)
-    assert battle.sheet.tally.defender.forces[0].house == "Stark"
+    assert battle.tally.defender.forces[0].house == "Stark"
     with refused("fighting"):
         wolves = battle.topic.forces_on("defender")[0]
         adjustments.adjust(force=wolves, resource="men", change=1, **cast.by_staff)

@@ -3,12 +3,12 @@
 import pytest
 
 from battles.selectors.waiting import next_steps
-from battles.services import parley, reshaping, sieges, unsettling
+from battles.services import parley, reshaping, sieges, voiding
 from battles.services.lineups import Lineup
 from ledgers.bundles import Bundle
 from ledgers.services import adjustments, holders, regrouping
 from tests.cast import Api, fresh, ledger, refused
-from warroom.home.audit import Audit
+from warroom.ops.audit import Audit
 
 
 def gold(*houses):
@@ -152,7 +152,7 @@ def test_terms_that_sell_a_castle_are_paid_for_and_can_be_voided(cast):
     sale = {"gives": Bundle(castles=[winterfell.pk]), "asks": coins(300)}
     parley.accept_offer(actor=cast.tywin, offer=offer(cast.ned, topic, "defender", **sale))
     assert gold(cast.stark, cast.lannister) == [300, 700]
-    unsettling.void_topic(topic=topic, **cast.by_staff)
+    voiding.void_topic(topic=topic, **cast.by_staff)
     assert (gold(cast.stark, cast.lannister), fresh(winterfell).house) == ([500, 500], cast.stark)
     assert list(Audit().faults()) == []
 

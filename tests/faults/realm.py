@@ -44,7 +44,7 @@ def found(fronts):
 
 if __name__ == "__main__":
     django.setup()
-    from warroom.home.commands import migrate_if_behind
+    from warroom.ops.commands import migrate_if_behind
 
     migrate_if_behind()
     print(json.dumps(found(int(sys.argv[1]))))

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 _CPU_SECONDS = 20  # for one input: only a hang takes that long
 

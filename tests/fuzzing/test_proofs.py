@@ -5,7 +5,7 @@ from hypothesis import given
 
 from battles.proofs.checks import digest_of
 from battles.proofs.verifier import verify
-from battles.rules.mending import Mending
+from battles.rules.corrections import Correction
 from battles.rules.tally import Modifier
 from battles.services import assaults, corrections, parley, reshaping, turns
 from battles.services.lineups import Lineup
@@ -13,7 +13,7 @@ from tests.battles.games.azgh_raban.conftest import Tavern
 from tests.cast import fresh
 from tests.fuzzing.harness import answer, fuzz, mutated
 from tests.limits.samples import BEER_CART_PROOF, as_file
-from warroom.files import parse_json
+from warroom.core.files import parse_json
 
 pytestmark = pytest.mark.slow
 
@@ -44,7 +44,7 @@ def a_corrected_battle_in_two_phases(cast):
     trouts = [cast.army(cast.tully, 300)]
     reshaping.reinforce(battle=battle, turn=2, side="defender", forces=trouts, **cast.by_staff)
     cast.play_out(cast.confirm(battle))
-    mending = Mending(bonus=("defender", Modifier(name="Forgotten", amount=1)))
+    mending = Correction(bonus=("defender", Modifier(name="Forgotten", amount=1)))
     seen = {"revision": 1, "turn": fresh(battle).next_turn}
     corrections.correct(battle=battle, mending=mending, commit=True, **seen, **cast.by_staff)
     return fresh(battle).proof_data

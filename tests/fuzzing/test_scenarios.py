@@ -11,8 +11,8 @@ from battles.posts.styles import STYLES
 from battles.scenarios.files import KINDS, parse_scenario
 from tests.fuzzing.harness import answer, fuzz, mutated, spliced
 from tests.limits.samples import SCENARIOS, as_file
-from warroom.files import decode, parse_json
-from warroom.world.rulings import Rulings
+from warroom.core.files import decode, parse_json
+from warroom.core.rulings import Rulings
 
 pytestmark = pytest.mark.slow
 

@@ -12,7 +12,7 @@ from ledgers.sheets.columns import KINDS
 from ledgers.sheets.reading import read_sheet
 from tests.fuzzing.harness import answer, fuzz, spliced, typed_from
 from tests.limits.samples import SHEET, workbook_parts, zipped
-from warroom.numbers import MAX_NUMBER
+from warroom.core.numbers import MAX_NUMBER
 
 pytestmark = [pytest.mark.slow, pytest.mark.django_db]
 

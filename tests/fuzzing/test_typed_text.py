@@ -12,7 +12,7 @@ from battles.games.azgh_raban.rules.splits import read_split, written
 from ledgers.sheets.lists import read_list
 from tests.cast import refused
 from tests.fuzzing.harness import answer, fuzz, typed_from
-from warroom.numbers import MAX_NUMBER, read_number
+from warroom.core.numbers import MAX_NUMBER, read_number
 
 pytestmark = pytest.mark.slow
 

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ledgers.hunger import Larder, forecast, starve
 from ledgers.parts import Part
 from ledgers.services import economy, movements, regrouping, shipping
 from tests.cast import fresh, ledger, refused
-from warroom.world.rulings import Rulings
+from warroom.core.hunger import Larder, forecast, starve
+from warroom.core.rulings import Rulings
 
 
 def test_the_generator_yields_before_the_castle_eats(cast):

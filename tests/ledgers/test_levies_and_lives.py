@@ -64,7 +64,7 @@ def test_a_renamed_house_keeps_its_links_and_its_old_logs(cast, browse):
     assert Api().read("ledgers/stark/")["house"] == "Greystark"
     assert "Once called Stark" in browse().get("/houses/stark/").text
     assert fresh(army).name == "2nd Greystark army"
-    assert battle.turns.first().sheet.names["defender"] == "Stark"
+    assert battle.turns.first().tally_version.names["defender"] == "Stark"
 
 
 @pytest.mark.parametrize("men_pass", [True, False])

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.commands import ROOT
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 MEMORY = 256 * 2**20  # on top of what the process has when it starts
 CPU_SECONDS = 10

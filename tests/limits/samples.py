@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from battles.proofs.verifier import verify
 from battles.scenarios.files import parse_scenario
 from tests.commands import ROOT
-from warroom.files import decode, parse_json
+from warroom.core.files import decode, parse_json
 
 SHEET = "xl/worksheets/sheet1.xml"
 SCENARIOS = {

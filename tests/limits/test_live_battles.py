@@ -4,7 +4,7 @@ import pytest
 
 from battles.proofs.verifier import verify
 from battles.rules import limits
-from battles.rules.mending import Mending
+from battles.rules.corrections import Correction
 from battles.rules.tally import Modifier
 from battles.services import corrections, reshaping, turns
 from tests.cast import fresh, refused
@@ -70,7 +70,7 @@ def test_a_battle_keeps_its_shape_after_its_last_phase(cast, battle, monkeypatch
 
 def test_corrections_stop_where_a_proof_could_not_hold_more(cast, battle, monkeypatch):
     def correct():
-        mending = Mending(bonus=("attacker", Modifier(name="Forgotten", amount=1)))
+        mending = Correction(bonus=("attacker", Modifier(name="Forgotten", amount=1)))
         seen = {"revision": fresh(battle).revision, "turn": fresh(battle).next_turn}
         corrections.correct(battle=battle, mending=mending, commit=True, **seen, **cast.by_staff)
 
@@ -88,4 +88,4 @@ def test_a_tally_with_too_many_scorpions_says_so(cast):
     with refused("past_limit", "defender.scorpions: Input should be less than or equal to 1000"):
         cast.open([lions], [wolves])
     cast.stock(wolves, scorpions=1_000)
-    assert cast.open([lions], [wolves]).sheet.tally.defender.scorpions == 1_000
+    assert cast.open([lions], [wolves]).tally_version.tally.defender.scorpions == 1_000

@@ -24,8 +24,8 @@ from tests.limits.samples import (
     workbook_parts,
     zipped,
 )
-from warroom.errors import Refusal
-from warroom.files import read_bytes
+from warroom.core.errors import Refusal
+from warroom.core.files import read_bytes
 
 pytestmark = [pytest.mark.slow, needs_caps]
 

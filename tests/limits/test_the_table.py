@@ -6,17 +6,17 @@ import re
 from django.conf import settings
 
 from battles.actions.parley import AddPost
-from battles.chances.limits import BATTLES_A_MINUTE
 from battles.dice.derived import MAX_SEED_CHARACTERS
 from battles.games.azgh_raban.rules.splits import MAX_TYPED
 from battles.games.azgh_raban.scenario import MAX_ROUNDS
 from battles.games.beer_cart.proof import MAX_STEPS
+from battles.odds.limits import BATTLES_A_MINUTE
 from battles.rules import limits, tally
 from battles.scenarios.siege import MAX_DAYS
 from ledgers.sheets import grids, lists, reading, row_numbers, unpacking
 from tests.commands import ROOT
-from warroom import files, prose
-from warroom.numbers import MAX_NUMBER
+from warroom.core import files, prose
+from warroom.core.numbers import MAX_NUMBER
 from warroom.web.bodies import MAX_REQUEST_BYTES
 from warroom.web.server import MAX_RECEIVED_BYTES
 from warroom.world.models import STOPPAGES_KEPT

@@ -6,7 +6,7 @@ import pytest
 
 from tests.commands import succeed
 from tests.releases.test_promises import tables_in
-from warroom.home.backups import archive
+from warroom.ops.backups import archive
 
 pytestmark = pytest.mark.slow
 

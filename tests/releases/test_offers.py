@@ -1,12 +1,19 @@
 """Each command, flag, setting, task and Python name of a release is still there."""
 
 import json
+import subprocess
+import sys
 from copy import deepcopy
+from importlib import import_module
 
 import pytest
 
 from tests.releases import offers
 from tests.releases.test_promises import RELEASES
+from warroom import moved
+
+# A property that nothing read. No function, class or argument may be listed here.
+WITHDRAWN = {"0.1.0": ["battles.rules.records:Shot.target_side: is gone"]}
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +24,17 @@ def today():
 @RELEASES
 def test_all_that_it_offered_is_still_offered(release, today):
     breaks = offers.breaks(json.loads((release / "offers.json").read_text()), today)
-    assert not breaks, "\n".join(breaks)
+    assert breaks == WITHDRAWN.get(release.name, [])
+
+
+@pytest.mark.parametrize("old", [*moved.MOVED, "warroom.home.backups.archive"])
+def test_a_moved_module_is_the_same_module_under_its_old_path(old):
+    assert import_module(old) is import_module(moved.new_path(old))
+
+
+def test_an_old_path_works_as_a_programs_first_import():
+    program = "from battles.rules import mending; from warroom.errors import Refusal"
+    subprocess.run([sys.executable, "-c", f"{program}; mending.Mending()"], check=True)
 
 
 def test_a_lost_label_task_setting_command_or_flag_is_a_break(today):

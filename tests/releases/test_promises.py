@@ -13,7 +13,7 @@ from battles.proofs.verifier import verify
 from tests.cast import Api
 from tests.commands import succeed
 from tests.releases import dumps
-from warroom.home.backups import archive
+from warroom.ops.backups import archive
 
 RELEASES = pytest.mark.parametrize(
     "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda it: it.name
@@ -41,6 +41,10 @@ def test_its_backup_restores_whole(release, tmp_path):
     assert len(then["ledgers.entry"]) > 100
     for row in then["battles.participant"]:
         del row["was_due_at"]  # to its movement: see test_marches.py
+    then["battles.remark"] = then.pop("battles.post")
+    for table in ("battles.turn", "battles.confirmation", "battles.dispute"):
+        for row in then[table]:
+            row["tally_version_id"] = row.pop("sheet_id")
     for table, rows in then.items():
         kept = [{key: new[key] for key in old} for old, new in zip(rows, now[table], strict=False)]
         assert kept == rows, table

@@ -8,7 +8,7 @@ from django.urls import resolve
 from django.utils.text import slugify
 
 from tests.routes import addresses, addresses_of, every_action
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.web.actions import StaffAction
 
 API = "/api/v1"

@@ -7,8 +7,8 @@ differs, through `pick`, or happens in the second story alone. So no difference 
 from collections import defaultdict
 
 from battles.models import Revision
-from battles.rules.mending import Mending
-from battles.services import corrections, lineups, parley, tallies, turns, unsettling, wars
+from battles.rules.corrections import Correction
+from battles.services import corrections, lineups, parley, tallies, turns, voiding, wars
 from battles.services.secrecy import hide_topic
 from ledgers.bundles import Bundle
 from ledgers.models import Movement, Posting
@@ -254,9 +254,9 @@ class Story:
         battle = cast.confirm(meet())
         turns.play_turns(actor=staff, battle=battle, turn=1)
         turns.leave_field(actor=staff, battle=battle, side="defender", turn=2, how="retreat")
-        mending = {"mending": Mending(homeland=1), "commit": True}
+        mending = {"mending": Correction(homeland=1), "commit": True}
         corrections.correct(battle=battle, revision=1, turn=2, **mending, **self.by_staff)
-        unsettling.void_topic(topic=meet().topic, **self.by_staff)
+        voiding.void_topic(topic=meet().topic, **self.by_staff)
 
         waiting = meet()
         side = {"actor": cast.edmure, "side": "attacker"}

@@ -3,7 +3,7 @@
 # By class name, or by the package that they are in.
 CHANGE_NO_LEDGER = {
     "The games have purses and boards of their own": ["battles.games"],
-    "Webhooks and posts only tell of what happened": ["battles.publishing"],
+    "Webhooks and posts only tell of what happened": ["battles.reports"],
     "It is only words": ["AddPost", "RemovePost", "AddWar", "EditWar", "NameWorld", "SetPhrase"],
     "It asks staff, or answers, and moves nothing": [
         *("AskForHouse", "DeclineHouse", "DisputeTally", "AnswerDispute"),

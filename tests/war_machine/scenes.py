@@ -236,7 +236,7 @@ class Scenes(Site):
             self.do("AnswerForCommander", command, by=command.character.player, consents=True)
         for side in unconfirmed_sides(battle) if fresh(battle).stage == "tally" else ():
             by = self.captain(battle.topic, side)
-            self.do("ConfirmTally", battle, by=by, side=side, version=battle.sheet.version)
+            self.do("ConfirmTally", battle, by=by, side=side, version=battle.tally_version.version)
         return fresh(battle)
 
     def running(self, kind=None):

@@ -3,7 +3,7 @@
 import html
 import re
 
-from battles.chances import reckoning
+from battles.odds import reckoning
 from battles.services import turns
 from ledgers.services import secrecy
 from tests.cast import Api

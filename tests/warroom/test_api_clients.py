@@ -8,6 +8,7 @@ import pytest
 
 from tests.cast import Api, ledger
 from tests.commands import ROOT, serving, succeed
+from tests.markup import squeezed
 
 DOCS = (ROOT / "docs/api.md").read_text()
 
@@ -31,7 +32,7 @@ def test_the_client_in_the_docs_runs(tmp_path, demo_folder):
 @pytest.fixture
 def read_only(cast, browse):
     page = browse(cast.staff).post("/account/", {"name": "sheet", "is_read_only": "on"}).text
-    assert "read-only, made" in page
+    assert "read-only, made" in squeezed(page)
     return {"Authorization": "Bearer " + re.search(r'id="new-token">(\w+)', page)[1]}
 
 

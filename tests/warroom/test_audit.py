@@ -12,16 +12,16 @@ from battles.games.azgh_raban.services import bets
 from battles.games.beer_cart import services as beer_cart
 from battles.games.beer_cart.models import Match
 from battles.models import Engagement, Topic
-from battles.rules.mending import Mending
-from battles.services import corrections, unsettling
+from battles.rules.corrections import Correction
+from battles.services import corrections, voiding
 from ledgers.models import Entry, Posting, Stock
 from tests.audited import faults
 from tests.battles import mistakes
 from tests.battles.games.azgh_raban.conftest import Tavern
 from tests.cast import Cast, fresh
 from tests.commands import warroom
-from warroom.home import audit
-from warroom.home.demo import ensure_demo
+from warroom.ops import audit
+from warroom.ops.demo import ensure_demo
 
 entries = QuerySet(Entry)  # the model's own manager refuses to change one
 
@@ -59,7 +59,7 @@ def correct(cast, battle):
         battle=battle,
         revision=battle.revision,
         turn=battle.next_turn,
-        mending=Mending(sizes={force.pk: 30_000}),
+        mending=Correction(sizes={force.pk: 30_000}),
         commit=True,
         **cast.by_staff,
     )
@@ -140,7 +140,7 @@ def test_a_reopened_battle_whose_first_settlement_still_stands(cast, settles_aga
 
 
 def test_an_undoing_that_gives_back_too_few(cast, battle):
-    unsettling.void_topic(topic=battle.topic, **cast.by_staff)
+    voiding.void_topic(topic=battle.topic, **cast.by_staff)
     assert faults() == []
     given_back = entries.filter(posting__cause="correction", resource="men").last()
     change(given_back, change=F("change") - 1, balance=F("balance") - 1)

@@ -13,9 +13,9 @@ from django.db import connection
 
 from tests.cast import refused
 from tests.commands import WARROOM, environment, serving, succeed, warroom
-from warroom.home.backups import archive
-from warroom.home.backups.tables import Table
-from warroom.home.backups.taking import back_up
+from warroom.ops.backups import archive
+from warroom.ops.backups.tables import Table
+from warroom.ops.backups.taking import back_up
 from warroom.world.lock import write_lock
 from warroom.world.models import StaffLogEntry
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.cast import refused
-from warroom.files import decode
+from warroom.core.files import decode
 
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-32"]
 

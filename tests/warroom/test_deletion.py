@@ -13,7 +13,7 @@ from battles.games.azgh_raban.models import ChatLine, Seat, Table
 from battles.games.azgh_raban.services import bets, challenges, elsewhere, ritual, tournaments
 from battles.games.beer_cart import services as beer_cart
 from battles.games.beer_cart.models import Match
-from battles.models import Engagement, Event, Post, Topic, Turn
+from battles.models import Engagement, Event, Remark, Topic, Turn
 from battles.selectors.waiting import next_steps
 from battles.services import deadlines
 from ledgers.models import Character, Entry, HouseRequest, Posting
@@ -23,11 +23,11 @@ from tests.battles.mistakes import bonus, correct
 from tests.cast import Api, fresh, refused
 from tests.markup import squeezed
 from warroom.accounts.models import Member
-from warroom.home.demo import ensure_demo
-from warroom.home.members.deletion import delete_account, delete_own_account
-from warroom.home.members.resets import issue_reset_key, use_reset_key
+from warroom.members.deletion import delete_account, delete_own_account
+from warroom.members.resets import issue_reset_key, use_reset_key
 from warroom.notices.mail import set_wish
 from warroom.notices.services import notify
+from warroom.ops.demo import ensure_demo
 from warroom.world.models import Receipt, StaffLogEntry
 from warroom.world.services import set_staff
 
@@ -332,7 +332,7 @@ def test_beer_cart_games_are_conceded_or_called_off(cast, delete):
 
 
 def history():
-    models = (Posting, Entry, Event, Turn, Post, ChatLine, StaffLogEntry, Engagement)
+    models = (Posting, Entry, Event, Turn, Remark, ChatLine, StaffLogEntry, Engagement)
     finished = [
         Table.objects.filter(state="finished"),
         Seat.objects.filter(table__state="finished"),
@@ -370,6 +370,6 @@ def test_the_demos_history_outlives_all_who_made_it(browse):
             links = re.findall(r'href="([^"?#]*)', response.text)
             waiting += [it for it in links if re.fullmatch(f"{history_page}|{lists}", it)]
     assert sum(url.endswith("/check/") for url in pages) >= 3
-    assert "lannister" in pages[Post.objects.earliest("id").topic.get_absolute_url()]
+    assert "lannister" in pages[Remark.objects.earliest("id").topic.get_absolute_url()]
     assert "stark against lannister" in pages[Match.objects.get().get_absolute_url()]
     assert "stark" in pages["/tavern/players/"]

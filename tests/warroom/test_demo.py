@@ -10,7 +10,7 @@ from ledgers.models import Castle, House, Movement, Region
 from tests.audited import faults
 from tests.cast import Api, refused
 from warroom.accounts.models import Member
-from warroom.home.demo import ensure_demo
+from warroom.ops.demo import ensure_demo
 
 
 @pytest.mark.sqlite_only

@@ -13,7 +13,7 @@ from django.core.mail import get_connection
 
 from tests.commands import ROOT, environment, warroom
 from tests.services.processes import Process, free_port, wait_for
-from warroom.home.management.commands import serve
+from warroom.ops.management.commands import serve
 
 
 def python(script, folder, **variables):

@@ -6,8 +6,8 @@ from ledgers.models import CastleDay, Entry, Force, Posting
 from ledgers.services.timekeeping import advance_day
 from tests.audited import faults
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
-from warroom.home.generating import days, generate, houses
+from warroom.core.errors import Refusal
+from warroom.ops.generating import days, generate, houses
 from warroom.world.lock import write_lock
 from warroom.world.models import World
 

@@ -1,6 +1,6 @@
 from tests.cast import Api
+from warroom.core.rulings import Rulings
 from warroom.world.models import StaffLogEntry, World
-from warroom.world.rulings import Rulings
 
 
 def form(**changes):

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.cast import refused
-from warroom.errors import Refusal
-from warroom.numbers import MAX_NUMBER, read_number
+from warroom.core.errors import Refusal
+from warroom.core.numbers import MAX_NUMBER, read_number
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from tests.cast import fresh, refused
 from warroom.accounts.models import Member
-from warroom.home.members.resets import issue_reset_key, use_reset_key
+from warroom.members.resets import issue_reset_key, use_reset_key
 from warroom.world.models import StaffLogEntry
 
 OLD, NEW = "a raven at dawn", "the north remembers"

@@ -22,7 +22,7 @@ from tests.battles.mistakes import bonus, correct
 from tests.cast import fresh, ledger
 from tests.services.processes import wait_for
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.models import World
 
 pytestmark = pytest.mark.django_db(transaction=True)

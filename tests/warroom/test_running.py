@@ -10,7 +10,7 @@ from ledgers.actions.adjustments import AdjustForce
 from ledgers.actions.economy import Buy, SendGoods
 from ledgers.services import economy, secrecy
 from tests.cast import ledger, refused
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.web.actions import Action, Done
 from warroom.web.endpoints import action_endpoints
 from warroom.web.inputs import WholeForm

@@ -9,7 +9,7 @@ from ledgers.models import Blockade, Force, Stock
 from ledgers.services import levies, movements, shipping
 from tests.audited import faults
 from tests.cast import fresh
-from warroom.home import shape
+from warroom.ops import shape
 
 
 def change(row, **fields):

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 
 from warroom.accounts.models import Member, Token
 from warroom.accounts.services import find_token
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 class BearerToken(BaseAuthentication):

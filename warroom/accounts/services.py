@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from warroom.accounts.models import Member, ResetLink, SetupLink, Token
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 RESET_LINK_LASTS = timedelta(hours=24)
 

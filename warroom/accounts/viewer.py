@@ -6,7 +6,7 @@ from typing import Self
 from django.http import HttpRequest
 
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from warroom.accounts import services
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import signed_in
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 class FirstStaffForm(UserCreationForm[Member]):

@@ -4,7 +4,7 @@ import re
 
 from django.conf import settings
 
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 DISCORD_ORIGINS = [
     f"https://{release}{domain}"

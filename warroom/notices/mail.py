@@ -11,9 +11,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from warroom.accounts.models import Member
+from warroom.core.text import without_direction_controls
+from warroom.core.words import counted
 from warroom.notices.models import MailWish, Notice
-from warroom.text import without_direction_controls
-from warroom.words import counted
 from warroom.world.models import World
 
 RETRY_AFTER = timedelta(minutes=10)

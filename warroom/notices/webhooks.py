@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.notices.addresses import require_allowed
 from warroom.notices.models import Delivery, Webhook
 from warroom.world.lock import write_lock

@@ -20,7 +20,7 @@ from django.utils.text import camel_case_to_spaces
 
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer, require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.web.paging import MAX_ID
 from warroom.web.visible import keep_to_the_known
 

@@ -9,8 +9,8 @@ from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooMany
 from django.http import HttpRequest
 from rest_framework.parsers import JSONParser
 
-from warroom.errors import Refusal
-from warroom.files import MAX_FILE_BYTES, check_json_shape, megabytes
+from warroom.core.errors import Refusal
+from warroom.core.files import MAX_FILE_BYTES, check_json_shape, megabytes
 
 MAX_REQUEST_BYTES = MAX_FILE_BYTES + 2**20  # a file, and the form round it
 

@@ -7,7 +7,7 @@ import re
 
 from django.http import HttpRequest, HttpResponse
 
-from warroom.text import DIRECTION_CONTROLS, without_direction_controls
+from warroom.core.text import DIRECTION_CONTROLS, without_direction_controls
 from warroom.web.middleware import Handler
 
 # Attributes are left alone, since a form must send back a name as it is stored.

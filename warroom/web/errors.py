@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from rest_framework.exceptions import APIException, NotFound, Throttled, ValidationError
 from rest_framework.response import Response
 
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.web.bodies import DJANGOS_LIMITS, refusal_for
 from warroom.web.rates import api_rate
 

@@ -12,11 +12,11 @@ from django.core.validators import URLValidator
 from django.db.models import Model, QuerySet
 from django.utils import timezone
 
-from warroom.errors import Refusal
-from warroom.numbers import read_number
-from warroom.text import one_line
+from warroom.core.errors import Refusal
+from warroom.core.numbers import read_number
+from warroom.core.text import one_line
+from warroom.core.words import UNITS_OF_TIME, duration
 from warroom.web.paging import id_from
-from warroom.words import UNITS_OF_TIME, duration
 from warroom.world.models import World
 
 Row = TypeVar("Row", bound=Model)

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.datastructures import MultiValueDict
 
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.web.actions import Action
 from warroom.web.fields import Amounts, Structured
 

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.web.bodies import DJANGOS_LIMITS, refusal_for, require_within_limit
 from warroom.web.errors import refusal_response
 

@@ -12,7 +12,7 @@ from django.urls import URLPattern, path
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from warroom.accounts.viewer import signed_in
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.web.actions import Action, Done, actions_in
 from warroom.web.errors import refusal_page
 from warroom.web.inputs import WholeForm

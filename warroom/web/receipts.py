@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import signed_in
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.models import Receipt
 
 KEPT_FOR = timedelta(days=7)

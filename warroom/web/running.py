@@ -7,7 +7,7 @@ from typing import Any
 from django.http import Http404
 
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.web.actions import Action, Done
 from warroom.web.inputs import WholeForm, form_data
 from warroom.web.receipts import Once

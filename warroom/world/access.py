@@ -1,4 +1,4 @@
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.models import World
 
 

@@ -5,8 +5,8 @@ from django.db import models
 from django.utils import timezone
 
 from warroom.accounts.models import Member
+from warroom.core.rulings import Rulings
 from warroom.world.calendar import Calendar
-from warroom.world.rulings import Rulings
 
 LATE_AFTER = timedelta(minutes=5)
 STOPPAGES_KEPT = 200

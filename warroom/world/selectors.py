@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import cast
 
-from warroom.world.rulings import Rulings
+from warroom.core.rulings import Rulings
 
 
 @dataclass(frozen=True)

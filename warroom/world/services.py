@@ -5,11 +5,11 @@ from pydantic import ValidationError
 
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_not_deleted, require_staff
-from warroom.errors import Refusal
-from warroom.values import plain_message
+from warroom.core.errors import Refusal
+from warroom.core.rulings import Rulings
+from warroom.core.values import plain_message
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import StaffLogEntry, World, signed_by
-from warroom.world.rulings import Rulings
 from warroom.world.selectors import describe_setting
 
 

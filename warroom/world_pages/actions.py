@@ -5,11 +5,11 @@ from django import forms
 from django.urls import reverse
 
 from warroom.accounts.models import Member
+from warroom.core.rulings import Rulings
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Name, Number, Reason
 from warroom.world import services
 from warroom.world.models import World
-from warroom.world.rulings import Rulings
 from warroom.world.selectors import describe_setting, group_of, labels_of
 
 

@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 
 from battles.games.azgh_raban.models import Bet, Onlooker, Patron, Seat, Table, Tournament
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 def hears_split(member: Member | None, seat: Seat) -> bool:

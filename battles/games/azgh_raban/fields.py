@@ -6,7 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from battles.games.azgh_raban.rules.splits import Split, read_split
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 class SplitField(forms.CharField):

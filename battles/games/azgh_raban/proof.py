@@ -13,8 +13,8 @@ from battles.games.azgh_raban.rules.throws import BeardRule
 from battles.games.azgh_raban.scenario import MAX_ROUNDS, round_summary, summary_of
 from battles.proofs.checks import about_the_dice, compare, differs, parsed
 from battles.proofs.verifier import CHECKS
-from warroom.values import Value
-from warroom.words import counted
+from warroom.core.values import Value
+from warroom.core.words import counted
 
 FORMAT = "warroom-azgh-raban-1"
 

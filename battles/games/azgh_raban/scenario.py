@@ -12,8 +12,8 @@ from battles.games.azgh_raban.rules.splits import checked_split, read_split
 from battles.posts.styles import PLAIN, Style
 from battles.scenarios.base import Played, Scenario
 from battles.scenarios.files import KINDS
-from warroom.errors import Refusal
-from warroom.values import Value
+from warroom.core.errors import Refusal
+from warroom.core.values import Value
 
 MAX_ROUNDS = 1_000  # a knock-out's extra rounds included
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from battles.games import publishing
+from battles.games import reports
 from battles.games.azgh_raban import actions
 from battles.games.azgh_raban.api import views as api_views
 from battles.games.azgh_raban.models import Table
@@ -15,8 +15,8 @@ pages = [
     path("tavern/", tables.tavern, name="tavern"),
     path(TABLE, tables.table, name="tavern-table"),
     path(TABLE + "live/", tables.live, name="tavern-live"),
-    path(TABLE + "post/", publishing.post_page, {"model": Table, "tell": post_of}, "tavern-post"),
-    path(TABLE + "check/", publishing.check_page, {"model": Table}, "tavern-check"),
+    path(TABLE + "post/", reports.post_page, {"model": Table, "tell": post_of}, "tavern-post"),
+    path(TABLE + "check/", reports.check_page, {"model": Table}, "tavern-check"),
     path("tavern/players/", records.records, name="tavern-records"),
     path("tavern/players/<int:pk>/", records.player, name="tavern-player"),
     path("tavern/tournaments/", tournaments.tournaments, name="tavern-tournaments"),

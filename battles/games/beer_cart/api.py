@@ -15,7 +15,7 @@ from battles.games.beer_cart.options import Options, Place, options_for, place_o
 from battles.games.beer_cart.rules.geometry import INCH
 from battles.games.beer_cart.scene import Scene
 from battles.games.beer_cart.selectors import frames_of, listed_matches, post_of
-from battles.games.publishing import PostView, ProofView
+from battles.games.reports import PostView, ProofView
 from warroom.web.schema import PlainData
 
 

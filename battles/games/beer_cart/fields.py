@@ -11,7 +11,7 @@ from pydantic import ValidationError as ShapeError
 
 from battles.games.beer_cart.rules.deployment import standard_board
 from battles.games.beer_cart.rules.orders import MAX_ORDERS, Order
-from warroom.values import describe_errors
+from warroom.core.values import describe_errors
 from warroom.web.fields import Structured
 
 _MUST_BE = {

@@ -12,9 +12,9 @@ from battles.games.beer_cart.rules.troops import SIDES
 from battles.games.beer_cart.rules.victory import Ending, How, points_down
 from battles.proofs.checks import about_the_dice, compare, differs, parsed
 from battles.proofs.verifier import CHECKS
-from warroom.errors import Refusal
-from warroom.values import Value
-from warroom.words import counted
+from warroom.core.errors import Refusal
+from warroom.core.values import Value
+from warroom.core.words import counted
 
 FORMAT = "warroom-beer-cart-1"
 MAX_STEPS = 1_000

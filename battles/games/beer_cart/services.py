@@ -10,9 +10,9 @@ from battles.games.beer_cart.rules.game import Game
 from battles.games.beer_cart.rules.orders import Ask, Order
 from battles.games.beer_cart.rules.victory import Ending
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.words import duration
 from warroom.notices.services import notify
-from warroom.words import duration
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World
 

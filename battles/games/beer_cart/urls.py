@@ -1,6 +1,6 @@
 from django.urls import path
 
-from battles.games import publishing
+from battles.games import reports
 from battles.games.beer_cart import actions, views
 from battles.games.beer_cart import api as api_views
 from battles.games.beer_cart.actions import MATCH
@@ -14,8 +14,8 @@ pages = [
     path("beer-cart/dice/", views.table_dice, name="cart-dice"),
     path(MATCH, views.match, name="cart-match"),
     path(MATCH + "live/", views.live, name="cart-live"),
-    path(MATCH + "post/", publishing.post_page, {"model": Match, "tell": post_of}, "cart-post"),
-    path(MATCH + "check/", publishing.check_page, {"model": Match}, "cart-check"),
+    path(MATCH + "post/", reports.post_page, {"model": Match, "tell": post_of}, "cart-post"),
+    path(MATCH + "check/", reports.check_page, {"model": Match}, "cart-check"),
     *action_pages(actions),
 ]
 

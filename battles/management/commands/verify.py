@@ -5,8 +5,8 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from battles.proofs.verifier import verify
-from warroom.errors import Refusal
-from warroom.files import read_json
+from warroom.core.errors import Refusal
+from warroom.core.files import read_json
 
 
 class Command(BaseCommand):

@@ -5,8 +5,8 @@ import numpy as np
 from battles.rules.odds.results import Odds
 from battles.rules.odds.rolls import at_least, totals
 from battles.rules.siege import IMPREGNABLE, NO_ASSAULT, Wall
-from warroom.errors import Refusal
-from warroom.world.rulings import Rulings
+from warroom.core.errors import Refusal
+from warroom.core.rulings import Rulings
 
 
 def breach_odds(wall: Wall, rulings: Rulings) -> Odds:

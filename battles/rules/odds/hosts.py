@@ -10,7 +10,7 @@ from battles.rules.sides import Side
 from battles.rules.state import State
 from battles.rules.tally import Tally
 from battles.rules.variants import VARIANTS
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 class Troops:

@@ -4,7 +4,7 @@ import numpy as np
 
 from battles.rules.odds.arrays import Chances
 from battles.rules.records import Roll
-from warroom.world.rulings import Rulings
+from warroom.core.rulings import Rulings
 
 
 def totals(dice: int, faces: int) -> Chances:

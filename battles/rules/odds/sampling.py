@@ -12,7 +12,7 @@ from battles.rules.odds.results import Endings, Odds
 from battles.rules.records import Roll
 from battles.rules.shown import dice_of_roll
 from battles.rules.state import State
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 def sampled_odds(

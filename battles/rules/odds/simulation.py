@@ -15,7 +15,7 @@ from battles.rules.odds.limits import (
 )
 from battles.rules.odds.results import Endings, Odds
 from battles.rules.odds.turn import Battles, clash_and_burn, settle, win_chance
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 _SEED = 0  # so that the same battle always shows the same odds
 

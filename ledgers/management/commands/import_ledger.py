@@ -12,9 +12,9 @@ from ledgers.sheets.importing import Outcome, import_sheet
 from ledgers.sheets.kinds import ROW_IS
 from ledgers.sheets.reading import Fault, Sheet, read_sheet
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
-from warroom.files import read_bytes
-from warroom.words import counted
+from warroom.core.errors import Refusal
+from warroom.core.files import read_bytes
+from warroom.core.words import counted
 from warroom.world.lock import write_lock
 
 

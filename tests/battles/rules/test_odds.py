@@ -28,7 +28,7 @@ from tests.battles.rules.every_roll import every_end
 from tests.battles.rules.notation import dragons, side
 from tests.battles.rules.with_icepool import icepool_odds
 from tests.cast import refused
-from warroom.world.rulings import Rulings
+from warroom.core.rulings import Rulings
 
 RESULTS = (*SIDES, "draw")
 

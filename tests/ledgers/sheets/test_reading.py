@@ -8,7 +8,7 @@ from ledgers.sheets import grids
 from ledgers.sheets.lists import read_list
 from ledgers.sheets.reading import read_sheet
 from tests.cast import refused
-from warroom.files import MAX_FILE_BYTES
+from warroom.core.files import MAX_FILE_BYTES
 
 pytestmark = pytest.mark.django_db
 

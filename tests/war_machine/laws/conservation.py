@@ -141,7 +141,7 @@ def _topic_holding(state, force):
 
 def _first_counted(step, force):
     """In the tally that the battle's first turn was fought under, before the step."""
-    sheets = step.before.rows("tallyversion", engagement_id=step.subject.pk, first_turn=1)
-    roster = json.loads(max(sheets, key=lambda it: it["version"])["roster_data"])
+    tally_versions = step.before.rows("tallyversion", engagement_id=step.subject.pk, first_turn=1)
+    roster = json.loads(max(tally_versions, key=lambda it: it["version"])["roster_data"])
     lines = (line for side in roster["sides"].values() for line in side["forces"])
     return next(it["ships"] or it["men"] for it in lines if it["force_id"] == force)

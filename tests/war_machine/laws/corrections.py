@@ -47,8 +47,8 @@ def _ledgers(state):
 
 def _bonuses_outlast_a_change_of_shape(step):
     def bonuses(state):
-        sheets = state.rows("tallyversion", engagement_id=step.subject.pk)
-        tally = json.loads(max(sheets, key=lambda it: it["version"])["tally_data"])
+        tally_versions = state.rows("tallyversion", engagement_id=step.subject.pk)
+        tally = json.loads(max(tally_versions, key=lambda it: it["version"])["tally_data"])
         return [
             (tally[side]["royal"], sorted(it["amount"] for it in tally[side]["modifiers"]))
             for side in ("attacker", "defender")

@@ -20,7 +20,7 @@ def drop_a_force_from_the_lineup(war):
     topic = war.new_field(hurried=True)
     battle, other = topic.engagements.get(), war.army(topic.party("attacker").house, topic.place)
     sides = {"attackers": [other], "attacker_commanders": []}
-    war.do("ChangeLineup", battle, version=battle.sheet.version, **sides)
+    war.do("ChangeLineup", battle, version=battle.tally_version.version, **sides)
 
 
 @draws("EditTopic")

@@ -117,7 +117,7 @@ def agree_terms_after_an_ally_joins(war):
     present = [it.house for side in SIDES for it in topic.forces_on(side)]
     ally = war.new_army(war.house(led_by, *present), topic.place, 20_000)
     attackers = [*topic.forces_on("attacker"), ally]
-    war.do("ChangeLineup", battle, version=battle.sheet.version, attackers=attackers)
+    war.do("ChangeLineup", battle, version=battle.tally_version.version, attackers=attackers)
     accept(war, terms)
 
 

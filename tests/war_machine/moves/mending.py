@@ -69,7 +69,7 @@ def correct_then_reinforce(war):
 def correct_any_battle(war):
     fought = Engagement.objects.exclude(stage="void").filter(turns__number=1)
     battle, side = war.maybe(fought, 1) or war.running(), war.dice.choice(SIDES)
-    line = war.any(battle.turns.first().sheet.roster.sides[side].forces)
+    line = war.any(battle.turns.first().tally_version.roster.sides[side].forces)
     changes = [
         _harmless(war, battle),
         _bonus(war, side, 25) | {"from_turn": war.dice.randint(1, battle.next_turn)},

@@ -8,7 +8,7 @@ from django.utils import timezone
 from battles.games.azgh_raban.services import bets, challenges, elsewhere, ritual, tournaments
 from battles.games.beer_cart import services as beer_cart
 from battles.models import Dispute, Revision
-from battles.rules.mending import Mending
+from battles.rules.corrections import Correction
 from battles.services import corrections, parley, tallies, turns, wars
 from battles.services.lineups import Lineup
 from ledgers.bundles import Bundle
@@ -75,7 +75,7 @@ def _battles(cast):
     ned, staff = cast.ned, cast.staff
     old = cast.confirm(cast.battle(900, 900))
     turns.play_turns(actor=staff, battle=old, turn=1)
-    mending = {"mending": Mending(homeland=1), "commit": True}
+    mending = {"mending": Correction(homeland=1), "commit": True}
     corrections.correct(battle=old, revision=1, turn=2, **mending, **cast.by_staff)
     cast.play_out(old)
 

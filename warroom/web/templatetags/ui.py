@@ -12,9 +12,9 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from warroom.options import Option, unbarred
-from warroom.prose import render_or_quote
-from warroom.words import duration, noun_for
+from warroom.core.options import Option, unbarred
+from warroom.core.prose import render_or_quote
+from warroom.core.words import duration, noun_for
 
 register = template.Library()
 register.filter(duration)

@@ -13,7 +13,7 @@ from battles.games.azgh_raban.models import Bet, ChatLine, Patron, Table, Tourna
 from battles.games.azgh_raban.selectors.records import listed_tables, records
 from battles.games.azgh_raban.selectors.scene import lines_at, post_of
 from battles.games.azgh_raban.views.practice import PracticeForm
-from battles.games.publishing import PostView, ProofView
+from battles.games.reports import PostView, ProofView
 from warroom.web.api import WholeNumberFilter
 from warroom.world.access import require_odds_shown
 

@@ -3,7 +3,7 @@ from django.utils import timezone
 
 from battles.games.azgh_raban.models.patrons import Patron
 from battles.games.azgh_raban.models.tables import Seat, Table
-from warroom.words import counted
+from warroom.core.words import counted
 
 
 class Bet(models.Model):

@@ -4,8 +4,8 @@ import json
 import re
 
 from battles.dice.derived import commitment_to
-from warroom.errors import Refusal
-from warroom.numbers import plain_forms
+from warroom.core.errors import Refusal
+from warroom.core.numbers import plain_forms
 
 WAR_POINTS = 100
 MAX_TYPED = 200

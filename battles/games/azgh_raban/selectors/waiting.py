@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from battles.games.azgh_raban.models import Seat, Table
 from warroom.accounts.models import Member
-from warroom.words import listed
+from warroom.core.words import listed
 
 State = Table.State
 

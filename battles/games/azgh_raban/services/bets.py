@@ -4,9 +4,9 @@ from battles.games.azgh_raban import access
 from battles.games.azgh_raban.models import Bet, CoinEntry, Onlooker, Patron, Seat, Table
 from battles.games.azgh_raban.services.patrons import move_coin, patron_of
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.words import counted
 from warroom.notices.services import notify
-from warroom.words import counted
 from warroom.world.lock import reread, write_lock
 
 Cause = CoinEntry.Cause

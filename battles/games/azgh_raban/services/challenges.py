@@ -7,7 +7,7 @@ from battles.games.azgh_raban.services import chat, endings, ritual, seating
 from battles.games.azgh_raban.services.patrons import member_as, the_computer
 from ledgers.models import Character
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from battles.games.azgh_raban import access
 from battles.games.azgh_raban.models import ChatLine, Onlooker, Table
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
 
 LINES_A_MINUTE = 20

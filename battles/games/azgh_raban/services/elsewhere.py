@@ -9,7 +9,7 @@ from battles.games.azgh_raban.rules.splits import Split
 from battles.games.azgh_raban.services import chat, progress, ritual, seating
 from battles.games.azgh_raban.services.patrons import guest_of
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
 
 State = Table.State

@@ -6,7 +6,7 @@ from battles.games.azgh_raban.rules.announcements import announce_ending
 from battles.games.azgh_raban.rules.game import RULES_VERSION, Game
 from battles.games.azgh_raban.scenario import summary_of
 from battles.games.azgh_raban.services import bets, brands, chat, progress, seating
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 def require_not_over(table: Table) -> None:

@@ -7,8 +7,8 @@ from battles.games.azgh_raban.services import bets, challenges, chat, endings, r
 from battles.games.azgh_raban.services.patrons import patron_of
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
-from warroom.words import duration
+from warroom.core.errors import Refusal
+from warroom.core.words import duration
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World
 from warroom.world.services import record_staff_action

@@ -10,9 +10,9 @@ from ledgers.models import Character
 from ledgers.models.named import name_key
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
+from warroom.core.words import counted
 from warroom.notices.services import notify
-from warroom.words import counted
 from warroom.world.lock import reread, write_lock
 from warroom.world.services import record_staff_action
 

@@ -9,7 +9,7 @@ from battles.games.azgh_raban.rules.splits import Split
 from battles.games.azgh_raban.selectors.waiting import awaited
 from battles.games.azgh_raban.services import chat, endings, seating
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
 
 State = Table.State

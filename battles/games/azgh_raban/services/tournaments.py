@@ -13,7 +13,7 @@ from battles.games.azgh_raban.services import endings, progress, ritual
 from battles.games.azgh_raban.services.patrons import Guise, guest_of, member_as
 from ledgers.models import Character
 from warroom.accounts.models import Member
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 from warroom.world.services import record_staff_action

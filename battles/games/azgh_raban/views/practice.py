@@ -10,7 +10,7 @@ from battles.games.azgh_raban.rules.game import Game, Player
 from battles.games.azgh_raban.rules.odds import odds_of_splits
 from battles.games.azgh_raban.rules.splits import written
 from battles.games.azgh_raban.selectors.practice import Answer, survey
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 from warroom.web.errors import refusal_page
 from warroom.world.access import require_odds_shown
 from warroom.world.models import World

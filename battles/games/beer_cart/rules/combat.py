@@ -12,7 +12,7 @@ from battles.games.beer_cart.rules.orders import Ask
 from battles.games.beer_cart.rules.play import Asking, Play
 from battles.games.beer_cart.rules.troops import PANIC_SPREADS, SIDE_NAMES, SIDES, TOUCH
 from battles.games.beer_cart.rules.units import Unit
-from warroom.words import counted
+from warroom.core.words import counted
 
 _FOR_A_FACE: dict[Face, int] = {"front": 0, "flank": 1, "rear": 2}
 _FULL_RANK, _MOST_RANKS = 4, 3

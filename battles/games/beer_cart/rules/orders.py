@@ -10,9 +10,9 @@ from battles.games.beer_cart.rules.board import Board, Piece
 from battles.games.beer_cart.rules.geometry import FACING_STEP, INCH, Point
 from battles.games.beer_cart.rules.scenario import Rune
 from battles.games.beer_cart.rules.units import Unit
-from warroom.errors import Refusal
-from warroom.values import Value
-from warroom.words import listed
+from warroom.core.errors import Refusal
+from warroom.core.values import Value
+from warroom.core.words import listed
 
 MAX_ORDERS = 20
 

@@ -10,7 +10,7 @@ from battles.games.beer_cart.rules.orders import Order
 from battles.games.beer_cart.rules.play import Mark, Play
 from battles.games.beer_cart.rules.templates import ARTILLERY_DIE, Under, landing, under_template
 from battles.games.beer_cart.rules.units import Unit
-from warroom.words import counted
+from warroom.core.words import counted
 
 CROSSBOW_STRENGTH = 4
 BOLT_STRENGTH = 5

@@ -8,7 +8,7 @@ from battles.games.beer_cart.rules.orders import Ask, Order, illegal
 from battles.games.beer_cart.rules.play import Asking, Play
 from battles.games.beer_cart.rules.troops import SIDE_NAMES
 from battles.games.beer_cart.rules.units import Unit
-from warroom.words import counted
+from warroom.core.words import counted
 
 PHASE = "The umpires"
 

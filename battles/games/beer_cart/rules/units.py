@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from battles.games.beer_cart.rules.geometry import Box, Point, shifted
 from battles.games.beer_cart.rules.scenario import Rune
 from battles.games.beer_cart.rules.troops import BASE, Profile
-from warroom.words import counted
+from warroom.core.words import counted
 
 Condition = Literal["standing", "painted", "knocked_out", "fled"]
 

@@ -3,7 +3,7 @@
 from battles.games.beer_cart.rules import scenario
 from battles.games.beer_cart.rules.play import Play
 from battles.games.beer_cart.rules.units import Unit
-from warroom.words import counted
+from warroom.core.words import counted
 
 NEVER = 7
 

@@ -17,7 +17,7 @@ from battles.games.azgh_raban.selectors.practice import survey
 from battles.scenarios.files import parse_scenario
 from tests.cast import refused
 from tests.commands import warroom
-from warroom.errors import Refusal
+from warroom.core.errors import Refusal
 
 
 def player(name, words):

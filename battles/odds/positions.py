@@ -1,0 +1,61 @@
+"""Where a battle stands and has stood, as far as one viewer may know."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from battles import access
+from battles.dice.listed import ListedDice
+from battles.models import Engagement, Order
+from battles.odds.outlook import Outlook
+from battles.odds.reckoning import Position, reckon
+from battles.rules.sides import SIDES, Side
+from battles.rules.state import State
+from battles.rules.tally import Tally
+from battles.selectors.boards import Board
+from warroom.accounts.viewer import Viewer
+
+
+class Positions:
+    def __init__(self, battle: Engagement, viewer: Viewer) -> None:
+        self.battle, self.board = battle, Board(battle, viewer)
+        self.sides_seen = access.sides_with_visible_secrets(viewer, battle.topic)
+
+    @property
+    def is_decided(self) -> bool:
+        return not self.battle.is_open or self.board.state.ending is not None
+
+    @cached_property
+    def headline(self) -> Position:
+        """The present; or, once the battle is decided, how it began."""
+        if self.is_decided:
+            return next(self.past(), None) or self._position(self.board.tally, self.board.opening)
+        board = self.board
+        orders = self._orders_after(board.state)
+        return Position(
+            board.tally, board.state, orders, self.battle.opening_roll, self.battle.rules
+        )
+
+    def past(self) -> Iterator[Position]:
+        """As each turn began. A turn's record has no state, so its dice are played again."""
+        rules, state = self.battle.rules, self.board.opening
+        for turn in self.board.turns:
+            tally = turn.tally_version.tally
+            if turn.number == turn.tally_version.first_turn:
+                state = rules.start(tally, turn.number - 1)
+            yield self._position(tally, state)
+            state, _ = rules.play_turn(tally, state, ListedDice(turn.record.dice), {})
+
+    def outlook(self, position: Position) -> Outlook:
+        return reckon(position, scope=f"engagement {self.battle.pk}")
+
+    def _position(self, tally: Tally, state: State) -> Position:
+        return Position(tally, state, self._orders_after(state), rules=self.battle.rules)
+
+    def _orders_after(self, state: State) -> dict[Side, int]:
+        turn = state.turns_played + 1
+        latest = {it.on: it.retreat_at for it in self._orders_seen if it.from_turn <= turn}
+        return {side: at for side in SIDES if (at := latest.get(side))}
+
+    @cached_property
+    def _orders_seen(self) -> list[Order]:
+        return list(self.battle.orders.filter(side__in=self.sides_seen))

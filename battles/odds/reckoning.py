@@ -1,0 +1,59 @@
+"""Calls the calculation: once for each position, and never on so many threads that pages wait."""
+
+import hashlib
+from dataclasses import dataclass, field
+from threading import BoundedSemaphore
+
+from django.core.cache.backends.locmem import LocMemCache
+
+from battles.odds.outlook import Outlook
+from battles.rules.records import Roll
+from battles.rules.sides import Side
+from battles.rules.state import State
+from battles.rules.systems import GUIDE, RuleSystem
+from battles.rules.tally import Tally
+from warroom.core.errors import Refusal
+
+BUSY = "odds_busy"
+
+# Not the site's cache, where a flood of battles would push out the limits on signing in.
+known = LocMemCache("odds", {"TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 2_000}})
+slots = BoundedSemaphore(2)
+
+
+@dataclass(frozen=True)
+class Position:
+    """Everything that the odds depend on."""
+
+    tally: Tally
+    state: State
+    retreat_at: dict[Side, int] = field(default_factory=dict)
+    opening_roll: Roll | None = None
+    rules: RuleSystem = GUIDE
+
+
+def busy() -> Refusal:
+    return Refusal(BUSY, "The odds are still being worked out. Try again in a moment.", status=429)
+
+
+def reckon(position: Position, *, scope: str) -> Outlook:
+    """`scope` keeps battles apart, or a quick answer would confirm a guess at a sealed order."""
+    key = hashlib.sha256(repr((scope, position)).encode()).hexdigest()
+    outlook: Outlook | None = known.get(key)
+    if outlook is None:
+        outlook = _calculate(position)
+        known.set(key, outlook)
+    return outlook
+
+
+def _calculate(position: Position) -> Outlook:
+    # Waiting for a slot would tie up a thread that a turn may need.
+    if not slots.acquire(blocking=False):
+        raise busy()
+    try:
+        odds = position.rules.odds(
+            position.tally, position.state, position.retreat_at, position.opening_roll
+        )
+    finally:
+        slots.release()
+    return Outlook.of(odds, position.state.standing)

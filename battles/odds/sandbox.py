@@ -1,0 +1,82 @@
+"""The sandbox's page."""
+
+import secrets
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from battles.odds import limits
+from battles.odds.reckoning import Position, reckon
+from battles.odds.sample import play_sample
+from battles.odds.setups import Setup, example_query, is_a_setting
+from battles.rules.sides import SIDES
+from battles.rules.variants import VARIANTS, leaders
+from warroom.core.errors import Refusal
+from warroom.world.access import require_odds_shown
+from warroom.world.models import World
+from warroom.world.selectors import settings_in
+
+
+@require_safe
+def sandbox(request: HttpRequest) -> HttpResponse:
+    query = request.GET.dict()
+    if not any(map(is_a_setting, query)):
+        return _page(request, Setup(example_query(World.load().rulings)))
+    setup = Setup(query)
+    if setup.position is None:
+        return _page(
+            request, setup, 400, error="Some values were not accepted. See what is marked below."
+        )
+    if query != setup.values():
+        # The address is what gets shared, so it is made short, with any House spelled out.
+        return HttpResponseRedirect(f"{request.path}?{setup.query()}")
+    throttle: Any = limits.SandboxThrottle()
+    if not throttle.allow_request(request, None):
+        error = f"The sandbox takes {limits.BATTLES_A_MINUTE} battles a minute. Try again shortly."
+        response = _page(request, setup, 429, error=error)
+        response["Retry-After"] = int(throttle.wait() or 0) + 1
+        return response
+    return _page(
+        request,
+        setup,
+        link=request.build_absolute_uri(f"?{setup.query()}"),
+        another=setup.query(seed=secrets.randbelow(999_999) + 1),
+        **_tally(setup.position),
+        **_odds(setup.position),
+        **_sample(setup.position, setup.seed),
+    )
+
+
+def _page(request: HttpRequest, setup: Setup, status: int = 200, **shown: Any) -> HttpResponse:
+    context = {"setup": setup, "limits": limits.A_SIDE, **shown}
+    return render(request, "odds/sandbox.html", context, status=status)
+
+
+def _tally(position: Position) -> dict[str, Any]:
+    tally, state = position.tally, position.state
+    rules = position.rules
+    return {
+        "names": leaders(tally),
+        "variant": VARIANTS[tally.kind],
+        **rules.figures(tally, state),
+        "hosts": [(side, tally.host(side), rules.bonuses(tally, state, side)) for side in SIDES],
+        "orders": position.retreat_at,
+        "house_rules": [it for it in settings_in(tally.rulings) if it.value != it.default],
+    }
+
+
+def _odds(position: Position) -> dict[str, Any]:
+    try:
+        require_odds_shown()
+        return {"outlook": reckon(position, scope="sandbox")}
+    except Refusal as refusal:
+        return {"no_odds": refusal}
+
+
+def _sample(position: Position, seed: int | None) -> dict[str, Any]:
+    try:
+        return {"sample": play_sample(position, seed)} if seed else {}
+    except Refusal as refusal:
+        return {"no_sample": refusal}

@@ -1,0 +1,144 @@
+"""A sandbox battle, read from a query string and written back as the shortest one."""
+
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from pydantic import ValidationError
+
+from battles.odds.armies import ArmyForm
+from battles.odds.reckoning import Position
+from battles.rules.sides import SIDES
+from battles.rules.systems import GUIDE, SYSTEMS, rules_for
+from battles.rules.tally import Tally
+from warroom.core.rulings import CAMPAIGN, SIEGES, TAVERN, Rulings
+from warroom.core.values import plain_message
+from warroom.web.fields import Number
+from warroom.world.selectors import group_of
+from warroom.world_pages.actions import setting_field
+
+# The settings that can change a battle between two single Houses.
+_RULES = [
+    *(
+        name
+        for name in Rulings.model_fields
+        if group_of(name) not in (SIEGES, CAMPAIGN, TAVERN)
+        and name not in ("allied_losses", "retreat_days")
+    ),
+    "archer_percent",
+]
+_EXAMPLE = {
+    "attacker-men": "10,000",
+    "attacker-ships": "100",
+    "defender-men": "8,000",
+    "defender-ships": "80",
+    "defender-strength": "4",
+}
+
+
+def example_query(rulings: Rulings) -> dict[str, str]:
+    """What an empty sandbox starts from."""
+    return _EXAMPLE | {name: str(getattr(rulings, name)) for name in _RULES}
+
+
+def _systems() -> list[tuple[str, str]]:
+    return list({it.name: it.name.capitalize() for it in SYSTEMS.values()}.items())
+
+
+class GroundForm(forms.Form):
+    system = forms.ChoiceField(label="Rule system", choices=_systems, initial=GUIDE.name)
+    kind = forms.ChoiceField(
+        label="Kind of battle",
+        choices=[("field", "Open field"), ("naval", "At sea"), ("archery", "Archers alone")],
+        initial="field",
+    )
+    homeland = forms.TypedChoiceField(
+        label="Homeland bonus for natives",
+        choices=[("", "None"), *((rating, f"+{rating}") for rating in range(1, 6))],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+    seed = Number(label="Seed of the sample battle", min_value=1, required=False)
+
+    def __init__(self, query: dict[str, str]) -> None:
+        super().__init__({"kind": "field", "system": GUIDE.name} | query, label_suffix="")
+
+
+class RulesForm(forms.Form):
+    """A setting that is left out has the game's default, so a link outlasts the house rules."""
+
+    def __init__(self, query: dict[str, str]) -> None:
+        defaults = Rulings().model_dump()
+        super().__init__(defaults | query, label_suffix="")
+        for name in _RULES:
+            self.fields[name] = setting_field(name)
+            self.fields[name].initial = defaults[name]
+
+    def clean(self) -> dict[str, Any]:
+        try:
+            Rulings.model_validate(self.cleaned_data)
+        except ValidationError as error:
+            for fault in error.errors():
+                self.add_error(str(fault["loc"][0]), plain_message(fault))
+        return self.cleaned_data
+
+    def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [(group, [self[it] for it in names]) for group, names in groupby(_RULES, group_of)]
+
+
+def is_a_setting(key: str) -> bool:
+    """Of a battle, and not something that a forum added to the link."""
+    side, _, name = key.partition("-")
+    is_an_armys = side in SIDES and name in ArmyForm.base_fields
+    return is_an_armys or key in GroundForm.base_fields or key in _RULES
+
+
+class Setup:
+    def __init__(self, query: dict[str, str]) -> None:
+        self.ground, self.rules = GroundForm(query), RulesForm(query)
+        self.armies = {side: ArmyForm(query, side) for side in SIDES}
+        self._forms: list[forms.Form] = [self.ground, *self.armies.values(), self.rules]
+
+    @cached_property
+    def position(self) -> Position | None:
+        """None if any value is wrong, and then its field says why."""
+        if any(form.errors for form in self._forms):
+            return None
+        kind, rulings = self.ground.cleaned_data["kind"], Rulings(**self.rules.cleaned_data)
+        orders = {side: form.cleaned_data["retreat_at"] for side, form in self.armies.items()}
+        attacker, defender = (form.host(kind, rulings) for form in self.armies.values())
+        if attacker is None or defender is None:
+            return None
+        if attacker.royal and defender.royal:
+            self.armies["defender"].add_error("royal", "Only one side can fight for the King.")
+            return None
+        tally = Tally(
+            kind=kind,
+            rulings=rulings,
+            homeland=self.ground.cleaned_data["homeland"],
+            attacker=attacker,
+            defender=defender,
+        )
+        rules = rules_for(self.ground.cleaned_data["system"])
+        retreat_at = {side: at for side, at in orders.items() if at}
+        return Position(tally, rules.start(tally), retreat_at, rules=rules)
+
+    @property
+    def seed(self) -> int | None:
+        seed: int | None = self.ground.cleaned_data["seed"]
+        return seed
+
+    def values(self) -> dict[str, str]:
+        """For a valid setup: only what differs from a blank form."""
+        return {
+            form.add_prefix(name): "on" if value is True else str(value)
+            for form in self._forms
+            for name, value in form.cleaned_data.items()
+            if (value or None) != (form.fields[name].initial or None)
+        }
+
+    def query(self, **changes: object) -> str:
+        return urlencode(self.values() | changes)

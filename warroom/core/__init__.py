@@ -1,0 +1,1 @@
+"""What every part shares, the rules included. Nothing here imports Django."""

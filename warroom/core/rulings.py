@@ -1,0 +1,134 @@
+"""The house rules: every setting, its default and its limits. No Django, so the rules can read it.
+
+The settings page and the rules page are both drawn from the titles and groups given here.
+"""
+
+from typing import Any, Literal
+
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator
+
+from warroom.core.values import Value
+
+ROLLS = "Rolls"
+LOSSES = "Losses"
+BONUSES = "Bonuses"
+DRAGONS = "Dragons and scorpions"
+THE_END = "The end of a battle"
+AT_SEA = "At sea"
+SIEGES = "Sieges"
+CAMPAIGN = "A campaign"
+TAVERN = "Azgh raban"
+
+# Why a lower value would let a fight go on for ever, by setting: (least value, reason).
+_NEEDED_TO_END = {
+    "die_faces": (2, "with fewer than 2 faces a tie would be rolled again for ever"),
+    "dice_per_roll": (1, "with no dice a tie would be rolled again for ever"),
+    "unit_percent": (1, "with no unit the loser of a turn would lose nobody"),
+    "hunger_percent": (1, "a starving garrison would hold out for ever"),
+}
+
+
+def _number(default: int, group: str, title: str, least: int, most: int) -> Any:
+    return Field(default, title=title, ge=least, le=most, json_schema_extra={"group": group})
+
+
+def _choice(default: str | bool, group: str, title: str, **labels: str) -> Any:
+    return Field(default, title=title, json_schema_extra={"group": group, "labels": {**labels}})
+
+
+class Rulings(Value):
+    model_config = ConfigDict(strict=True)
+
+    die_faces: int = _number(20, ROLLS, "Faces on a die", 2, 100)
+    dice_per_roll: int = _number(3, ROLLS, "Dice that a side rolls", 1, 10)
+    ties: Literal["reroll", "defender"] = _choice(
+        "reroll", ROLLS, "On a tie", reroll="Both roll again", defender="The defender wins"
+    )
+
+    unit_percent: int = _number(10, LOSSES, "Unit, in % of the larger side", 1, 100)
+    fodder_percent: int = _number(10, LOSSES, "Fodder, in % of the unit", 0, 100)
+    unit_basis: Literal["start", "each_turn"] = _choice(
+        "start",
+        LOSSES,
+        "Unit and fodder are worked out",
+        start="Once, at the start",
+        each_turn="Before every turn",
+    )
+    fodder_spares_last_man: bool = _choice(False, LOSSES, "Fodder spares the winner's last man")
+    allied_losses: Literal["proportional", "equal"] = _choice(
+        "proportional",
+        LOSSES,
+        "Allies share a loss",
+        proportional="In proportion to men standing",
+        equal="Equally",
+    )
+
+    troop_step: int = _number(5_000, BONUSES, "Men for each Troop bonus", 1, 10_000_000)
+    troop_points: int = _number(3, BONUSES, "Points for each Troop bonus", 0, 100)
+    troop_bonus: Literal["live", "start"] = _choice(
+        "live",
+        BONUSES,
+        "The Troop bonus counts",
+        live="Men standing as the turn begins",
+        start="Men at the start",
+    )
+    commander_points: int = _number(2, BONUSES, "Points for a commander", 0, 100)
+    crown_points: int = _number(3, BONUSES, "Points for the King or the Hand", 0, 100)
+    commander_bonus: Literal["per_turn", "per_die"] = _choice(
+        "per_turn", BONUSES, "A commander counts", per_turn="Once a turn", per_die="Once a die"
+    )
+    royal_points: int = _number(2, BONUSES, "Points for fighting for the King", 0, 100)
+
+    large_dragon_burns: int = _number(500, DRAGONS, "Men a large dragon burns", 0, 1_000_000)
+    teenage_dragon_burns: int = _number(100, DRAGONS, "Men a teenage dragon burns", 0, 1_000_000)
+    infant_dragon_burns: int = _number(0, DRAGONS, "Men an infant dragon burns", 0, 1_000_000)
+    scorpion_dice: int = _number(3, DRAGONS, "Dice that a scorpion rolls", 1, 10)
+    scorpion_hits_on: int = _number(40, DRAGONS, "A scorpion hits on", 1, 1_000)
+    hits_to_down: int = _number(1, DRAGONS, "Hits that down a dragon", 1, 20)
+
+    gods_coin: Literal["everyone", "losers", "off"] = _choice(
+        "everyone",
+        THE_END,
+        "The God's Coin is flipped by",
+        everyone="Every commander",
+        losers="The losing commanders",
+        off="Nobody",
+    )
+    coins_alike: int = _number(2, THE_END, "Flips alike that decide the God's Coin", 1, 10)
+    retreat_days: int = _number(1, THE_END, "Days that a retreat takes", 0, 365)
+
+    men_per_ship: int = _number(100, AT_SEA, "Men that a ship holds", 1, 10_000)
+    naval_bonuses: Literal["sea", "all"] = _choice(
+        "sea",
+        AT_SEA,
+        "Bonuses at sea",
+        sea="Sea and Commander",
+        all="Sea, Commander, Troop, Homeland and Royal",
+    )
+
+    mouths_per_food: int = _number(100, SIEGES, "Mouths that one food feeds for a day", 1, 100_000)
+    hunger_percent: int = _number(10, SIEGES, "Dead of a hungry day, in %", 1, 100)
+    wall_dice: int = _number(3, SIEGES, "Dice for the wall", 1, 10)
+    assault_dice: int = _number(2, SIEGES, "Dice for an assault", 1, 10)
+    assault_every_days: int = _number(1, SIEGES, "Days from one assault to the next", 1, 365)
+    failed_assault_percent: int = _number(0, SIEGES, "Cost of a failed assault, in %", 0, 100)
+    siege_level_inside: bool = _choice(False, SIEGES, "The Siege Level counts inside the walls")
+    archer_percent: int = _number(20, SIEGES, "Archers, in % of the men", 1, 100)
+
+    levy_recovery_percent: int = _number(1, CAMPAIGN, "A day's levy, in % of the cap", 0, 100)
+
+    durins_beard: Literal["exact_total", "natural"] = _choice(
+        "exact_total",
+        TAVERN,
+        "Durin's beard needs pool 100, roll 100",
+        exact_total="And a total of exactly 200",
+        natural="And nothing more",
+    )
+
+    @field_validator(*_NEEDED_TO_END, mode="before")
+    @classmethod
+    def _every_fight_ends(cls, value: object, info: ValidationInfo) -> object:
+        least, reason = _NEEDED_TO_END[str(info.field_name)]
+        if isinstance(value, int) and value < least:
+            raise ValueError(f"Every fight must end, and {reason}. Use {least} or more.")
+        return value

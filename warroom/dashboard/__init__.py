@@ -1,0 +1,1 @@
+"""The home page, the staff desk and the staff log."""

@@ -1,0 +1,66 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from battles.games.azgh_raban.selectors.waiting import tables_waiting_for
+from battles.games.beer_cart.selectors import matches_waiting_for
+from battles.models import Topic
+from battles.selectors.topics import listed_topics, open_topics
+from ledgers.access import visible_staff_log
+from ledgers.models import (
+    Castle,
+    Deal,
+    Force,
+    House,
+    Movement,
+    Place,
+    Region,
+)
+from ledgers.selectors.forces import listed_movements
+from warroom.accounts.viewer import Viewer
+from warroom.dashboard.desk import SHOWN, staff_rows, steps_of
+from warroom.web.guards import staff_only
+from warroom.web.paging import page_of
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    viewer = Viewer.of(request)
+    finished = listed_topics(viewer).filter(state=Topic.State.FINISHED)
+    moving = listed_movements(viewer).filter(state__in=Movement.UNDER_WAY)
+    context: dict[str, object] = {
+        "open_topics": open_topics(viewer).order_by("-id")[:20],
+        "finished_topics": finished.order_by("-finished_at")[:5],
+        "movements": moving.order_by("-id")[:10],
+    }
+    if member := viewer.member:
+        context |= {
+            "steps": steps_of(member),
+            "deals": Deal.objects.filter(state=Deal.State.OPEN, partner__holders=member),
+            "borrowed": Force.objects.active().filter(lent_to=member),
+            "tables": tables_waiting_for(member),
+            "matches": matches_waiting_for(member),
+            "houses": member.houses.all(),
+        }
+    return render(request, "dashboard/home.html", context)
+
+
+def staff_log(request: HttpRequest) -> HttpResponse:
+    entries = visible_staff_log(Viewer.of(request))
+    return render(request, "dashboard/staff_log.html", {"page": page_of(entries, request)})
+
+
+@staff_only
+def staff_desk(request: HttpRequest) -> HttpResponse:
+    for_staff, for_players = staff_rows(Viewer.of(request))
+    context = {
+        "for_staff": for_staff,
+        "shown": SHOWN,
+        "for_players": for_players,
+        "has": {
+            "regions": Region.objects.exists(),
+            "places": Place.objects.exists(),
+            "houses": House.objects.exists(),
+            "castles": Castle.objects.exists(),
+            "topics": Topic.objects.exists(),
+        },
+    }
+    return render(request, "dashboard/staff_desk.html", context)

@@ -1,0 +1,1 @@
+"""Running a site: serve, the clock's tasks, backups, the audit, the demo, generated realms."""

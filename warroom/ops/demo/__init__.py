@@ -1,0 +1,23 @@
+"""The demo, played through the same services as a real war."""
+
+from ledgers.models import Region
+from warroom.accounts.models import Member
+from warroom.core.errors import Refusal
+from warroom.ops.demo import beer_cart, campaign, field_battles, sea_and_siege, tavern
+from warroom.ops.demo.realm import Realm
+from warroom.world.lock import write_lock
+
+
+@write_lock()
+def ensure_demo() -> None:
+    if Member.objects.filter(is_demo=True).exists():
+        return
+    if Member.objects.exists() or Region.objects.exists():
+        message = "This database holds a real site. Give the demo an empty WARROOM_DATA_DIR."
+        raise Refusal("not_empty", message)
+    realm = Realm()
+    field_battles.play(realm)
+    sea_and_siege.play(realm)
+    campaign.play(realm)
+    tavern.play(realm)
+    beer_cart.play(realm)

@@ -1,0 +1,71 @@
+import signal
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from celery.beat import EmbeddedService
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.core.wsgi import get_wsgi_application
+
+from warroom.celery import app, run_tasks_in_process
+from warroom.ops.commands import DatabaseCommand
+from warroom.ops.demo import ensure_demo
+from warroom.ops.tasks import sweep
+from warroom.web.server import bounded_server
+
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+class Command(DatabaseCommand):
+    help = "Migrates, then serves the site and runs its clock in one process."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=int, default=8000)
+
+    def run(self, **options: Any) -> None:
+        host, port = options["host"], options["port"]
+        if settings.DEMO:
+            ensure_demo()
+        server = _bind(host, port)
+        run_tasks_in_process()
+        sweep.apply()  # the beat waits one interval before its first tick
+        beat: Any = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
+        beat.start()
+        self._announce(host, getattr(server, "effective_port", port))
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        server.run()
+
+    def _announce(self, host: str, port: int) -> None:
+        shown = "127.0.0.1" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+        url = settings.SITE_URL or f"http://{shown}:{port}"
+        self.stdout.write(f"Warroom is at {url}/ and keeps its data in {settings.DATA_DIR}")
+        if settings.DEMO:
+            self.stdout.write("This is the demo: anyone who can reach it can sign in as staff.")
+        else:
+            self.offer_first_staff(url)
+        self.stdout.flush()
+
+
+def _bind(host: str, port: int) -> Any:
+    if not 0 <= port <= 65535:
+        raise CommandError(f"--port must be from 0 to 65535, not {port}.")
+    if not settings.SITE_URL:
+        # With no public address set, the site answers to whatever name reaches that interface.
+        settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS else host)
+    try:
+        return bounded_server(
+            get_wsgi_application(),
+            host=host,
+            port=port,
+            threads=12,  # some wait for the one that draws a new turn
+            # Every open battle page keeps a connection for its polls. Windows' select()
+            # fails past 512 sockets.
+            connection_limit=500 if sys.platform == "win32" else 900,
+            asyncore_use_poll=True,
+            clear_untrusted_proxy_headers=False,  # the settings say which of them are believed
+        )
+    except (OSError, ValueError) as error:
+        raise CommandError(f"Cannot serve on {host}:{port}: {error}. Try another --port.") from None

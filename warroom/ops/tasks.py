@@ -1,0 +1,23 @@
+"""The beat's tasks. They keep the names that they were released with."""
+
+from django.db import close_old_connections
+
+from battles.reports.feed import is_public
+from ledgers.services import clock
+from warroom.celery import app
+from warroom.notices import mail, outbox
+
+
+@app.task(name="warroom.home.tasks.sweep", ignore_result=True)
+def sweep() -> None:
+    """The beat only says "look now". What is due is in the database."""
+    close_old_connections()
+    clock.sweep()
+
+
+@app.task(name="warroom.home.tasks.deliver", ignore_result=True)
+def deliver() -> None:
+    """Apart from the sweep, so that a fault in one cannot stop the other."""
+    close_old_connections()
+    outbox.deliver(is_public)
+    mail.send_due()
