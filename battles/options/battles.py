@@ -115,7 +115,7 @@ class BattleOptions:
         is_lineup_fixed = has_rolled or self.topic.is_siege
         yield editing(self.topic)
         if has_rolled:
-            yield option("Correct it", "correct")
+            yield option("Correct it", "correct", is_dangerous=True)
             yield voiding(self.topic)
         if self.board.is_editable:
             yield option("Add a modifier", "add-modifier")
@@ -123,7 +123,7 @@ class BattleOptions:
                 yield option("Add a commander", "take-command")
             else:
                 yield option("Change the line-up", "change-lineup")
-                yield Option("Call it off", "call-off", (self.topic.pk,))
+                yield Option("Call it off", "call-off", (self.topic.pk,), is_dangerous=True)
         if is_lineup_fixed and self._is_undecided and not self.battle.nature.is_skirmish:
             reshape = partial(option, why_not=self._mid_turn or self._duel_first)
             yield reshape("Reinforcements", "reinforce")
@@ -133,7 +133,7 @@ class BattleOptions:
     def _afterwards(self) -> Iterator[Option]:
         yield from sequels(self.board.viewer, self.topic)
         if self.battle.stage == Engagement.Stage.SETTLED and self.battle.has_rolled:
-            yield self._option("Correct it", "correct")
+            yield self._option("Correct it", "correct", is_dangerous=True)
         yield voiding(self.topic)
 
     @property

@@ -12,7 +12,7 @@ def editing(topic: Topic) -> Option:
 def voiding(topic: Topic) -> Option:
     is_void = topic.state == Topic.State.VOID
     bar = f"{topic} is already void." if is_void else ""
-    return Option("Void the topic", "void-topic", (topic.pk,), why_not=bar)
+    return Option("Void the topic", "void-topic", (topic.pk,), is_dangerous=True, why_not=bar)
 
 
 def sequels(viewer: Viewer, topic: Topic) -> list[Option]:

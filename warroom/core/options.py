@@ -18,6 +18,7 @@ class Option:
     args: tuple[int | str, ...] = ()
     data: Mapping[str, object] = field(default_factory=dict)  # the fields that are already known
     is_main: bool = False
+    is_dangerous: bool = False  # it destroys or overrules something, so it is shown apart
     is_at_once: bool = False  # `data` is all that it needs, so no form comes first
     why_not: str = ""
     says_why: bool = False  # the reason is worth showing unasked, as nothing else tells it

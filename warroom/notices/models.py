@@ -8,13 +8,14 @@ class Notice(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, related_name="notices")
     text = models.TextField()
     url = models.CharField(max_length=200)
+    key = models.CharField(max_length=60, blank=True)  # the next with this key replaces it
     at = models.DateTimeField(default=timezone.now)
     is_read = models.BooleanField(default=False)
     mail_at = models.DateTimeField(null=True, db_index=True)  # set until it has been mailed
 
     class Meta:
         ordering = ["-id"]
-        indexes = [models.Index(fields=["member", "is_read"])]
+        indexes = [models.Index(fields=["member", "is_read"]), models.Index(fields=["key"])]
 
 
 class MailWish(models.Model):

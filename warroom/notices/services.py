@@ -11,20 +11,35 @@ from warroom.world.services import record_staff_action
 
 
 def notify(
-    members: Iterable[Member | None], text: str, url: str, *, but: Member | None = None
+    members: Iterable[Member | None],
+    text: str,
+    url: str,
+    *,
+    but: Member | None = None,
+    key: str = "",
 ) -> None:
-    """`but` is whoever caused the news, and so needs no telling."""
+    """`but` is whoever caused the news, and so needs no telling.
+
+    With a `key`, it takes the place of the member's last notice with that key.
+    """
+    told = [it for it in set(members) if it is not None and it.is_active and it != but]
+    if key:
+        Notice.objects.filter(member__in=told, key=key).delete()
     wishes = MailWish.objects.values_list("member", flat=True) if settings.EMAIL_ENABLED else ()
     mail_at = dict.fromkeys(wishes, timezone.now())
     Notice.objects.bulk_create(
-        Notice(member=member, text=text, url=url, mail_at=mail_at.get(member.pk))
-        for member in set(members)
-        if member is not None and member.is_active and member != but
+        Notice(member=member, text=text, url=url, key=key, mail_at=mail_at.get(member.pk))
+        for member in told
     )
 
 
-def notify_staff(text: str, url: str, *, but: Member | None = None) -> None:
-    notify(Member.objects.filter(is_staff=True), text, url, but=but)
+def notify_staff(text: str, url: str, *, but: Member | None = None, key: str = "") -> None:
+    notify(Member.objects.filter(is_staff=True), text, url, but=but, key=key)
+
+
+def withdraw_notices(key: str) -> None:
+    """What they asked for no longer waits."""
+    Notice.objects.filter(key=key).delete()
 
 
 def mark_read(*, member: Member, notices: Iterable[Notice]) -> None:
