@@ -12,6 +12,7 @@ from hypothesis import settings
 from tests.cast import Cast
 from tests.commands import serving, succeed
 from tests.kept_cast import KeptCast
+from tests.passing_time import time_in
 from warroom.web import answers
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
@@ -45,6 +46,12 @@ def kept_cast(django_db_setup, django_db_blocker):
 @pytest.fixture
 def cast(db, kept_cast):
     return kept_cast.copy() if kept_cast else Cast()
+
+
+@pytest.fixture
+def time(cast):
+    with time_in(cast) as time:
+        yield time
 
 
 @pytest.fixture

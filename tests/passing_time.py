@@ -6,9 +6,15 @@ from datetime import timedelta
 import time_machine
 from django.utils import timezone
 
+from battles.services.self_play import play_due_turns
 from ledgers.services import clock, movements, timekeeping
 from tests.cast import fresh
 from warroom.world.models import LATE_AFTER, World
+
+
+def sweep():
+    clock.sweep()
+    play_due_turns()
 
 
 class Time:
@@ -18,14 +24,14 @@ class Time:
     def skip(self, **span):
         """The site is down for so long, and then sweeps."""
         self.traveller.shift(timedelta(**span))
-        clock.sweep()
+        sweep()
 
     def run(self, **span):
         """The site is up for so long. Only the last of its beats is played."""
         self.traveller.shift(timedelta(**span))
         last_beat = timezone.now() - LATE_AFTER
         World.objects.update(last_ran_at=last_beat, attended_at=last_beat)
-        clock.sweep()
+        sweep()
 
     def pause(self):
         timekeeping.pause_world(**self.cast.by_staff)

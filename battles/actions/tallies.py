@@ -6,29 +6,36 @@ from battles.access import require_on_side, require_player_of, sides_held
 from battles.actions.base import (
     ENGAGEMENT,
     BattleAction,
-    CaptainAction,
     TopicAction,
     side_field,
 )
+from battles.actions.self_play import ChoosesWhoRolls
 from battles.models import Command, Dispute, Engagement, Modifier
 from battles.rules.sides import SIDES
-from battles.selectors.eligibility import characters_near
-from battles.services import enlisting, tallies
+from battles.selectors.eligibility import characters_near, coin_answer_of
+from battles.services import coin_answers, enlisting, tallies
+from battles.services.engagements import require_before_first_die
 from ledgers.models import Character
 from warroom.accounts.viewer import require_staff
-from warroom.web.actions import Done, StaffAction
+from warroom.web.actions import Action, Done, StaffAction
 from warroom.web.fields import Line, Name, Number, Pick, Reason, Seen, offer, phrase_field
 
 
-class ConfirmTally(BattleAction, CaptainAction[Engagement]):
+class ConfirmTally(ChoosesWhoRolls):
+    """This also says that your own commanders on that side will face the God's Coin."""
+
     route = ENGAGEMENT + "confirm/"
     heading = "Confirm the tally"
     button = "Confirm the tally"
+
+    field_order = ["side", "phrase"]
 
     version = Seen()
     phrase = phrase_field()
 
     def perform(self, data: dict[str, Any]) -> Done:
+        require_before_first_die(self.subject, data["version"])
+        self.choose_who_rolls(data)
         tallies.confirm_tally(actor=self.actor, battle=self.subject, **data)
         return self.done("The tally is confirmed.")
 
@@ -87,6 +94,37 @@ class AnswerForCommander(TopicAction[Command]):
     def perform(self, data: dict[str, Any]) -> Done:
         tallies.answer_for_commander(actor=self.actor, command=self.subject, **data)
         return self.done(f"{self.subject} {'commands' if data['consents'] else 'stays out of it'}.")
+
+
+class AnswerForGood(Action[Character]):
+    """A commander adds to the score. After a battle the God's Coin kills half who flip it."""
+
+    route = "characters/<int:pk>/gods-coin/"
+    model = Character
+    heading = "Will {subject} face the God's Coin?"
+    consents = {"ask": None, "always": True, "never": False}
+
+    answer = forms.ChoiceField(
+        label="When named a commander",
+        choices=[
+            ("ask", "Ask me each time"),
+            ("always", "Always command, and face the coin"),
+            ("never", "Never command"),
+        ],
+        widget=forms.RadioSelect,
+    )
+
+    def permit(self) -> None:
+        coin_answers.require_own_character(self.actor, self.subject)
+
+    def prepare(self) -> None:
+        given = coin_answer_of(self.subject)
+        self.initial["answer"] = next(word for word, it in self.consents.items() if it is given)
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        consents = self.consents[data["answer"]]
+        coin_answers.answer_for_good(actor=self.actor, character=self.subject, consents=consents)
+        return Done(f"Your answer for {self.subject} is saved.", self.back_url())
 
 
 class TakeCommand(BattleAction):

@@ -98,6 +98,11 @@ class SetDeadline(StaffAction[None]):
     heading = "The deadline for players"
 
     deadline = Duration(help_text="Such as 48 hours. Time in a pause does not count.")
+    rolls_when_late = forms.BooleanField(
+        label="The site rolls for a captain who is late",
+        required=False,
+        help_text="One roll each time. Nobody is ever made to confirm, retreat or surrender.",
+    )
 
     def prepare(self) -> None:
         self.start_from(World.load())

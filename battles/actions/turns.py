@@ -1,3 +1,4 @@
+from dataclasses import astuple, fields
 from typing import Any
 
 from django import forms
@@ -5,11 +6,14 @@ from django import forms
 from battles.access import sides_with_visible_secrets
 from battles.actions.base import ENGAGEMENT, BattleAction, CaptainAction
 from battles.models import Engagement
+from battles.selectors.pace import Pace
 from battles.selectors.waiting import standing_orders
 from battles.services import turns
+from battles.services.stops import Stops
 from warroom.accounts.viewer import Viewer
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Number, Seen
+from warroom.world.models import World
 
 
 class CaptainsMove(BattleAction, CaptainAction[Engagement]):
@@ -78,14 +82,37 @@ class StandingOrder(CaptainsMove):
     retreat_at = Number(
         label="Retreat at or below", min_value=0, required=False, help_text="Empty lifts the order."
     )
+    ask_at = Number(
+        label="Stop and ask me at or below",
+        min_value=0,
+        required=False,
+        help_text="Men, or ships at sea. No die is rolled until you say whether to fight on.",
+    )
+    ask_at_chance = Number(
+        label="Stop and ask me at this chance of winning, or less",
+        min_value=0,
+        max_value=99,
+        required=False,
+        help_text="In percent, such as 25.",
+    )
+    ask_if_dragon_falls = forms.BooleanField(
+        label="Stop and ask me when a dragon falls, on either side", required=False
+    )
 
     def prepare(self) -> None:
         super().prepare()
         side = self.initial.get("side")
         if side in sides_with_visible_secrets(Viewer(self.actor), self.topic):
             self.initial["retreat_at"] = standing_orders(self.subject).get(side)
+            given = Pace(self.subject).of[side]
+            self.initial |= {it.name: getattr(given, it.name) for it in fields(Stops)}
+        if not World.load().shows_odds:
+            self.initial.pop("ask_at_chance", None)
+            self.fields["ask_at_chance"].widget = forms.HiddenInput()
 
     def perform(self, data: dict[str, Any]) -> Done:
         data["retreat_at"] = data["retreat_at"] or None
-        turns.set_standing_order(actor=self.actor, battle=self.subject, **data)
-        return self.done("The order is sealed." if data["retreat_at"] else "The order is lifted.")
+        stops = Stops(**{it.name: data.pop(it.name) for it in fields(Stops)})
+        turns.set_standing_order(actor=self.actor, battle=self.subject, stops=stops, **data)
+        is_given = data["retreat_at"] or any(astuple(stops))
+        return self.done("The order is sealed." if is_given else "The order is lifted.")

@@ -5,6 +5,9 @@ from rest_framework import serializers
 
 from battles.models import Command, Engagement, Offer, Order, Party, Topic, Turn, War
 from battles.rules.sides import Side
+from battles.selectors.confirming import changes_since_seen
+from battles.selectors.pace import Pace
+from battles.selectors.sealed import sealed_orders
 from battles.selectors.sieges import Prospect, Siege
 from battles.selectors.waiting import houses_to_agree, unconfirmed_sides
 from battles.selectors.wars import toll_of, topics_of
@@ -74,7 +77,14 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
     digest = serializers.CharField(allow_null=True)
     sealed_orders = SealSerializer(source="orders", many=True)
     next_turn = serializers.IntegerField()
-    to_roll = serializers.CharField()
+    to_roll = serializers.SerializerMethodField(help_text="Whose captain's roll is next.")
+    pauses = serializers.SerializerMethodField(
+        help_text="For each side that the site rolls for, its seconds between turns."
+    )
+    plays_itself = serializers.SerializerMethodField(help_text="Only the clock is awaited.")
+    asked = serializers.SerializerMethodField(help_text="Who must say whether they fight on.")
+    own_orders = serializers.SerializerMethodField(help_text="Those that you may read.")
+    tally_changes = serializers.SerializerMethodField(help_text="Since the version before.")
     tally = serializers.SerializerMethodField()
     tally_version = serializers.SerializerMethodField()
     awaiting_confirmation = serializers.SerializerMethodField()
@@ -103,7 +113,28 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
             *("attacker_phrase", "defender_phrase", "secret", "tally", "tally_version"),
             *("awaiting_confirmation", "commands", "next_turn", "to_roll", "standing"),
             *("contest", "blow", "gods_coin", "revision", "digest", "sealed_orders"),
+            *("pauses", "plays_itself", "asked", "own_orders", "tally_changes"),
         ]
+
+    def get_to_roll(self, engagement: Engagement) -> str:
+        return Pace(engagement).to_roll or engagement.to_roll
+
+    def get_pauses(self, engagement: Engagement) -> dict[str, int]:
+        given = engagement.instructions.all()
+        return {it.side: int(it.pause.total_seconds()) for it in given if it.pause is not None}
+
+    def get_plays_itself(self, engagement: Engagement) -> bool:
+        return Pace(engagement).plays_itself
+
+    def get_asked(self, engagement: Engagement) -> list[Side]:
+        return Pace(engagement).asked if engagement.is_open else []
+
+    def get_own_orders(self, engagement: Engagement) -> list[dict[str, Any]]:
+        return [asdict(it) for it in sealed_orders(Viewer.of(self.context["request"]), engagement)]
+
+    def get_tally_changes(self, engagement: Engagement) -> list[str]:
+        is_awaited = engagement.state_data and engagement.stage == "tally"
+        return changes_since_seen(engagement) if is_awaited else []
 
     def get_tally(self, engagement: Engagement) -> dict[str, Any] | None:
         return engagement.tally_version.tally_data if engagement.state_data else None

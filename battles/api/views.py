@@ -45,7 +45,9 @@ class Topics(ListAPIView[Topic]):
 
 
 class OneTopic(RetrieveAPIView[Topic]):
-    get_queryset = as_seen(listed_topics)
+    get_queryset = as_seen(
+        lambda viewer: listed_topics(viewer).prefetch_related("engagements__instructions")
+    )
     serializer_class = serializers.TopicDetailSerializer
 
 

@@ -1,5 +1,6 @@
 from battles.models.details import Command, Modifier, Order, Turn
 from battles.models.engagements import Engagement, TallyVersion
+from battles.models.instructions import AllyOrder, CoinAnswer, Instructions
 from battles.models.parley import Offer, Remark
 from battles.models.tallies import Confirmation, Dispute, Revision
 from battles.models.topics import Event, Participant, Party, Topic
@@ -7,11 +8,14 @@ from battles.models.waits import Wait
 from battles.models.wars import War
 
 __all__ = [
+    "AllyOrder",
+    "CoinAnswer",
     "Command",
     "Confirmation",
     "Dispute",
     "Engagement",
     "Event",
+    "Instructions",
     "Modifier",
     "Offer",
     "Order",

@@ -93,6 +93,11 @@ class Topic(Signed):
         return reverse("topic", args=[self.pk])
 
     @property
+    def notice_key(self) -> str:
+        """Of the one notice that tells a member where it stands."""
+        return f"topic {self.pk}"
+
+    @property
     def is_over(self) -> bool:
         return self.state in self.OVER
 

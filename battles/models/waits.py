@@ -16,3 +16,8 @@ class Wait(models.Model):
     waited = models.DurationField()  # without pauses and outages
     is_reminded = models.BooleanField(default=False)
     is_late = models.BooleanField(default=False)
+
+    @property
+    def notice_key(self) -> str:
+        """Of the notice that tells staff that it is late."""
+        return f"wait {self.pk}"

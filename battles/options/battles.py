@@ -2,10 +2,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+from battles.access import plays
 from battles.models import Command, Dispute, Engagement
 from battles.options.topics import editing, sequels, voiding
+from battles.rules.sides import Side, enemy_of
+from battles.selectors.allies import Ally, allies_ordered_by
 from battles.selectors.boards import Board, SideBoard
+from battles.selectors.pace import Pace
+from battles.selectors.waiting import late_rolls
 from battles.services.engagements import require_no_duel, require_not_paused
+from warroom.accounts.viewer import Viewer
 from warroom.core.options import Option, why_not
 
 
@@ -40,7 +46,7 @@ class BattleOptions:
 
     def consents(self) -> list[tuple[Command, list[Option]]]:
         commands = self.board.own_consents if self.battle.is_open else []
-        return [(it, _consent_or_not(it)) for it in commands]
+        return [(it, [*_consent_or_not(it, self.board.viewer)]) for it in commands]
 
     def next(self) -> list[Option]:
         """What takes the battle on."""
@@ -63,21 +69,35 @@ class BattleOptions:
             return []
         return [*self._while_open()] if self.battle.is_open else [*self._afterwards()]
 
+    @cached_property
+    def pace(self) -> Pace:
+        return Pace(self.battle)
+
     def _dice(self) -> Iterator[Option]:
-        battle, side, turn = self.battle, self.battle.to_roll, self.battle.next_turn
-        if not any(it.is_captain and it.side == side for it in self.board.sides):
-            return
+        turn = self.battle.next_turn
         bar = self._duel_first or why_not(require_not_paused, self.topic)
-        option = partial(self._option, why_not=bar)
-        if battle.typed_dice:
-            if self.is_staff:
-                yield option("Type in the dice", "type-turn", is_main=True)
+        for side in self.board.sides:
+            if side.is_captain:
+                yield from self._own_dice(side.side, bar)
+        if not self.is_staff:
             return
-        label, data = f"Roll for {self.board.names[side]}", {"side": side, "turn": turn}
-        yield option(label, "roll", data=data, is_main=True, is_at_once=True)
-        if self.is_staff:
+        option = partial(self._option, why_not=bar)
+        if self.battle.typed_dice:
+            yield option("Type in the dice", "type-turn", is_main=True)
+        else:
             yield option("Play one turn", "play-turn", data={"turn": turn}, is_at_once=True)
             yield option("Play to the end", "play-turn", data={"to_the_end": "true"})
+
+    def _own_dice(self, side: Side, bar: str) -> Iterator[Option]:
+        pace, name = self.pace, self.board.names[side]
+        data = {"side": side, "turn": self.battle.next_turn}
+        move = partial(self._option, data=data, is_main=True, is_at_once=True)
+        if side in pace.asked:
+            yield move(f"{name} fights on", "fight-on")
+        elif side == pace.to_roll and not pace.asked and not self.battle.typed_dice:
+            yield move(f"Roll for {name}", "roll", why_not=bar)
+        elif not self.is_staff and enemy_of(side) in self._late:
+            yield move("Have it rolled", "have-it-rolled", why_not=bar)
 
     def _confirming(self, side: SideBoard) -> Option | None:
         if not side.is_captain or side.confirmation or not self.board.is_editable:
@@ -100,14 +120,32 @@ class BattleOptions:
             yield Option(f"Remove {modifier}", "remove-modifier", (modifier.pk,))
 
     def _orders(self, side: SideBoard) -> Iterator[Option]:
-        if not (side.is_captain and self._is_undecided):
+        if not self._is_undecided:
+            return
+        for ally in self._allies:
+            if ally.side == side.side:
+                label, data = f"Withdraw {ally.house} at a number", {"house": ally.house.slug}
+                yield self._option(label, "order-ally", data=data, why_not=self._mid_turn)
+        if not side.is_captain:
             return
         order = partial(self._option, data={"side": side.side})
+        yield from self._who_rolls(side)
         yield order("Standing order", "standing-order", why_not=self._mid_turn)
         leave = partial(order, why_not=self._mid_turn or self._duel_first)
         yield leave("Break off" if self.battle.nature.is_skirmish else "Retreat", "retreat")
         if not self.battle.nature.is_skirmish:
             yield leave("Surrender", "surrender")
+
+    def _who_rolls(self, side: SideBoard) -> Iterator[Option]:
+        if self.battle.typed_dice or self._confirming(side):  # that form has the same choice
+            return
+        choose = partial(self._option, action="choose-who-rolls")
+        if self.pace.site_rolls_for(side.side):
+            back = {"side": side.side, "rolls_for_me": "false"}
+            yield choose("Take the dice back", data=back, is_at_once=True)
+            yield choose("Change the pause", data={"side": side.side})
+        else:
+            yield choose("Roll for me", data={"side": side.side, "rolls_for_me": "true"})
 
     def _while_open(self) -> Iterator[Option]:
         option, has_rolled = self._option, self.battle.has_rolled
@@ -145,13 +183,21 @@ class BattleOptions:
         return "" if self.board.is_between_turns else "This must wait until the turn ends."
 
     @cached_property
+    def _late(self) -> list[Side | None]:
+        return [step.rolls_for for step in late_rolls(self.topic)]
+
+    @cached_property
+    def _allies(self) -> list[Ally]:
+        return allies_ordered_by(self.board.viewer, self.battle)
+
+    @cached_property
     def _duel_first(self) -> str:
         return why_not(require_no_duel, self.topic)
 
 
-def _consent_or_not(command: Command) -> list[Option]:
+def _consent_or_not(command: Command, viewer: Viewer) -> Iterator[Option]:
     answer = partial(Option, action="answer-for-commander", args=(command.pk,), is_at_once=True)
-    return [
-        answer(f"{command} commands", data={"consents": "true"}, is_main=True),
-        answer("Stay out of it", data={"consents": "false"}),
-    ]
+    yield answer(f"{command} commands", data={"consents": "true"}, is_main=True)
+    yield answer("Stay out of it", data={"consents": "false"})
+    if viewer.member and plays(viewer.member, command.character):
+        yield Option("Answer for every battle", "answer-for-good", (command.character_id,))

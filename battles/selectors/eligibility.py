@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from django.db.models import Q
 
 from battles.kinds.table import TOPIC_KINDS, TopicKind
-from battles.models import Topic
+from battles.models import CoinAnswer, Topic
 from battles.rules.sides import Side, enemy_of
 from ledgers.models import Character, Force, Movement, Place
+from warroom.world.models import World
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,12 @@ def characters_near(place: Place) -> list[Character]:
     return list(near.select_related("house", "player", "claim", "force__claim"))
 
 
+def coin_answer_of(character: Character) -> bool | None:
+    """Whether its player has agreed to the God's Coin for good. None if they are to be asked."""
+    answers = CoinAnswer.objects.filter(character=character, player=character.player_id)
+    return answers.values_list("consents", flat=True).first()
+
+
 def why_cannot_command(character: Character, topic: Topic | None, side: Side | None = None) -> str:
     """With no side, only what would keep a character who is near from commanding either."""
     if not character.is_free:
@@ -87,6 +94,8 @@ def why_cannot_command(character: Character, topic: Topic | None, side: Side | N
     force = character.force
     if force and force.place_id and force.claim and force.claim != own_claim:
         return f"is with {force}, which is in {force.claim}"
+    if coin_answer_of(character) is False and (topic or World.load()).rulings.gods_coin != "off":
+        return "will never face the God's Coin, as their player has said"
     if topic is None or side is None:
         return ""
     if character.whereabouts != topic.place:

@@ -3,9 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from battles.models import Command, Confirmation, Dispute, Engagement, Offer, TallyVersion, Topic
+from battles.access import plays
+from battles.models import (
+    Command,
+    Confirmation,
+    Dispute,
+    Engagement,
+    Instructions,
+    Offer,
+    TallyVersion,
+    Topic,
+)
 from battles.rules.engine import orders_in_force
 from battles.rules.sides import SIDES, Side
+from battles.selectors.pace import Pace
 from ledgers.models import House
 from warroom.accounts.models import Member
 
@@ -15,6 +26,7 @@ class Step:
     topic: Topic
     who: Member | None  # None for staff
     what: str  # follows "must"
+    rolls_for: Side | None = None  # if it is one that can be taken for a captain who is late
 
     @property
     def key(self) -> tuple[int, int | None, str]:
@@ -31,6 +43,12 @@ def awaited_consents(engagement: Engagement) -> list[Command]:
         return []
     awaited = engagement.commands.filter(consented_by="", has_left=False)
     return list(awaited.select_related("character__player"))
+
+
+def own_commanders(member: Member, engagement: Engagement, side: Side) -> list[Command]:
+    """Those whose consent the member gives by confirming the tally for the side."""
+    awaited = awaited_consents(engagement)
+    return [it for it in awaited if it.side == side and plays(member, it.character)]
 
 
 def standing_orders(engagement: Engagement) -> dict[Side, int | None]:
@@ -54,6 +72,11 @@ def next_steps(topic: Topic) -> list[Step]:
     return steps_in([topic])
 
 
+def late_rolls(topic: Topic) -> list[Step]:
+    late = set(topic.waits.filter(is_late=True).values_list("topic", "who", "what"))
+    return [it for it in next_steps(topic) if it.rolls_for and it.key in late] if late else []
+
+
 def steps_in(topics: Iterable[Topic]) -> list[Step]:
     """In a fixed number of queries, if the topics come with their parties and captains."""
     by_id = {topic.pk: topic for topic in topics if not topic.is_over}
@@ -68,11 +91,14 @@ def steps_in(topics: Iterable[Topic]) -> list[Step]:
     due |= {it.topic_id: it for it in engagements if not it.state_data and it.stage == "fighting"}
     unconfirmed = [it for it in due.values() if it.state_data and it.stage == "tally"]
     answers = _Answers(unconfirmed) if unconfirmed else None
+    rolling = [it for it in due.values() if it not in unconfirmed]
+    instructions = list(Instructions.objects.filter(engagement__in=rolling))
     for pk, engagement in due.items():
         if answers and engagement in unconfirmed:
             steps[pk] += _steps_to_confirm(by_id[pk], engagement, answers)
         else:
-            steps[pk].append(_step_to_roll(by_id[pk], engagement))
+            given = [it for it in instructions if it.engagement_id == engagement.pk]
+            steps[pk] += _steps_to_roll(by_id[pk], Pace(engagement, given))
     return [step for found in steps.values() for step in found]
 
 
@@ -111,15 +137,23 @@ class _Answers:
         self.unasked = list(unasked.select_related("character__player"))
 
 
-def _step_to_roll(topic: Topic, battle: Engagement) -> Step:
+def _steps_to_roll(topic: Topic, pace: Pace) -> list[Step]:
+    battle, turn = pace.battle, pace.battle.next_turn
     if not battle.state_data:
-        return Step(topic, None, f"type in the dice of {battle.name.lower()}")
+        return [Step(topic, None, f"type in the dice of {battle.name.lower()}")]
     if battle.stage == Engagement.Stage.COINS:
-        return Step(topic, None, "type in the flips of the God's Coin")
+        return [Step(topic, None, "type in the flips of the God's Coin")]
+    if asked := [topic.party(side) for side in pace.asked]:
+        return [
+            Step(topic, it.captain, f"say whether {it} fights on in turn {turn}", it.on)
+            for it in asked
+        ]
     if battle.typed_dice:
-        return Step(topic, None, f"type in the dice of turn {battle.next_turn}")
-    party = topic.party(battle.to_roll)
-    return Step(topic, party.captain, f"roll for {party} in turn {battle.next_turn}")
+        return [Step(topic, None, f"type in the dice of turn {turn}")]
+    if pace.to_roll is None:
+        return []
+    party = topic.party(pace.to_roll)
+    return [Step(topic, party.captain, f"roll for {party} in turn {turn}", party.on)]
 
 
 def _steps_to_confirm(topic: Topic, battle: Engagement, answers: _Answers) -> list[Step]:

@@ -15,12 +15,12 @@ from battles.services.chronicle import (
     log_staff,
     record_for_side,
     record_staff,
-    tell_sides,
 )
 from battles.services.engagements import open_engagement, set_phrase
 from battles.services.enlisting import enlist, name_commander
 from battles.services.settlement import settle
 from battles.services.sieges import allow, siege_of
+from battles.services.waits import tell_what_waits
 from ledgers.models import Blockade, Character, Force
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -143,5 +143,5 @@ def _open_battle(
     Blockade.objects.filter(castle=castle).update(garrison_is_fighting=castle.garrison in defenders)
     Topic.objects.filter(pk=topic.pk).update(state=Topic.State.TALLY)
     battle.nature.draw_up(battle, actor)
-    tell_sides(topic, f"{battle.name.lower()} has its tally ready to check.", but=actor)
+    tell_what_waits(topic, actor, f"{battle.name.lower()} has its tally ready to check.")
     return battle

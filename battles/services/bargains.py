@@ -81,7 +81,7 @@ def ask_the_holders(offer: Offer, actor: Member) -> None:
     for house in houses_to_agree(offer):
         news = f"{offer.topic}: the terms need your word for {house}. {offer.promises_text}"
         if holders := house.holders.all():
-            notify(holders, news, offer.get_absolute_url(), but=actor)
+            notify(holders, news, offer.get_absolute_url(), but=actor, key=offer.topic.notice_key)
         else:
             notify_staff(news, offer.get_absolute_url(), but=actor)
 

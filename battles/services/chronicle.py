@@ -1,5 +1,6 @@
 """A topic's record, and telling those who take part."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db.models import F
@@ -67,5 +68,10 @@ def log_staff(topic: Topic, actor: Member, summary: str, reason: str = "") -> No
 def tell_sides(
     topic: Topic, news: str, *, but: Member | None, sides: tuple[Side, ...] = SIDES
 ) -> None:
-    members = [it for side in sides for it in (*holders_on(topic, side), topic.party(side).captain)]
-    notify(members, f"{topic}: {news}", topic.get_absolute_url(), but=but)
+    """News that stays. For what the next step will outdate, see `waits.tell_what_waits`."""
+    notify(members_on(topic, sides), f"{topic}: {news}", topic.get_absolute_url(), but=but)
+
+
+def members_on(topic: Topic, sides: Iterable[Side]) -> list[Member]:
+    members = (it for side in sides for it in (*holders_on(topic, side), topic.party(side).captain))
+    return list(filter(None, members))

@@ -5,7 +5,7 @@ from django.utils import timezone
 from battles.models import Engagement, Topic
 from battles.rules.sides import SIDES, Ending
 from battles.services.captains import replace_if_departed
-from battles.services.chronicle import chronicle, tell_sides
+from battles.services.chronicle import chronicle
 from battles.services.defeats import (
     LOT_OF_THE_BEATEN,
     Lot,
@@ -15,6 +15,7 @@ from battles.services.defeats import (
     take_prisoners,
 )
 from battles.services.engagements import lapse_offers
+from battles.services.waits import tell_what_waits
 from ledgers.models import Blockade, Castle, Character, Resource, Toll
 from ledgers.services.captives import capture_character
 from ledgers.services.castles import pass_castle
@@ -40,7 +41,7 @@ def close_topic(topic: Topic, journal: Journal, ending: Ending, lot: Lot, outcom
 
     mark_finished(topic, ending.result, outcome)
     chronicle(topic, None, outcome)
-    tell_sides(topic, outcome, but=journal.actor)
+    tell_what_waits(topic, journal.actor, outcome)
 
 
 def mark_finished(topic: Topic, result: str, outcome: str) -> None:
@@ -72,6 +73,10 @@ def after_siege_battle(battle: Engagement, journal: Journal, ending: Ending) -> 
         if not is_skirmish:
             _send_off_beaten_defenders(battle, journal, lot)
         resume_siege(topic, journal)
+        if not topic.is_over:
+            tell_what_waits(
+                topic, journal.actor, f"{battle.name.lower()} is over. {battle.outcome}"
+            )
 
 
 def resume_siege(topic: Topic, journal: Journal) -> None:

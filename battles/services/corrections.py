@@ -19,8 +19,10 @@ from battles.services.limits import require_room_for_correction
 from battles.services.losses import downed_dragons, losses_due, publish_proof
 from battles.services.overrides import keep_corrections
 from battles.services.replaying import AsPlayed, replay
+from battles.services.stops import ask_after_correction
 from battles.services.tallies import redraw_waiting_tallies
 from battles.services.voiding import blocked, require_no_later_siege
+from battles.services.waits import tell_what_waits
 from ledgers.models import Cause, Entry, Movement, Posting, Resource
 from ledgers.services.effects import Account
 from warroom.accounts.models import Member
@@ -148,6 +150,8 @@ class _Correcting:
         tell_sides(
             battle.topic, f"staff corrected the battle. {outcome} {self.reason}", but=self.actor
         )
+        ask_after_correction(battle)
+        tell_what_waits(battle.topic, self.actor)
         turns, ledgers = self._turns_that_differ(), self._net_changes()
         events = self._events()
         return Difference(changes, turns, outcome_before, outcome, ledgers, stopped_at, events)

@@ -6,8 +6,7 @@ from django.utils import timezone
 from battles.access import require_player_of
 from battles.models import Engagement, Participant, Topic
 from battles.rules.sides import Side, enemy_of
-from battles.selectors.eligibility import movement_of, why_cannot_command, why_not
-from battles.selectors.waiting import awaited_consents
+from battles.selectors.eligibility import coin_answer_of, movement_of, why_cannot_command, why_not
 from battles.services.chronicle import chronicle, record_staff
 from battles.services.engagements import require_before_first_die
 from battles.services.secrecy import apply_secrecy
@@ -17,7 +16,6 @@ from ledgers.services.movements import hurry, undo_landing
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.core.errors import Refusal
-from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World
 
@@ -101,9 +99,9 @@ def name_commander(battle: Engagement, character: Character, side: Side, field: 
     if fault:
         raise Refusal("may_not_command", f"{character} {fault}.", field=field)
     Character.objects.filter(pk=character.pk).update(claim=topic.claim)
-    command, is_new = battle.commands.update_or_create(
+    command, _ = battle.commands.update_or_create(
         character=character, defaults={"side": side, "has_left": False}
     )
-    if is_new and command in awaited_consents(battle):
-        news = f"{topic}: {character} is named a commander, and needs your consent."
-        notify([character.player], news, battle.get_absolute_url())
+    if not command.consented_by and coin_answer_of(character):
+        command.consented_by = character.player.username if character.player else "staff"
+        command.save()

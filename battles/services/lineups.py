@@ -7,12 +7,13 @@ from battles.dice.derived import new_secret
 from battles.models import Engagement, Topic
 from battles.rules.sides import SIDES, Ending, Side
 from battles.services.captains import appoint, default_captain
-from battles.services.chronicle import log_staff, record_staff, tell_sides
+from battles.services.chronicle import log_staff, record_staff
 from battles.services.closing import close_topic
 from battles.services.engagements import open_engagement, require_before_first_die, require_not_over
 from battles.services.enlisting import enlist, name_commander, put_back_on_the_road
 from battles.services.secrecy import apply_secrecy, new_claim
 from battles.services.tallies import redraw
+from battles.services.waits import tell_what_waits
 from ledgers.models import Castle, Cause, Character, Force, Place
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
@@ -51,7 +52,7 @@ def open_topic(
     _line_up(fight, lineups)
     fight.nature.draw_up(fight, actor)
     record_staff(topic, actor, "Opened the topic")
-    tell_sides(topic, "the tally is ready to check.", but=actor)
+    tell_what_waits(topic, actor, "the tally is ready to check.")
     reread(topic)
     return topic
 

@@ -44,7 +44,7 @@ def publish_proof(engagement: Engagement) -> None:
     engagement.save()
 
 
-def open_phase_posting(battle: Engagement, actor: Member) -> Journal:
+def open_phase_posting(battle: Engagement, actor: Member | None) -> Journal:
     """For a change of shape. It has a source, and so is posted once, only if turns were fought."""
     last = battle.next_turn - 1
     if last < battle.tally_version.first_turn:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from battles.access import require_captain, require_voice, sides_held
 from battles.dice.typed import TypedDice
 from battles.models import Engagement, Offer, Remark, Topic
-from battles.rules.sides import Ending, Result, Side, enemy_of
+from battles.rules.sides import Ending, Result, Side
 from battles.services import bargains
 from battles.services.chronicle import (
     chronicle,
@@ -26,6 +26,7 @@ from battles.services.engagements import (
     set_phrase,
 )
 from battles.services.settlement import settle
+from battles.services.waits import tell_what_waits
 from ledgers.access import may_act_for
 from ledgers.bundles import Bundle
 from ledgers.models import Cause, House
@@ -34,6 +35,7 @@ from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer, require_staff
 from warroom.core.errors import Refusal
 from warroom.core.prose import render
+from warroom.core.words import listed
 from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import signed_by
@@ -102,6 +104,7 @@ def offer_terms(
         sentences.append(f"The castle passes to {castle_to}.")
     offer.promises_text = " ".join(sentences)
     offer.save()
+    _tell_of(offer, actor, "offered terms")
     bargains.ask_the_holders(offer, actor)
     return offer
 
@@ -118,8 +121,9 @@ def agree_to_terms(*, actor: Member, offer: Offer) -> None:
     for side, house in own.items():
         bargains.give_word(offer, actor, side)
         chronicle(offer.topic, actor, f"{house} agreed to its part of {offer}")
-        tell_sides(offer.topic, f"{house} agreed to its part of {offer}.", but=actor)
     offer.save()
+    agreed = f"{listed(own.values())} agreed to its part of {offer}."
+    tell_what_waits(offer.topic, actor, agreed)
 
 
 @write_lock()
@@ -138,6 +142,7 @@ def challenge(
     require_not_paused(topic)
     offer.duel = open_engagement(topic, Engagement.Kind.DUEL)
     _send_champion(offer, side, champion, phrase)
+    _tell_of(offer, actor, "proposed single combat")
     return offer
 
 
@@ -166,7 +171,7 @@ def refuse_offer(*, actor: Member, offer: Offer) -> None:
     _require_open(offer)
     close_offer(offer, Offer.State.REFUSED)
     record_for_side(offer.topic, actor, side, f"refused {offer}")
-    tell_sides(offer.topic, f"the enemy refused {offer}.", but=actor, sides=(offer.on,))
+    tell_what_waits(offer.topic, actor, f"the enemy refused {offer}.", sides=(offer.on,))
 
 
 @write_lock()
@@ -175,6 +180,7 @@ def withdraw_offer(*, actor: Member, offer: Offer) -> None:
     _require_open(offer)
     close_offer(offer, Offer.State.WITHDRAWN)
     record_for_side(offer.topic, actor, offer.on, f"withdrew {offer}")
+    tell_what_waits(offer.topic, actor)
 
 
 @write_lock()
@@ -199,9 +205,13 @@ def _make_offer(
         is_own = earlier.side == side
         close_offer(earlier, Offer.State.WITHDRAWN if is_own else Offer.State.COUNTERED)
     record_for_side(topic, actor, side, did)
-    tell_sides(topic, f"{topic.party(side)} {did}.", but=actor, sides=(enemy_of(side),))
     html = render(text, field="text")
     return topic.offers.create(side=side, text=text, html=html, **fields, **signed_by(actor))
+
+
+def _tell_of(offer: Offer, actor: Member, did: str) -> None:
+    news = f"{offer.topic.party(offer.on)} {did}."
+    tell_what_waits(offer.topic, actor, news, sides=(offer.to_side,))
 
 
 def _require_open(offer: Offer) -> None:
@@ -223,6 +233,7 @@ def _carry_out(offer: Offer, actor: Member) -> None:
     bargains.pay(journal, offer, actor)
     if offer.outcome == Offer.Outcome.GOES_ON:
         chronicle(topic, None, summary)
+        tell_what_waits(topic, actor)
         tell_sides(topic, summary, but=actor)
         return
     if offer.castle_to:

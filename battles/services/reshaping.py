@@ -8,7 +8,7 @@ from battles.models import Engagement
 from battles.rules.sides import SIDES, Ending, Side, enemy_of
 from battles.selectors.eligibility import movement_of, why_cannot_command
 from battles.services.captains import replace_if_departed
-from battles.services.chronicle import record_staff
+from battles.services.chronicle import chronicle, record_staff
 from battles.services.defeats import dismiss
 from battles.services.engagements import require_between_turns, require_no_duel
 from battles.services.enlisting import enlist, name_commander
@@ -37,6 +37,7 @@ def reinforce(
     reason: str,
 ) -> None:
     """Their characters are named commanders, and asked to consent."""
+    require_staff(actor)
     _pause(actor, battle, turn)
     topic, party = battle.topic, battle.topic.party(side)
     for force in forces:
@@ -55,6 +56,13 @@ def reinforce(
 @write_lock()
 def withdraw(
     *, actor: Member, battle: Engagement, turn: int, forces: Sequence[Force], reason: str
+) -> None:
+    require_staff(actor)
+    pull_out(battle, turn, forces, actor, reason)
+
+
+def pull_out(
+    battle: Engagement, turn: int, forces: Sequence[Force], actor: Member | None, reason: str
 ) -> None:
     """They retreat. Their commanders still face the God's Coin when the battle ends."""
     journal = _pause(actor, battle, turn)
@@ -75,6 +83,7 @@ def withdraw(
 @write_lock()
 def turn_cloak(*, actor: Member, battle: Engagement, turn: int, house: House, reason: str) -> None:
     """All of the House's forces cross over, with their passengers and commanders."""
+    require_staff(actor)
     _pause(actor, battle, turn)
     topic = battle.topic
     present = topic.participants.filter(has_left=False, force__in=battle.forces.all())
@@ -94,9 +103,8 @@ def turn_cloak(*, actor: Member, battle: Engagement, turn: int, house: House, re
     _resume(actor, battle, news, reason)
 
 
-def _pause(actor: Member, battle: Engagement, turn: int) -> Journal:
+def _pause(actor: Member | None, battle: Engagement, turn: int) -> Journal:
     """Posts the losses so far, so that the ledgers hold the men standing."""
-    require_staff(actor)
     require_between_turns(battle, turn)
     require_no_duel(battle.topic)
     if battle.nature.is_skirmish:
@@ -110,10 +118,14 @@ def _pause(actor: Member, battle: Engagement, turn: int) -> Journal:
     return journal
 
 
-def _resume(actor: Member, battle: Engagement, change: str, reason: str) -> None:
+def _resume(actor: Member | None, battle: Engagement, change: str, reason: str) -> None:
     """Draws the tally again, as at a start. A side left empty has lost."""
     topic, engaged = battle.topic, set(battle.forces.all())
-    record_staff(topic, actor, f"Before turn {battle.next_turn}, {change}", reason)
+    summary = f"Before turn {battle.next_turn}, {change}"
+    if actor:
+        record_staff(topic, actor, summary, reason)
+    else:
+        chronicle(topic, None, f"{summary} {reason}")
     empty: list[Side] = [
         side
         for side in SIDES

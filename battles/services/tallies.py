@@ -6,7 +6,7 @@ from battles.rules.roster import Roster
 from battles.rules.sides import Side
 from battles.rules.tally import Tally
 from battles.selectors.drawing import draw_tally
-from battles.selectors.waiting import awaited_consents, unconfirmed_sides
+from battles.selectors.waiting import awaited_consents, own_commanders, unconfirmed_sides
 from battles.services.chronicle import (
     chronicle,
     log_if_standing_in,
@@ -16,6 +16,7 @@ from battles.services.chronicle import (
     tell_sides,
 )
 from battles.services.engagements import require_before_first_die, set_phrase
+from battles.services.waits import tell_what_waits
 from ledgers.models import Character
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -42,6 +43,9 @@ def confirm_tally(
     if phrase and not battle.has_rolled:
         set_phrase(battle, side, phrase)
     record_for_side(battle.topic, actor, side, f"confirmed version {version} of the tally")
+    for command in own_commanders(actor, battle, side):
+        battle.commands.filter(pk=command.pk).update(consented_by=actor.username)
+        chronicle(battle.topic, actor, f"{command} will face the God's Coin")
     review(battle, actor)
 
 
@@ -73,6 +77,7 @@ def answer_dispute(*, actor: Member, dispute: Dispute, reason: str) -> None:
     dispute.save()
     record_staff(battle.topic, actor, f"Answered {dispute}: the tally stands", reason)
     tell_sides(battle.topic, f"the tally stands. {reason}", but=actor, sides=(dispute.on,))
+    tell_what_waits(battle.topic, actor)
 
 
 @write_lock()
@@ -140,8 +145,7 @@ def redraw(
         last.disputes.update(is_open=False)
         news = f"The tally changed. Both sides must confirm version {drawn.version}"
         chronicle(battle.topic, actor, news)
-        tell_sides(battle.topic, f"{news}.", but=actor)
-    review(battle, actor)
+    review(battle, actor, "the tally changed." if last else "")
 
 
 def add_version(
@@ -169,17 +173,16 @@ def redraw_waiting_tallies(actor: Member | None, **_: object) -> None:
                 log_staff(battle.topic, actor, "Changed its tally, through the ledgers")
 
 
-def review(battle: Engagement, actor: Member | None) -> None:
+def review(battle: Engagement, actor: Member | None, news: str = "") -> None:
     """Lets the dice roll once nobody is awaited, and stops them if someone is again."""
     is_ready = not unconfirmed_sides(battle) and not awaited_consents(battle)
     stage = Engagement.Stage.FIGHTING if is_ready else Engagement.Stage.TALLY
-    if stage == battle.stage:
-        return
-    battle.stage = stage
-    battle.save()
-    Topic.objects.filter(pk=battle.topic_id).update(state=stage)
-    if is_ready:
-        tell_sides(battle.topic, "the tally is confirmed, and the dice can roll.", but=actor)
+    if stage != battle.stage:
+        battle.stage = stage
+        battle.save()
+        Topic.objects.filter(pk=battle.topic_id).update(state=stage)
+        news = "the tally is confirmed, and the dice can roll." if is_ready else news
+    tell_what_waits(battle.topic, actor, news)
 
 
 def name_parties(topic: Topic, drawn: TallyVersion) -> None:

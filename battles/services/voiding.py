@@ -13,6 +13,7 @@ from battles.services.engagements import lapse_offers
 from battles.services.enlisting import put_back_on_the_road
 from battles.services.secrecy import apply_secrecy, new_claim
 from battles.services.tallies import redraw_waiting_tallies
+from battles.services.waits import tell_what_waits
 from ledgers.models import Blockade, Cause, Character, Claim, Force, Movement, Posting
 from ledgers.services.tidying import disband_the_empty
 from ledgers.services.undoing import undo, undo_retreat
@@ -52,6 +53,7 @@ def void_topic(*, actor: Member, topic: Topic, reason: str) -> None:
         news = f"{topic} brought {listed(early)} in early. Too much has happened to undo that."
         notify_staff(news, topic.get_absolute_url())
     redraw_waiting_tallies(actor)
+    tell_what_waits(topic, actor)
 
 
 def require_no_later_siege(topic: Topic) -> None:

@@ -7,13 +7,7 @@ from battles.services.voiding import void_topic
 from ledgers.parts import Part
 from ledgers.services import marches, movements
 from tests.cast import fresh
-from tests.passing_time import days_to_go, time_in
-
-
-@pytest.fixture
-def time(cast):
-    with time_in(cast) as time:
-        yield time
+from tests.passing_time import days_to_go
 
 
 def fight(cast, force):

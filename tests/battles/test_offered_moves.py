@@ -5,13 +5,6 @@ import pytest
 from battles.services import assaults, parley, sieges, turns
 from ledgers.services import economy, levies, marches, movements, petitions, regrouping, shipping
 from tests.cast import fresh
-from tests.passing_time import time_in
-
-
-@pytest.fixture
-def time(cast):
-    with time_in(cast) as time:
-        yield time
 
 
 @pytest.fixture

@@ -24,10 +24,14 @@ class Deployment:
         self.outages = []  # the only times at which a request may fail
 
     def found_realm(self, fronts):
+        return self.run("tests.faults.realm", str(fronts))
+
+    def run(self, module, *arguments):
+        """One that prints JSON."""
         env = environment(
             self.stack.folder, DJANGO_SETTINGS_MODULE="warroom.settings", **self.stack.env
         )
-        command = [sys.executable, "-m", "tests.faults.realm", str(fronts)]
+        command = [sys.executable, "-m", module, *arguments]
         return json.loads(subprocess.check_output(command, cwd=ROOT, env=env))
 
     def start(self, service):

@@ -5,6 +5,7 @@ import pytest
 from tests.faults import reckoning
 from tests.faults.deployment import deployed
 from tests.faults.trial import Trial
+from tests.services.processes import wait_for
 
 pytestmark = pytest.mark.services
 
@@ -33,3 +34,25 @@ def test_nothing_is_lost_or_done_twice(site):
     assert "The rows of trial-1-0: acknowledged 1, stored 2." in found
     assert "Men and gold of attacker1" in found
     assert list(reckoning.unexcused_failures(trial.fronts, outages=[]))
+
+
+def test_a_battle_left_to_itself_survives_killed_workers(site):
+    site.run("tests.faults.left_alone")
+    site.start("beat")
+    site.start("worker")
+    with site.database() as rows:
+
+        def played():
+            return [number for (number,) in rows("SELECT number FROM battles_turn ORDER BY id")]
+
+        def is_settled():
+            return rows("SELECT stage FROM battles_engagement") == [("settled",)]
+
+        for turns in (3, 20, 40):
+            wait_for(lambda at=turns: len(played()) >= at, f"turn {turns}", 120, every=0.01)
+            site.kill("worker")
+            assert not is_settled()
+        wait_for(is_settled, "the battle to end", 120)
+        assert played() == list(range(1, len(played()) + 1))
+        assert rows("SELECT count(*) FROM ledgers_posting WHERE cause = 'battle'") == [(1,)]
+    site.audit()  # which replays the proof, and holds the ledgers to it

@@ -5,14 +5,8 @@ from django.utils import timezone
 
 from ledgers.services import marches, movements, timekeeping
 from tests.cast import fresh
-from tests.passing_time import days_to_go, time_in
+from tests.passing_time import days_to_go
 from warroom.world.models import World
-
-
-@pytest.fixture
-def time(cast):
-    with time_in(cast) as time:
-        yield time
 
 
 def recall(cast, movement):

@@ -8,6 +8,7 @@ CHANGE_NO_LEDGER = {
     "It asks staff, or answers, and moves nothing": [
         *("AskForHouse", "DeclineHouse", "DisputeTally", "AnswerDispute"),
     ],
+    "It only lets a roll be made, as Roll does": ["FightOn", "HaveItRolled"],
     "It draws empty ground": ["AddRegion", "AddPlace", "JoinPlaces", "RemoveRoad"],
     "It only takes a member out, as SetHolders and Lend do": ["DeleteAccount"],
     "It sets what members see or may do": ["SetDeadline", "SetStaff", "ShowOdds"],

@@ -7,8 +7,8 @@ from django.core.cache import cache
 from django.db.models import Model
 
 from ledgers.models import House
-from ledgers.services import clock
 from tests.cast import Api
+from tests.passing_time import sweep
 from tests.routes import every_action
 from tests.war_machine import laws
 from tests.war_machine.state import CLOCK, State, Step
@@ -59,7 +59,7 @@ class Site:
         self.time.shift(span)
         if span > MOMENT:
             self.log(f"{span} goes by")
-        clock.sweep()
+        sweep()
         if current_stamp() != self.stamp:
             self.laws.hold(self._step(CLOCK))
 

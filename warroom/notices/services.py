@@ -37,9 +37,9 @@ def notify_staff(text: str, url: str, *, but: Member | None = None, key: str = "
     notify(Member.objects.filter(is_staff=True), text, url, but=but, key=key)
 
 
-def withdraw_notices(key: str) -> None:
-    """What they asked for no longer waits."""
-    Notice.objects.filter(key=key).delete()
+def withdraw_notices(key: str, member: Member | None = None) -> None:
+    """What they asked for no longer waits. With no `member`, everybody's."""
+    (member.notices if member else Notice.objects).filter(key=key).delete()
 
 
 def mark_read(*, member: Member, notices: Iterable[Notice]) -> None:

@@ -3,6 +3,7 @@
 from django.db import close_old_connections
 
 from battles.reports.feed import is_public
+from battles.services.self_play import play_due_turns
 from ledgers.services import clock
 from warroom.celery import app
 from warroom.notices import mail, outbox
@@ -13,6 +14,7 @@ def sweep() -> None:
     """The beat only says "look now". What is due is in the database."""
     close_old_connections()
     clock.sweep()
+    play_due_turns()
 
 
 @app.task(name="warroom.home.tasks.deliver", ignore_result=True)

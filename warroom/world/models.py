@@ -23,6 +23,7 @@ class World(models.Model):
     house_rules = models.JSONField(default=dict)  # only those that differ from the defaults
     hides_ledgers = models.BooleanField(default=False)  # every House's, from all but its holders
     deadline = models.DurationField(default=timedelta(hours=48))  # for a player whom others await
+    rolls_when_late = models.BooleanField(default=False)  # the site does, past the deadline
     shows_odds = models.BooleanField(default=True)
 
     # Drawn afresh by every writer, so an answer that was worked out under it is still true. A

@@ -1,5 +1,7 @@
 """Battles on land and at sea, from the line-up to the settlement."""
 
+from datetime import timedelta
+
 from battles.dice.source import COIN
 from battles.dice.typed import list_name
 from battles.models import Modifier, Offer, Topic
@@ -59,6 +61,22 @@ def name_a_commander(war):
     war.do("AnswerForCommander", command, by=character.player, consents=war.chance(0.7))
 
 
+@draws("AnswerForGood")
+def answer_for_good(war):
+    battle = war.unfought()
+    character = war.character(battle.topic.forces_on("defender")[0])
+    war.do("TakeCommand", battle, side="defender", character=character)
+    war.do("AnswerForGood", character, by=character.player, answer="always")
+
+
+@draws("ChooseWhoRolls")
+def leave_it_to_the_site(war):
+    battle = war.running()
+    for side in SIDES:
+        war.do("ChooseWhoRolls", battle, side=side, rolls_for_me=True)
+    war.wait(timedelta(seconds=5))
+
+
 @draws("ConfirmTally", spare=True)
 def confirm(war):
     war.confirmed(war.unfought())
@@ -103,6 +121,17 @@ def reinforce(war, kind, battle=None):
 def withdraw(war):
     battle = war.running()
     war.do("WithdrawForces", battle, turn=battle.next_turn, forces=[_afoot(war, battle)])
+
+
+@draws("OrderAlly")
+def withdraw_on_an_order(war):
+    house, ford = war.house(), war.cast.ford
+    ally = war.house(house)
+    allies = [war.new_army(it, ford) for it in (house, ally)]
+    enemy = war.new_army(war.house(house, ally), ford)
+    battle = war.confirmed(war.open("field", ford, allies, [enemy]).engagements.get())
+    war.do("OrderAlly", battle, turn=1, house=ally, withdraw_at=allies[1].men)
+    war.do("PlayTurn", battle, turn=1)
 
 
 @draws("TurnCloak")

@@ -1,0 +1,45 @@
+"""The parts of a battle's page that tell how it goes on without its captains."""
+
+from typing import Any
+
+from django import template
+from django.utils import timezone
+
+from battles.options.pauses import pause_choices
+from battles.rules.sides import SIDES, Side
+from battles.selectors.boards import Board
+from battles.selectors.confirming import changes_since_seen
+from battles.selectors.pace import Pace
+from battles.selectors.sealed import sealed_orders
+from battles.selectors.waiting import own_commanders
+from warroom.world.models import World
+
+register = template.Library()
+
+
+@register.simple_tag
+def before_confirming(board: Board, side: Side) -> dict[str, Any]:
+    battle, member = board.battle, board.viewer.member
+    pause = Pace(battle).of[side].pause
+    return {
+        "changes": changes_since_seen(battle, side),
+        "commanders": own_commanders(member, battle, side) if member else [],
+        "phrase": getattr(battle, f"{side}_phrase"),
+        "rolls_for_me": pause is not None,
+        "pause_seconds": int(pause.total_seconds()) if pause else 0,
+        "pauses": pause_choices(pause),
+    }
+
+
+@register.inclusion_tag("battles/parts/pace.html")
+def pace_of(board: Board) -> dict[str, Any]:
+    pace = Pace(board.battle)
+    plays_at = pace.pause_ends_at if pace.plays_itself else None
+    return {
+        "board": board,
+        "pace": pace,
+        "by_the_site": [board.names[side] for side in SIDES if pace.site_rolls_for(side)],
+        "plays_at": plays_at if plays_at and plays_at > timezone.now() else None,
+        "is_stopped": pace.plays_itself and (board.topic.is_paused or World.load().stopped_at),
+        "sealed": sealed_orders(board.viewer, board.battle),
+    }
