@@ -21,7 +21,6 @@ def test_a_deadline_brings_a_reminder_then_a_flag_and_follows_the_pause(cast, br
 
         battle = cast.battle()
         tallies.confirm_tally(actor=cast.tywin, battle=battle, side="attacker", version=1)
-        wait(0)
         wait(23)
         timekeeping.pause_world(**cast.by_staff)
         wait(100)
@@ -67,8 +66,8 @@ def test_time_in_which_the_clock_stood_is_not_held_against_a_player(cast, stop):
             time.resume()
         time.run(hours=2)
         waited = {(it.waited, it.is_late) for it in Wait.objects.all()}
-        assert waited == {(timedelta(hours=12), False)}
-        assert World.load().time_run_since(Wait.objects.first().since) == timedelta(hours=12)
+        assert waited == {(timedelta(hours=13), False)}
+        assert World.load().time_run_since(Wait.objects.first().since) == timedelta(hours=13)
 
 
 def test_a_games_deadline_leaves_out_pauses_and_outages(cast):

@@ -111,7 +111,7 @@ def test_a_turn_that_is_half_rolled_is_finished_without_a_pause(cast, time):
 
 def test_a_paused_world_or_siege_holds_it(cast, time):
     topic = cast.siege()
-    battle = cast.confirm(assaults.sally(actor=cast.ned, topic=topic))
+    battle = cast.confirm(assaults.call_archers(actor=cast.ned, topic=topic))
     leave_to_site(cast, battle)
     time.pause()
     time.run(hours=1)
@@ -144,7 +144,7 @@ def test_after_a_correction_both_are_asked_and_after_a_void_nothing_is_played(ca
     battle = cast.confirm(cast.battle())
     leave_to_site(cast, battle, hours=1)
     time.run(hours=1)
-    correct(cast, battle, modifier=bonus("defender", 1))
+    correct(cast, battle, bonus=bonus("defender", 1))
     time.run(hours=2)
     assert [who for who, what in steps(battle) if "fights on" in what] == [cast.tywin, cast.ned]
     for member, side in ((cast.tywin, "attacker"), (cast.ned, "defender")):

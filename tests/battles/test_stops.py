@@ -17,7 +17,7 @@ from tests.battles.unattended import (
     steps,
     told,
 )
-from tests.cast import HIGH, Api, fresh, refused
+from tests.cast import HIGH, LOW, Api, fresh, refused
 from warroom.world.models import World
 
 
@@ -70,13 +70,13 @@ def test_no_order_goes_by_odds_that_staff_hide(cast):
 
 def test_it_stops_when_a_dragon_falls(cast):
     lions, wolves = cast.army(cast.lannister, 30_000), cast.army(cast.stark, 30_000)
-    cast.dragon("Ember", lions, "infant")
+    cast.dragon("Ember", lions)
     cast.stock(wolves, scorpions=1)
     battle = cast.confirm(cast.open([lions], [wolves], typed_dice=True))
     order(cast, battle, "attacker", ask_if_dragon_falls=True)
-    while not any(shot.downed for it in battle.turns.all() for shot in it.record.shots):
-        assert steps(battle)[0][0] is None
-        cast.win_turn(battle, scorpion_defender=HIGH)
+    cast.win_turn(battle, scorpion_defender=LOW)
+    assert steps(battle)[0][0] is None
+    cast.win_turn(battle, scorpion_defender=HIGH)
     assert battle.instructions.get(side="attacker").asked_because == "Ember has fallen"
     cast.win_turn(battle)  # staff may go on for a captain
     assert steps(battle)[0][0] is None
@@ -138,7 +138,7 @@ def test_an_ally_withdraws_its_own_men_and_the_rest_fight_on(cast, browse):
     assert "Tully has withdrawn" in told(cast.reader, battle)[0]
 
     cast.win_turn(cast.confirm(battle))
-    correct(cast, battle, modifier=bonus("attacker", 1))
+    correct(cast, battle, bonus=bonus("attacker", 1))
     turns.leave_field(actor=cast.ned, battle=battle, side="defender", turn=4, how="retreat")
     assert fresh(battle).stage == "settled"
     assert faults() == []
