@@ -13,10 +13,12 @@ from battles.games.beer_cart.proof import MAX_STEPS
 from battles.odds.limits import BATTLES_A_MINUTE
 from battles.rules import limits, tally
 from battles.scenarios.siege import MAX_DAYS
+from battles.services.self_play import LONGEST_PAUSE
 from ledgers.sheets import grids, lists, reading, row_numbers, unpacking
 from tests.commands import ROOT
 from warroom.core import files, prose
 from warroom.core.numbers import MAX_NUMBER
+from warroom.core.words import duration
 from warroom.web.bodies import MAX_REQUEST_BYTES
 from warroom.web.server import MAX_RECEIVED_BYTES
 from warroom.world.models import STOPPAGES_KEPT
@@ -79,6 +81,7 @@ def test_the_table_is_the_codes():
         "Phases": limits.MAX_PHASES,
         "Standing orders a side": limits.MAX_ORDERS_A_SIDE,
         "Corrections": limits.MAX_CORRECTIONS,
+        "The pause between turns that the site plays": duration(LONGEST_PAUSE),
         "Days of a starve-out": MAX_DAYS,
         "Rounds of Azgh raban": MAX_ROUNDS,
         "Sets of orders in Capture the Beer Cart": MAX_STEPS,
