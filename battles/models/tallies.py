@@ -3,6 +3,7 @@
 from django.db import models
 from django.urls import reverse
 
+from battles.models.details import Turn
 from battles.models.engagements import Engagement, TallyVersion
 from battles.models.topics import Sided, Topic
 from battles.proofs.checks import digest_of
@@ -54,6 +55,13 @@ class Revision(Signed):
 
     def get_absolute_url(self) -> str:
         return reverse("revision", args=[self.pk])
+
+    @property
+    def turns(self) -> list[Turn]:
+        return [
+            Turn(record_data=it["record_data"], tally_version_id=it["sheet_id"])
+            for it in self.turns_data
+        ]
 
     @property
     def digest(self) -> str | None:

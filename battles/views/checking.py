@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from battles.access import visible_topics
-from battles.models import Revision, Turn
+from battles.models import Revision
 from battles.proofs.verifier import Verdict, verify
 from battles.selectors.proofs import COUNTED_TURNS, fairness, proven_engagement
 from warroom.accounts.viewer import Viewer
@@ -60,10 +60,8 @@ def revision(request: HttpRequest, pk: int) -> HttpResponse:
     old = get_object_or_404(
         Revision, pk=pk, engagement__topic__in=visible_topics(Viewer.of(request))
     )
-    turns = [Turn(**data) for data in old.turns_data]
-    return render(
-        request, "battles/revision.html", {"old": old, "battle": old.engagement, "turns": turns}
-    )
+    context = {"old": old, "battle": old.engagement, "turns": old.turns}
+    return render(request, "battles/revision.html", context)
 
 
 def dice(request: HttpRequest) -> HttpResponse:

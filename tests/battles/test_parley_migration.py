@@ -2,6 +2,7 @@
 
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
 from django.apps import apps
 
@@ -15,6 +16,10 @@ from tests.battles.test_terms import coins, gold, led_by_the_reader, offer
 from tests.cast import fresh, refused
 
 
+def as_named_then(app, model):
+    return Remark if model == "Post" else apps.get_model(app, model)
+
+
 def migrate():
     """Empties the new columns, and has the migrations fill them."""
     Offer.objects.update(attacker_house=None, defender_house=None, agreed_by={}, html="")
@@ -24,7 +29,7 @@ def migrate():
         (path,) = Path(apps.get_app_config(app).path).glob(f"migrations/*_{name}.py")
         for step in import_module(f"{app}.migrations.{path.stem}").Migration.operations:
             if hasattr(step, "code"):
-                step.code(apps, None)
+                step.code(SimpleNamespace(get_model=as_named_then), None)
 
 
 def test_old_words_are_rendered_and_a_huge_table_is_kept_as_it_was_typed(cast):
