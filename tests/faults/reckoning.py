@@ -10,7 +10,7 @@ from tests.faults.realm import DAILY_GOLD, DAY, GOLD, MEN
 _MARKS = {
     "note": "SELECT note FROM ledgers_movement",
     "title": "SELECT title FROM battles_topic",
-    "body": "SELECT body FROM battles_post",
+    "body": "SELECT body FROM battles_remark",
     "text": "SELECT text FROM ledgers_deal",
 }
 _HELD = (

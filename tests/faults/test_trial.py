@@ -25,7 +25,7 @@ def test_nothing_is_lost_or_done_twice(site):
 
     # The reckoning would have noticed: here one write is lost, and others are done twice.
     with site.database() as rows:
-        rows("DELETE FROM battles_post WHERE body LIKE 'trial-0-%' RETURNING id")
+        rows("DELETE FROM battles_remark WHERE body LIKE 'trial-0-%' RETURNING id")
         rows("UPDATE ledgers_movement SET note = 'trial-1-0' WHERE note = 'trial-1-2' RETURNING id")
         rows("UPDATE world_world SET day = day - 1 RETURNING id")
         found = "\n".join(reckoning.discrepancies(rows, trial.fronts))
