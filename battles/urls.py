@@ -2,7 +2,7 @@ from django.urls import path
 
 from battles import actions
 from battles.api import views as api_views
-from battles.reports import urls as publishing
+from battles.reports import urls as reports
 from battles.views import checking, topics
 from warroom.web.endpoints import action_endpoints
 from warroom.web.pages import action_pages
@@ -18,7 +18,7 @@ pages = [
     path("verify/", checking.verify_page, name="verify"),
     path("dice/", checking.dice, name="fairness"),
     *action_pages(actions),
-    *publishing.pages,
+    *reports.pages,
 ]
 
 api = [
@@ -29,5 +29,5 @@ api = [
     path("wars/<int:pk>/", api_views.OneWar.as_view(), name="war"),
     path("topics/<int:pk>/proof/", api_views.Proof.as_view(), name="proof"),
     *action_endpoints(actions),
-    *publishing.api,
+    *reports.api,
 ]

@@ -29,7 +29,7 @@ class EngagementKind(ABC):
     name: ClassVar[str]
     label: ClassVar[str]
     replay: ClassVar[Replay]  # checks its proof, with no site
-    template: ClassVar[str] = ""  # with none, it is told on its topic's page
+    template: ClassVar[str] = ""  # with none, it is told in brief on its topic's page
     tally_kind: ClassVar[str] = "field"
     how_men_die: ClassVar[str] = "fell in battle"
     has_turns: ClassVar[bool] = False

@@ -9,7 +9,7 @@ from battles.dice.derived import commitment_to
 from battles.kinds.table import TOPIC_KINDS, TopicKind, topic_choices
 from battles.models.wars import War
 from battles.rules.sides import SIDES, Side
-from battles.rules.systems import GUIDE
+from battles.rules.systems import GUIDE, RuleSystem, rules_for
 from ledgers.models import Blockade, Castle, Claim, Force, House, Movement, Place
 from warroom.accounts.models import Member
 from warroom.core.rulings import Rulings
@@ -61,6 +61,7 @@ class Topic(Signed):
     follows = models.ForeignKey("self", models.PROTECT, null=True, related_name="sequels")
     settings = models.JSONField()  # the house rules as it opened
     rules_system = models.CharField(max_length=20, default=GUIDE.name)
+    rules_version = models.PositiveSmallIntegerField(default=1)  # the latest as it opened
     is_hidden = models.BooleanField(default=False)  # from all but staff and those involved
     typed_dice = models.BooleanField(default=False)
     # The next engagement's secret. An assault is rolled as soon as it is called, so its commitment
@@ -112,6 +113,10 @@ class Topic(Signed):
     @property
     def is_siege(self) -> bool:
         return self.castle_id is not None
+
+    @property
+    def rules(self) -> RuleSystem:
+        return rules_for(self.rules_system, self.rules_version)
 
     @property
     def rulings(self) -> Rulings:

@@ -74,10 +74,10 @@ class TopicOdds(APIView):
         query.is_valid(raise_exception=True)
         number = query.validated_data.get("engagement")
         if topic.castle_id and number is None:
-            return _answer(breach_outlook(wall_of(topic), topic.rulings))
+            return _answer(breach_outlook(topic.rules, wall_of(topic), topic.rulings))
         fight = get_object_or_404(topic.engagements, number=number or 1)
         if fight.wall_data:
-            return _answer(breach_outlook(fight.wall, fight.rulings))
+            return _answer(breach_outlook(fight.rules, fight.wall, fight.rulings))
         if not fight.nature.has_turns:
             raise Refusal("no_odds", f"{fight.name} has no odds. Battles and assaults do.")
         positions = Positions(fight, Viewer.of(request))
@@ -97,7 +97,7 @@ class ScenarioOdds(APIView):
         require_odds_shown()
         scenario = parse_scenario(_body(request))
         if isinstance(scenario, BreachScenario):
-            return _answer(breach_outlook(scenario.wall(), scenario.rulings))
+            return _answer(breach_outlook(scenario.rules, scenario.wall(), scenario.rulings))
         if not isinstance(scenario, BattleScenario):
             raise Refusal("no_odds", "Only field, naval, archery and breach scenarios have odds.")
         tally = scenario.tally()

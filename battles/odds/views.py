@@ -56,7 +56,11 @@ def breach(request: HttpRequest, pk: int) -> HttpResponse:
 
     def shown() -> dict[str, object]:
         wall, rulings = wall_of(topic), topic.rulings
-        return {"outlook": breach_outlook(wall, rulings), "wall": wall, "rulings": rulings}
+        return {
+            "outlook": breach_outlook(topic.rules, wall, rulings),
+            "wall": wall,
+            "rulings": rulings,
+        }
 
     return _respond(request, topic, "breach", shown)
 

@@ -2,8 +2,8 @@
 
 from battles.models import Topic
 from battles.odds.outlook import Outlook
-from battles.rules.odds import breach_odds
 from battles.rules.siege import Wall
+from battles.rules.systems import RuleSystem
 from battles.selectors.sieges import Siege
 from warroom.core.errors import Refusal
 from warroom.core.rulings import Rulings
@@ -15,5 +15,5 @@ def wall_of(topic: Topic) -> Wall:
     return Siege(topic).wall()
 
 
-def breach_outlook(wall: Wall, rulings: Rulings) -> Outlook:
-    return Outlook.of(breach_odds(wall, rulings))
+def breach_outlook(rules: RuleSystem, wall: Wall, rulings: Rulings) -> Outlook:
+    return Outlook.of(rules.breach_odds(wall, rulings))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from battles import installed
 from battles.dice.seals import seal_of_order
 from battles.dice.source import Dice
 from battles.proofs.checks import compare, differs
@@ -10,6 +11,7 @@ from battles.rules.engine import orders_in_force
 from battles.rules.sides import Side
 from battles.rules.siege import Blow
 from battles.rules.state import State
+from warroom.core.registry import Registry
 
 Ends = list[tuple[Phase, State]]  # each tally, and how its sides were left
 Replay = Callable[[Proof, Dice], Ends]
@@ -91,10 +93,13 @@ def _compare_blow(proof: Proof, state: State, blow: Blow) -> Ends:
     return [(proof.phases[0], state)]
 
 
-# Registering a kind adds its own. These are known without the site, to whoever imports the checker.
-REPLAYS: dict[str, Replay] = {
-    **dict.fromkeys(("field", "naval", "archery"), replay_battle),
-    "duel": replay_duel,
-    "breach": replay_assault,
-    "raid": replay_raid,
-}
+# Apart from the table of kinds, so that a proof can be checked with no site.
+REPLAYS: Registry[Replay] = Registry(
+    installed.PROOFS,
+    field=replay_battle,
+    naval=replay_battle,
+    archery=replay_battle,
+    duel=replay_duel,
+    breach=replay_assault,
+    raid=replay_raid,
+)

@@ -1,6 +1,6 @@
 """The two blows of a siege that take one roll: an assault on the wall, and a dragon raid."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from battles.dice.source import Dice, roll_several
 from battles.rules.contests import contest
@@ -53,7 +53,13 @@ def breach(wall: Wall, rulings: Rulings, dice: Dice) -> Contest:
     return contest(roll, first="defender", reroll_ties=False)
 
 
-def assault(tally: Tally, wall: Wall, dice: Dice) -> tuple[State, Blow]:
+def assault(
+    tally: Tally,
+    wall: Wall,
+    dice: Dice,
+    *,
+    breach: Callable[[Wall, Rulings, Dice], Contest] = breach,
+) -> tuple[State, Blow]:
     state, rolls = start(tally), breach(wall, tally.rulings, dice)
     cost = tally.attacker.men * tally.rulings.failed_assault_percent // 100
     if rolls.winner == "attacker" or not cost:

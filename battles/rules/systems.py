@@ -64,8 +64,17 @@ class RuleSystem:
     def single_combat(self, rulings: Rulings, dice: Dice) -> Contest:
         return contests.single_combat(rulings, dice)
 
+    def breach(self, wall: Wall, rulings: Rulings, dice: Dice) -> Contest:
+        return siege.breach(wall, rulings, dice)
+
+    def breach_odds(self, wall: Wall, rulings: Rulings) -> "Odds":
+        """Override it with `breach`."""
+        from battles.rules.odds import breach_odds
+
+        return breach_odds(wall, rulings)
+
     def assault(self, tally: Tally, wall: Wall, dice: Dice) -> tuple[State, Blow]:
-        return siege.assault(tally, wall, dice)
+        return siege.assault(tally, wall, dice, breach=self.breach)
 
     def raid(self, tally: Tally, side: Side, dice: Dice) -> tuple[State, Blow]:
         return siege.raid(tally, side, dice)
@@ -91,6 +100,8 @@ class Attrition(RuleSystem):
     ) -> "Odds":
         from battles.rules.odds import battle_odds
 
+        if type(self) is not Attrition:  # the exact odds know only this version's bonuses
+            return super().odds(tally, before, orders, opening_roll)
         return battle_odds(tally, before, orders, opening_roll)
 
 

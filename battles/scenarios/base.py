@@ -12,6 +12,7 @@ from battles.dice.listed import ListedDice
 from battles.posts.blocks import Section
 from battles.posts.splitting import write_post
 from battles.posts.styles import PLAIN, Style
+from battles.rules.systems import GUIDE, RuleSystem, rules_for
 from warroom.core.rulings import Rulings
 from warroom.core.values import Value
 
@@ -47,3 +48,14 @@ class Scenario(Value, ABC):
         # A file that lists its dice must list its coins, or its result would not be its own.
         coins = self.coins if self.dice is None else self.coins or ()
         return ListedDice(self.dice, coins, otherwise=DerivedDice(secret))
+
+
+class RuledScenario(Scenario):
+    """One that a rule system plays."""
+
+    rules_system: str = GUIDE.name
+    rules_version: StrictInt = 1  # never the latest, so that a file keeps its result
+
+    @property
+    def rules(self) -> RuleSystem:
+        return rules_for(self.rules_system, self.rules_version)

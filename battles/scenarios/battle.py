@@ -3,7 +3,7 @@
 from time import perf_counter
 from typing import Generic, Literal, Self, TypeVar
 
-from pydantic import Field, StrictBool, StrictInt, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from battles.posts.fights import battle_sections
 from battles.posts.styles import PLAIN, Style
@@ -12,7 +12,7 @@ from battles.rules.limits import require_room_for_turn
 from battles.rules.records import Fate, TurnRecord
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
-from battles.rules.systems import GUIDE, RuleSystem, rules_for
+from battles.rules.systems import RuleSystem
 from battles.rules.tally import (
     MAX_HOUSES,
     BattleKind,
@@ -24,7 +24,7 @@ from battles.rules.tally import (
     Support,
     Tally,
 )
-from battles.scenarios.base import Played, Scenario
+from battles.scenarios.base import Played, RuledScenario
 from battles.scenarios.odds import report_battle
 from warroom.core.errors import Refusal
 from warroom.core.rulings import Rulings
@@ -82,10 +82,8 @@ def _together(one: Contingent, other: Contingent) -> Contingent:
     return Contingent(**dict(one) | {"men": one.men + other.men, "ships": one.ships + other.ships})
 
 
-class BattleScenario(Scenario, Generic[ForceKind]):
+class BattleScenario(RuledScenario, Generic[ForceKind]):
     kind: BattleKind
-    rules_system: str = GUIDE.name
-    rules_version: StrictInt = 1  # never the latest, so that a file keeps its result
     homeland: Rating | None = None
     attacker: ScenarioSide[ForceKind]
     defender: ScenarioSide[ForceKind]
@@ -94,10 +92,6 @@ class BattleScenario(Scenario, Generic[ForceKind]):
     def _can_be_fought(self) -> Self:
         self.rules.start(self.tally())
         return self
-
-    @property
-    def rules(self) -> RuleSystem:
-        return rules_for(self.rules_system, self.rules_version)
 
     def tally(self) -> Tally:
         return Tally(

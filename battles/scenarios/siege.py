@@ -9,11 +9,10 @@ from pydantic import Field, model_validator
 from battles.posts.blocks import Line, Strong
 from battles.posts.fights import contest_blocks
 from battles.posts.styles import PLAIN, Style
-from battles.rules.odds import breach_odds
 from battles.rules.records import Bonus
-from battles.rules.siege import IMPREGNABLE, NO_ASSAULT, Wall, breach
+from battles.rules.siege import IMPREGNABLE, NO_ASSAULT, Wall
 from battles.rules.tally import MAX_MEN, Count
-from battles.scenarios.base import Played, Scenario
+from battles.scenarios.base import Played, RuledScenario, Scenario
 from battles.scenarios.odds import report_breach
 from warroom.core.errors import Refusal
 from warroom.core.hunger import Larder, starve
@@ -21,7 +20,7 @@ from warroom.core.hunger import Larder, starve
 MAX_DAYS = 100_000
 
 
-class BreachScenario(Scenario):
+class BreachScenario(RuledScenario):
     kind: Literal["breach"]
     siege_level: int = Field(strict=True, ge=1, le=IMPREGNABLE)
     engines: tuple[Annotated[int, Field(strict=True, ge=0, le=1_000)], ...] = Field(
@@ -39,7 +38,7 @@ class BreachScenario(Scenario):
         return Wall(siege_level=self.siege_level, engines=engines)
 
     def play(self, secret: str, style: Style = PLAIN) -> Played:
-        rolls = breach(self.wall(), self.rulings, self.dice_source(secret))
+        rolls = self.rules.breach(self.wall(), self.rulings, self.dice_source(secret))
         verdict = "The wall is breached." if rolls.winner == "attacker" else "The wall holds."
         return Played.posted(
             {"kind": self.kind, "scores": rolls.scores, "result": rolls.winner, "dice": rolls.dice},
@@ -49,7 +48,7 @@ class BreachScenario(Scenario):
 
     def foretell(self) -> Played:
         wall, began = self.wall(), perf_counter()
-        odds = breach_odds(wall, self.rulings)
+        odds = self.rules.breach_odds(wall, self.rulings)
         return report_breach(odds, perf_counter() - began)
 
 

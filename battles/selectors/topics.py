@@ -22,7 +22,11 @@ def open_topics(viewer: Viewer) -> QuerySet[Topic]:
 def engagement_shown(engagement: Engagement, viewer: Viewer) -> dict[str, Any]:
     """What its page needs."""
     kind = engagement.nature
-    return {"body": kind.template, "battle": engagement, **kind.shown(engagement, viewer)}
+    return {
+        "body": kind.template or "battles/parts/blow_page.html",
+        "battle": engagement,
+        **kind.shown(engagement, viewer),
+    }
 
 
 def parley_of(topic: Topic) -> list[Remark | Offer]:

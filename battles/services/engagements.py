@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from battles.dice.derived import new_secret
 from battles.models import Engagement, Offer, Topic
 from battles.rules.sides import Side
-from battles.rules.systems import rules_for
 from ledgers.models import Force
 from warroom.core.errors import Refusal
 from warroom.world.lock import reread
@@ -17,7 +16,7 @@ def open_engagement(
     """It takes the secret that the topic had committed to, and the sides' last phrases."""
     reread(topic)
     secret, commitment = take_next_secret(topic)
-    rules = rules_for(topic.rules_system)
+    rules = topic.rules
     engagement = topic.engagements.create(
         number=topic.engagements.count() + 1,
         kind=kind,

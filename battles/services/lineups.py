@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from battles.dice.derived import new_secret
 from battles.models import Engagement, Topic
 from battles.rules.sides import SIDES, Ending, Side
+from battles.rules.systems import rules_for
 from battles.services.captains import appoint, default_captain
 from battles.services.chronicle import log_staff, record_staff
 from battles.services.closing import close_topic
@@ -146,6 +147,7 @@ def create_topic(
         message = "A battle has two sides. A third army joins one, or waits for the survivor."
         raise Refusal("not_over", message, field="follows")
     topic.war = topic.war or (topic.follows.war if topic.follows else None)
+    topic.rules_version = rules_for(topic.rules_system).version
     topic.claim = new_claim(topic)
     topic.save()
     for side in SIDES:

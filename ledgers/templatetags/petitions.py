@@ -1,15 +1,6 @@
 from django import template
 
-from ledgers.models import Petition
-from ledgers.services.levies import require_may_muster
-from warroom.core.options import why_not
+from ledgers.options.requests import why_not_approve
 
 register = template.Library()
-
-
-@register.filter
-def why_not_muster(petition: Petition) -> str:
-    """A muster was possible when it was asked for, but the pool or the castle may have changed."""
-    if petition.kind == Petition.Kind.MUSTER and petition.force:
-        return why_not(require_may_muster, petition.force, petition.men)
-    return ""
+register.filter("why_not_muster", why_not_approve)

@@ -1,13 +1,10 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from ledgers.access import may_act_for, visible_deals, visible_ledgers
-from ledgers.models import (
-    Petition,
-)
-from ledgers.selectors.forces import (
-    gaolers,
-)
+from ledgers.access import visible_deals, visible_ledgers
+from ledgers.models import Petition
+from ledgers.options.requests import captive_options, deal_options, petition_options
+from ledgers.selectors.forces import gaolers
 from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
 from warroom.web.paging import page_of
@@ -15,9 +12,10 @@ from warroom.web.paging import page_of
 
 def captives(request: HttpRequest) -> HttpResponse:
     viewer = Viewer.of(request)
+    own_houses = list(viewer.member.houses.all()) if viewer.member else []
+    forces = gaolers(viewer).detailed().order_by("house__key", "id")
     context = {
-        "gaolers": gaolers(Viewer.of(request)).detailed().order_by("house__key", "id"),
-        "own_houses": list(viewer.member.houses.all()) if viewer.member else [],
+        "gaolers": [(it, [*captive_options(viewer, it, own_houses)]) for it in forces],
         "page": page_of(visible_deals(viewer).select_related("proposer", "partner"), request),
     }
     return render(request, "ledgers/captives.html", context)
@@ -28,8 +26,7 @@ def deal(request: HttpRequest, pk: int) -> HttpResponse:
     deal = get_object_or_404(visible_deals(viewer), pk=pk)
     context = {
         "deal": deal,
-        "may_answer": may_act_for(viewer, deal.partner),
-        "may_withdraw": may_act_for(viewer, deal.proposer),
+        "options": [*deal_options(viewer, deal)],
         "entries": listed_entries(Viewer.of(request)).filter(posting__deal=deal),
     }
     return render(request, "ledgers/deal.html", context)
@@ -39,7 +36,7 @@ def petition(request: HttpRequest, pk: int) -> HttpResponse:
     petition = get_object_or_404(Petition, pk=pk, house__in=visible_ledgers(Viewer.of(request)))
     context = {
         "petition": petition,
-        "may_act": may_act_for(Viewer.of(request), petition.house),
+        "options": [*petition_options(Viewer.of(request), petition)],
         "entries": listed_entries(Viewer.of(request)).filter(posting__petition=petition),
     }
     return render(request, "ledgers/petition.html", context)

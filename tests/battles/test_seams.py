@@ -14,7 +14,7 @@ from battles.rules import systems
 from battles.rules.records import Bonus
 from battles.rules.sides import SIDES, Ending
 from battles.scenarios.files import parse_scenario
-from battles.services import lineups, turns
+from battles.services import assaults, lineups, turns
 from battles.services.closing import close_topic
 from battles.services.lineups import Lineup
 from battles.services.settlement import settle
@@ -56,7 +56,6 @@ def toss(dice):
 
 class Toss(table.EngagementKind):
     name, label = "toss", "The toss"
-    template = "battles/parts/blow_page.html"
 
     @staticmethod
     def replay(proof, dice):
@@ -124,6 +123,28 @@ def test_a_new_version_leaves_the_old_ones_battles_as_they_were(cast):
         rolls = battle.turns.first().record.contest.attempts[0]
         assert (battle.rules_version, len(rolls[1].bonuses)) == (version, bonuses)
         verify(battle.proof_data)
+
+
+class ThinWalls(systems.Attrition):
+    version = 2
+
+    def bonuses(self, tally, before, side):
+        return (Bonus(name="Dug in", amount=100, source="always"),) * (side == "defender")
+
+    def breach(self, wall, rulings, dice):
+        return super().breach(wall, rulings, dice).model_copy(update={"winner": "attacker"})
+
+
+def test_a_siege_keeps_its_version_and_a_later_one_has_its_own_breach_and_odds(cast):
+    topic = cast.siege()
+    systems.register(ThinWalls())
+    assert assaults.assault(actor=cast.tywin, topic=topic).rules_version == 1
+    wall = {"kind": "breach", "siege_level": 3, "dice": [20, 20, 20, 1, 1]}
+    results = [parse_scenario(wall | {"rules_version": it}).play("").summary for it in (1, 2)]
+    assert [it["result"] for it in results] == ["defender", "attacker"]
+    side = {"forces": [{"house": "A", "men": 10, "strength": 1}]}
+    field = {"kind": "field", "rules_version": 2, "attacker": side, "defender": side}
+    assert parse_scenario(field).foretell().summary["defender"] == 1
 
 
 def test_scenarios_and_the_sandbox_take_the_new_system(browse):
