@@ -118,7 +118,7 @@ def test_no_days_go_by_at_a_siege_in_a_paused_world(cast, time, page):
 def test_a_fight_in_a_paused_siege_offers_no_dice(cast, page, typed_dice):
     topic = cast.siege(typed_dice=typed_dice)
     battle = cast.confirm(assaults.sally(actor=cast.ned, topic=topic))
-    buttons = ["Type in the dice</a>"] if typed_dice else ["Roll for", "Play one turn"]
+    buttons = ["Type in the dice</a>"] if typed_dice else ["Roll for Lannister", "Play one turn"]
     assert all(it in page(battle) for it in buttons)
     pause_siege(cast, topic)
     assert not any(it in page(battle) for it in buttons)

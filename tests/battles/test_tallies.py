@@ -39,7 +39,7 @@ def test_no_die_is_rolled_until_both_confirm_and_commanders_consent(cast):
     wolves = cast.army(cast.stark, 900, characters=[robb])
     battle = cast.open([cast.army(cast.lannister, 900)], Lineup([wolves], [robb]))
     tallies.confirm_tally(actor=cast.tywin, battle=battle, side="attacker", version=1)
-    tallies.confirm_tally(actor=cast.ned, battle=battle, side="defender", version=1)
+    tallies.confirm_tally(actor=cast.staff, battle=battle, side="defender", version=1)
     with refused("not_confirmed"):
         cast.play_out(battle)
     with refused("forbidden"):
