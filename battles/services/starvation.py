@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from battles.access import holders_on
 from battles.models import Engagement, Topic
 from battles.reports.feed import announce_quiet_day
 from battles.rules.roster import losses_by_force
@@ -13,6 +14,7 @@ from battles.services.settlement import end_battle
 from ledgers.models import Blockade, Castle, Cause
 from ledgers.services.journal import Journal
 from warroom.core.words import counted
+from warroom.notices.services import notify
 
 
 def on_day_ended(blockade: Blockade, dead: int, at: datetime) -> None:
@@ -25,6 +27,10 @@ def on_day_ended(blockade: Blockade, dead: int, at: datetime) -> None:
         owed = ", to be taken when the fight ends" if blockade.garrison_is_fighting else ""
         news = f"Day {blockade.days}: hunger kills {toll} of the garrison{owed}"
         chronicle(topic, None, news, at=at)
+        if _is_first_hungry_day(blockade):
+            defenders = [*holders_on(topic, "defender"), topic.party("defender").captain]
+            news = f"{topic}: the food is gone, and hunger has begun to kill. It took {toll} today."
+            notify(defenders, news, topic.get_absolute_url(), key=f"hunger:{topic.pk}")
     else:
         announce_quiet_day(topic, blockade.days)
     if battle := open_battle(topic):
@@ -34,6 +40,12 @@ def on_day_ended(blockade: Blockade, dead: int, at: datetime) -> None:
         take_owed_dead(castle, journal)
         outcome = f"The garrison is starved out on day {blockade.days}."
         close_topic(topic, journal, Ending(result="attacker", how="hunger"), "destroyed", outcome)
+
+
+def _is_first_hungry_day(blockade: Blockade) -> bool:
+    """Of a run of them. A castle that went short before the siege lost nobody by it."""
+    yesterday = blockade.castle.days.order_by("-day")[1:2]
+    return blockade.days == 1 or not any(day.is_hungry for day in yesterday)
 
 
 def end_if_starved(battle: Engagement) -> None:

@@ -1,13 +1,14 @@
 from typing import Any
 
 from django import forms
-from django.urls import reverse
 
 from ledgers.access import require_command
 from ledgers.actions.base import LedgerAction
 from ledgers.actions.fields import PartForm
+from ledgers.actions.ways import PickPlaces
 from ledgers.models import House, Movement, Place
 from ledgers.selectors.forces import places_open_to
+from ledgers.selectors.routes import routes_of
 from ledgers.services import movements
 from ledgers.sheets.lists import PastedList, Troops, read_list, totals
 from ledgers.sheets.names import house_likeness
@@ -19,7 +20,7 @@ from warroom.world.models import World
 
 
 class RequestMovement(PartForm):
-    """Staff will accept the movement, with an arrival time, or say why not."""
+    """It sets out once it is accepted, and arrives by itself."""
 
     route = "forces/<int:pk>/move/"
     heading = "Move {subject}"
@@ -27,6 +28,8 @@ class RequestMovement(PartForm):
     template = "ledgers/request_movement.html"
 
     destination = Pick(Place.objects.all(), label="To")
+    via = PickPlaces(label="Go by", help_text="In this order.")
+    avoid = PickPlaces(label="Avoid", help_text="It takes the quickest way round them.")
     troops = PastedList(
         help_text="In place of the numbers: 4,500 Stark or 2 scorpions, one a line."
     )
@@ -48,11 +51,9 @@ class RequestMovement(PartForm):
         super().prepare()
         places = places_open_to(self.subject)
         offer(self.fields["destination"], places, lambda place: f"{place} ({place.region})")
-        self.fields["destination"].widget.attrs |= {
-            "hx-get": reverse("route", args=[self.subject.pk]),
-            "hx-target": "#route",
-            "hx-trigger": "load, change",
-        }
+        on_the_roads = sorted(routes_of(self.subject), key=str)
+        offer(self.fields["via"], on_the_roads)
+        offer(self.fields["avoid"], on_the_roads)
 
     def perform(self, data: dict[str, Any]) -> Done:
         lines, seen = read_list(data.pop("troops")), data.pop("troops_seen")
@@ -72,6 +73,8 @@ class RequestMovement(PartForm):
         movement = movements.request_movement(
             actor=self.actor, force=self.subject, part=None if is_whole else part, **data
         )
+        if movement.accepted_by_site:
+            return Done.at(movement, f"The site accepted it. It takes {movement.route}.")
         return Done.at(movement, "The movement is waiting for staff.")
 
     def _fill_from(self, lines: list[Troops], data: dict[str, Any]) -> None:
@@ -96,7 +99,7 @@ class RequestMovement(PartForm):
 def days_field(**options: Any) -> forms.DecimalField:
     widget = forms.TextInput(attrs={"class": "number", "inputmode": "decimal"})
     return forms.DecimalField(
-        min_value=0, max_value=365, decimal_places=2, widget=widget, **options
+        min_value=0, max_value=Movement.MAX_DAYS, decimal_places=2, widget=widget, **options
     )
 
 
@@ -134,7 +137,7 @@ class AcceptMovement(StaffAction[Movement], ArrivalFields):
         )
         if movement.route_days is not None:
             self.initial["days"] = f"{movement.route_days.normalize():f}"
-            self.fields["days"].help_text = f"The quickest route takes {movement.route}."
+            self.fields["days"].help_text = f"Its route takes {movement.route}."
 
     def perform(self, data: dict[str, Any]) -> Done:
         self.settle_arrival(data)

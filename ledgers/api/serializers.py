@@ -14,6 +14,7 @@ from ledgers.models import (
     Place,
     Price,
     Road,
+    Stop,
 )
 from ledgers.selectors.ledgers import Ledger, ledgers_of
 from warroom.web.schema import PlainData
@@ -64,6 +65,18 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
         ]
 
 
+class StopSerializer(serializers.ModelSerializer[Stop]):
+    place = name_of("place")
+    place_id = serializers.IntegerField()
+    passes_at = serializers.DateTimeField(
+        allow_null=True, help_text="While it is on its way there."
+    )
+
+    class Meta:
+        model = Stop
+        fields = ["place", "place_id", "is_passed", "passes_at"]
+
+
 class MovementSerializer(serializers.ModelSerializer[Movement]):
     house = slug_of("force.house")
     force_name = name_of("force")
@@ -71,6 +84,7 @@ class MovementSerializer(serializers.ModelSerializer[Movement]):
     destination = name_of("destination")
     asked_by = serializers.CharField(source="actor_name", allow_blank=True)
     asked_at = serializers.DateTimeField(source="at")
+    stops = StopSerializer(many=True)
 
     class Meta:
         model = Movement
@@ -78,6 +92,7 @@ class MovementSerializer(serializers.ModelSerializer[Movement]):
             *("id", "state", "house", "force", "force_name", "men", "ships", "manifest"),
             *("origin", "destination", "is_retreat", "arrives_at", "asked_by", "asked_at"),
             *("note", "thread_url", "decided_by", "reason", "route", "recall_asked_at"),
+            *("route_days", "stops", "accepted_by_site"),
         ]
 
 

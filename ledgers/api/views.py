@@ -89,14 +89,18 @@ class MovementFilter(filters.FilterSet):
     destination = WholeNumberFilter("destination_id", label="A place's id")
 
 
+def _with_stops(viewer: Viewer) -> QuerySet[Movement]:
+    return listed_movements(viewer).prefetch_related("stops__place")
+
+
 class Movements(ListAPIView[Movement]):
-    get_queryset = as_seen(listed_movements)
+    get_queryset = as_seen(_with_stops)
     serializer_class = serializers.MovementSerializer
     filterset_class = MovementFilter
 
 
 class OneMovement(RetrieveAPIView[Movement]):
-    get_queryset = as_seen(listed_movements)
+    get_queryset = as_seen(_with_stops)
     serializer_class = serializers.MovementSerializer
 
 

@@ -3,7 +3,7 @@ from ledgers.models.characters import Character
 from ledgers.models.economy import CastleDay, Day, Price
 from ledgers.models.forces import Claim, Dragon, Force
 from ledgers.models.journal import Cause, Entry, Good, Imprint, Posting, Resource, Stock, Toll
-from ledgers.models.movements import Movement
+from ledgers.models.movements import Movement, Stop
 from ledgers.models.realm import House, HouseRequest, Place, Region, Road, Veil
 from ledgers.models.requests import Deal, Petition
 
@@ -32,6 +32,7 @@ __all__ = [
     "Resource",
     "Road",
     "Stock",
+    "Stop",
     "Toll",
     "Veil",
 ]

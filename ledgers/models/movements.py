@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import models
 from django.urls import reverse
@@ -17,6 +17,7 @@ class Movement(Signed):
         WITHDRAWN = "withdrawn"
 
     UNDER_WAY = (State.PENDING, State.ACCEPTED)
+    MAX_DAYS = 365
 
     force = models.ForeignKey(Force, models.PROTECT, related_name="movements")
     split_from = models.ForeignKey(Force, models.PROTECT, null=True, related_name="+")
@@ -35,8 +36,9 @@ class Movement(Signed):
     note = models.CharField(max_length=300, blank=True)
     thread_url = models.URLField(max_length=500, blank=True)
     decided_by = models.CharField(max_length=150, blank=True)
+    accepted_by_site = models.BooleanField(default=False)
     reason = models.CharField(max_length=300, blank=True)
-    # The quickest way, if roads or sea lanes join the two places.
+    # The way that was asked for, if roads or sea lanes join the two places.
     route = models.TextField(blank=True)
     route_days = models.DecimalField(max_digits=9, decimal_places=2, null=True)
     recall_asked_at = models.DateTimeField(null=True)
@@ -81,3 +83,31 @@ class Movement(Signed):
     @property
     def is_falling_back(self) -> bool:
         return self.is_retreat or self.destination_id == self.origin_id
+
+    @property
+    def follows_the_roads(self) -> bool:
+        """So that it can be accepted with its route's days."""
+        return self.route_days is not None and self.route_days <= self.MAX_DAYS
+
+
+class Stop(models.Model):
+    """A place that a movement passes through, between its two ends."""
+
+    movement = models.ForeignKey(Movement, models.CASCADE, related_name="stops")
+    place = models.ForeignKey(Place, models.PROTECT, related_name="+")
+    # How far along it lies, from 0 to 1, on the way that was left when the days were last given.
+    share = models.FloatField()
+    due_at = models.DateTimeField(null=True)  # moves with its movement's times, even once passed
+    is_passed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [
+            models.Index(fields=["due_at"], condition=models.Q(is_passed=False), name="stops_ahead")
+        ]
+
+    @property
+    def passes_at(self) -> datetime | None:
+        """While the force is on its way there."""
+        is_ahead = not self.is_passed and self.movement.state == Movement.State.ACCEPTED
+        return self.due_at if is_ahead else None

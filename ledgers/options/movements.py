@@ -9,6 +9,15 @@ from warroom.core.options import Option
 from warroom.world.models import World
 
 
+def queue_options(viewer: Viewer) -> list[Option]:
+    """For the movements as a whole."""
+    if not viewer.is_staff:
+        return []
+    waiting = Movement.objects.filter(state=Movement.State.PENDING).exists()
+    accept = [Option("Accept marches", "accept-movements", is_main=True)] if waiting else []
+    return [*accept, Option("Who accepts marches", "set-march-acceptance")]
+
+
 @dataclass(frozen=True)
 class MovementOptions:
     viewer: Viewer

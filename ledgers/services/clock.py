@@ -1,7 +1,10 @@
 """Work that falls due with time. The due times live in the database; a sweep only looks."""
 
 import logging
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,10 +12,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from ledgers.listener import listener
-from ledgers.models import Castle, Day, House, Movement
+from ledgers.models import Castle, Day, House, Movement, Stop
 from ledgers.services.days import end_day
 from ledgers.services.levies import recover
 from ledgers.services.movements import land
+from ledgers.services.stops import pass_stop
 from warroom.notices.services import notify_staff
 from warroom.world.lock import write_lock
 from warroom.world.models import World
@@ -20,6 +24,12 @@ from warroom.world.models import World
 _HEARTBEAT = timedelta(seconds=30)
 
 logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Due:
+    at: datetime
+    run: Callable[[], None]  # under the lock; afterwards this must no longer be due
 
 
 def sweep() -> None:
@@ -35,13 +45,8 @@ def sweep() -> None:
 
 def run_next_due() -> bool:
     """Whether anything was due. `write_lock` calls this until nothing is."""
-    world = World.load()
-    due = _next_due(world)
-    if isinstance(due, Movement):
-        land(due)
-    elif due:
-        World.objects.update(next_day_at=world.calendar.next_after(due))
-        end_world_day(due)
+    if due := _next_due(World.load()):
+        due.run()
     return due is not None
 
 
@@ -49,6 +54,12 @@ def catch_up() -> None:
     """For a service that holds the lock, and has itself made things fall due."""
     while run_next_due():
         pass
+
+
+def run_marches_until(moment: datetime) -> None:
+    """Even in a pause."""
+    while due := _earliest([_next_stop(moment), _next_arrival(moment)]):
+        due.run()
 
 
 def end_world_day(due_at: datetime) -> None:
@@ -64,17 +75,36 @@ def end_world_day(due_at: datetime) -> None:
         recover(house, day, world.rulings)
 
 
-def _next_due(world: World) -> Movement | datetime | None:
-    """An arrival or the end of a day, whichever came first."""
+def _next_due(world: World) -> Due | None:
+    """Each source gives the first of its own that is due by now. A tie goes to the first listed."""
     if world.stopped_at:
         return None
     now = timezone.now()
-    day_is_due = world.next_day_at <= now
-    arrivals = Movement.objects.filter(
-        state=Movement.State.ACCEPTED, arrives_at__lte=world.next_day_at if day_is_due else now
-    )
-    arrival = arrivals.order_by("arrives_at", "id").first()
-    return arrival or (world.next_day_at if day_is_due else None)
+    return _earliest([_next_stop(now), _next_arrival(now), _next_day(world, now)])
+
+
+def _earliest(found: Iterable[Due | None]) -> Due | None:
+    return min(filter(None, found), key=lambda it: it.at, default=None)
+
+
+def _next_stop(by: datetime) -> Due | None:
+    ahead = Stop.objects.filter(is_passed=False, movement__state=Movement.State.ACCEPTED)
+    stop = ahead.filter(due_at__lte=by).order_by("due_at", "id").first()
+    return Due(stop.due_at, partial(pass_stop, stop)) if stop and stop.due_at else None
+
+
+def _next_arrival(by: datetime) -> Due | None:
+    arrivals = Movement.objects.filter(state=Movement.State.ACCEPTED, arrives_at__lte=by)
+    it = arrivals.order_by("arrives_at", "id").first()
+    return Due(it.arrives_at, partial(land, it)) if it and it.arrives_at else None
+
+
+def _next_day(world: World, by: datetime) -> Due | None:
+    def end() -> None:
+        World.objects.update(next_day_at=world.calendar.next_after(world.next_day_at))
+        end_world_day(world.next_day_at)
+
+    return Due(world.next_day_at, end) if world.next_day_at <= by else None
 
 
 def _beat() -> None:

@@ -10,6 +10,8 @@ from ledgers.services.forces import require_terrain
 from ledgers.services.journal import Journal
 from ledgers.services.movements import arrive_at, claim_label, land, log_movement, require_not_past
 from ledgers.services.records import record_if_standing_in
+from ledgers.services.sightings import tell_of_turning_away
+from ledgers.services.stops import lay_stops, stops_towards
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.core.errors import Refusal
@@ -75,8 +77,9 @@ def answer_recall(*, actor: Member, movement: Movement, granted: bool) -> None:
 
 
 def _stop(actor: Member, movement: Movement, place: Place, did: str, reason: str) -> None:
-    """Staff say where the force is, so this waits for no pause."""
+    """Staff say where the force is, so this waits for no pause, and passes no more places."""
     _reroute(actor, movement, place, did, reason)
+    lay_stops(movement, [])
     movement.arrives_at = timezone.now()
     land(movement)
 
@@ -85,6 +88,9 @@ def _reroute(actor: Member, movement: Movement, place: Place, did: str, reason: 
     require_staff(actor)
     _require_on_its_way(movement)
     require_terrain(movement.force, place, field="place")
+    lay_stops(movement, stops_towards(movement, place))
+    if place != movement.destination:
+        tell_of_turning_away(movement)
     movement.destination, movement.recall_asked_at, movement.route = place, None, ""
     movement.save()
     Claim.objects.filter(forces=movement.force).update(label=claim_label(movement))

@@ -1,5 +1,6 @@
 """Troop movements, from the asking to the arrival."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 
@@ -9,7 +10,9 @@ from django.utils import timezone
 from ledgers.access import require_command
 from ledgers.models import Cause, Character, Claim, Force, Movement, Place, Posting
 from ledgers.parts import Part
-from ledgers.selectors.routes import routes_of
+from ledgers.selectors.movements import why_left_to_staff
+from ledgers.selectors.routes import route_to
+from ledgers.services import sightings
 from ledgers.services.forces import (
     disband_if_empty,
     hand_over,
@@ -21,10 +24,11 @@ from ledgers.services.forces import (
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_if_standing_in
 from ledgers.services.shipping import require_no_landing
+from ledgers.services.stops import lay_stops, pass_stop, time_stops
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.core.errors import Refusal
-from warroom.notices.services import notify, notify_staff
+from warroom.notices.services import notify, notify_staff, withdraw_notices
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World, signed_by
 from warroom.world.services import record_staff_action
@@ -40,6 +44,8 @@ def request_movement(
     thread_url: str = "",
     note: str = "",
     is_secret: bool = False,
+    via: Sequence[Place] = (),
+    avoid: Sequence[Place] = (),
 ) -> Movement:
     """A `part` is split off at once, so that its men cannot be promised twice."""
     reread(force)
@@ -57,17 +63,21 @@ def request_movement(
     mover = force if part is None else split_off(force)
     movement = _open(actor, mover, part or Part.all_of(force), destination, is_secret=is_secret)
     movement.thread_url, movement.note = thread_url, note
-    if route := routes_of(mover).get(destination):
+    if route := route_to(mover, destination, via, avoid):
         movement.route, movement.route_days = str(route), route.days
+        lay_stops(movement, route.stops)
     if part:
         require_no_landing(force, mover, part)
         movement.split_from = force
         hand_over(Journal(Cause.MOVEMENT, actor=actor, about=movement), force, mover, part)
         disband_if_empty(force)
     movement.save()
-    summary = f"{mover} asks to go to {destination}"
-    notify_staff(f"{summary}.", movement.get_absolute_url(), but=actor)
+    summary, world = f"{mover} asks to go to {destination}", World.load()
     record_if_standing_in(actor, force.house, summary, movement)
+    if world.accepts_marches and not why_left_to_staff(movement, world):
+        _accept_unasked(actor, movement)
+    else:
+        _ask_staff(movement, f"{summary}.", but=actor)
     return movement
 
 
@@ -114,7 +124,7 @@ def order_retreat(
     if destination:
         _set_out(movement, after_days(days))
     else:
-        notify_staff(f"{force} must retreat. Choose where to.", movement.get_absolute_url())
+        _ask_staff(movement, f"{force} must retreat. Choose where to.")
     return movement
 
 
@@ -140,6 +150,7 @@ def land(movement: Movement) -> None:
     news = f"{force} has arrived at {movement.destination}"
     Journal(Cause.MOVEMENT, actor=None, about=movement).note(force.house, news, force=force)
     notify(force.commanded_by(), f"{news}.", movement.get_absolute_url())
+    sightings.tell_of_arrival(movement)
 
 
 def hurry(movement: Movement) -> None:
@@ -157,6 +168,7 @@ def undo_landing(movement: Movement) -> None:
     Force.objects.filter(pk=force.pk).update(came_from=movement.came_from)
     _claim(force, movement)
     _take_the_road(movement)
+    sightings.take_back_arrival(movement)
     news = f"{force} is on its way to {movement.destination} after all"
     Journal(Cause.MOVEMENT, actor=None, about=movement).note(force.house, news, force=force)
 
@@ -168,11 +180,20 @@ def arrive_at(movement: Movement, arrives_at: datetime) -> None:
         arrives_at = world.paused_at + max(arrives_at - now, timedelta())
     movement.arrives_at = arrives_at
     movement.save()
-    if arrives_at <= now and not world.stopped_at:
-        land(movement)
+    time_stops(movement, world.marching_time)
+    if arrives_at > now or world.stopped_at:
+        sightings.tell_of_approach(movement)
+        return
+    for stop in movement.stops.filter(is_passed=False):
+        pass_stop(stop)
+    land(movement)
 
 
-def log_movement(actor: Member, movement: Movement, summary: str, reason: str) -> None:
+def stop_asking_staff(movement: Movement) -> None:
+    withdraw_notices(_asking(movement))
+
+
+def log_movement(actor: Member | None, movement: Movement, summary: str, reason: str) -> None:
     record_staff_action(
         actor,
         summary,
@@ -234,9 +255,28 @@ def _claim(force: Force, movement: Movement) -> None:
     force.save(update_fields=["claim"])
 
 
+def _asking(movement: Movement) -> str:
+    return f"movement:{movement.pk}:asked"
+
+
+def _ask_staff(movement: Movement, news: str, but: Member | None = None) -> None:
+    notify_staff(news, movement.get_absolute_url(), but=but, key=_asking(movement))
+
+
+def _accept_unasked(asker: Member, movement: Movement) -> None:
+    assert movement.route_days is not None
+    movement.decided_by, movement.accepted_by_site = "the site", True
+    news = f"The site accepted {movement} of {movement.force}"
+    notify(movement.force.commanded_by(), f"{news}.", movement.get_absolute_url(), but=asker)
+    log_movement(None, movement, news, "It follows the roads")
+    _set_out(movement, after_days(movement.route_days))
+
+
 def _set_out(movement: Movement, arrives_at: datetime) -> None:
     movement.set_out_at = World.load().marching_time
+    stop_asking_staff(movement)
     _take_the_road(movement)
+    sightings.tell_of_setting_out(movement)
     arrive_at(movement, arrives_at)
 
 
@@ -253,6 +293,7 @@ def _call_off(actor: Member, movement: Movement, state: Movement.State) -> None:
         raise Refusal("retreating", "A retreat cannot be called off. Staff choose where it goes.")
     movement.state = state
     movement.save()
+    stop_asking_staff(movement)
     force, parent = movement.force, movement.split_from
     _release(force)
     if parent and not parent.is_disbanded and not parent.claim and parent.place == force.place:

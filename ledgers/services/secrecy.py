@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from ledgers.models import Claim, House, Movement, Veil
 from ledgers.services.movements import claim_label
+from ledgers.services.sightings import take_back_warnings
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.world.lock import write_lock
@@ -41,5 +42,7 @@ def _keep_retreats(topic_id: int, *, is_secret: bool) -> None:
     for retreat in Movement.objects.filter(ordered_by__topic_id=topic_id, is_secret=not is_secret):
         retreat.is_secret = is_secret
         retreat.save(update_fields=["is_secret"])
+        if is_secret:
+            take_back_warnings(retreat)
         if retreat.state in Movement.UNDER_WAY:
             Claim.objects.filter(forces=retreat.force).update(label=claim_label(retreat))

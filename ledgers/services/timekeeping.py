@@ -8,10 +8,9 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 
-from ledgers.models import Movement
-from ledgers.services.clock import catch_up, end_world_day
+from ledgers.models import Movement, Stop
+from ledgers.services.clock import catch_up, end_world_day, run_marches_until
 from ledgers.services.journal import require_clock_not_held
-from ledgers.services.movements import land
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.core.errors import Refusal
@@ -109,12 +108,11 @@ def advance_day(*, actor: Member, day: int, reason: str) -> None:
     _record(actor, f"Ended day {day + 1} by hand", reason)
     _shift_marches(-world.day_length)
     Movement.objects.filter(was_due_at__lte=world.marching_time).update(was_due_at=None)
-    due = Movement.objects.filter(
-        state=Movement.State.ACCEPTED, arrives_at__lte=world.marching_time
-    )
-    for movement in due.order_by("arrives_at", "id"):
-        movement.arrives_at = timezone.now()
-        land(movement)
+    until = world.marching_time
+    due = Movement.objects.filter(state=Movement.State.ACCEPTED, arrives_at__lte=until)
+    landing = list(due.values_list("pk", flat=True))
+    run_marches_until(until)
+    Movement.objects.filter(pk__in=landing).update(arrives_at=timezone.now())
     end_world_day(timezone.now())
 
 
@@ -137,8 +135,9 @@ def _shift_marches(by: timedelta) -> None:
     """Those on their way, and those that would be if a battle had not brought them in."""
     set_out_at = F("set_out_at") + by
     on_the_way = Movement.objects.filter(state=Movement.State.ACCEPTED)
-    on_the_way.update(set_out_at=set_out_at, arrives_at=F("arrives_at") + by)
     hurried = Movement.objects.filter(was_due_at__gte=World.load().marching_time)
+    Stop.objects.filter(movement__in=on_the_way | hurried).update(due_at=F("due_at") + by)
+    on_the_way.update(set_out_at=set_out_at, arrives_at=F("arrives_at") + by)
     hurried.update(set_out_at=set_out_at, was_due_at=F("was_due_at") + by)
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterable
 
 from ledgers.models import Cause, Claim, Dragon, Force, Movement, Posting, Toll
+from ledgers.services import sightings
 from ledgers.services.amending import amend
 from ledgers.services.effects import Effects, Row
 from ledgers.services.journal import HasPage, Journal
+from ledgers.services.movements import stop_asking_staff
 from warroom.accounts.models import Member
 
 
@@ -35,6 +37,11 @@ def undo(
 
 def undo_retreat(movement: Movement, reason: str) -> None:
     force = movement.force
+    stop_asking_staff(movement)
+    sightings.take_back_warnings(movement)
+    sightings.take_back_arrival(movement)
+    if movement.state == Movement.State.ACCEPTED:
+        sightings.tell_of_turning_away(movement)
     if movement.state in Movement.UNDER_WAY:
         Claim.objects.filter(forces=force).delete()
     movement.state, movement.reason = Movement.State.WITHDRAWN, reason

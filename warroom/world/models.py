@@ -25,6 +25,11 @@ class World(models.Model):
     deadline = models.DurationField(default=timedelta(hours=48))  # for a player whom others await
     shows_odds = models.BooleanField(default=True)
 
+    # Whether the site itself accepts a march that follows the roads, and which it leaves to staff.
+    accepts_marches = models.BooleanField(default=False)
+    except_secret = models.BooleanField(default=True)
+    except_into_others = models.BooleanField(default=True)
+
     # Drawn afresh by every writer, so an answer that was worked out under it is still true. A
     # counter could come round again after a restore.
     stamp = models.BigIntegerField(default=0)
