@@ -24,7 +24,7 @@ class PickMovements(PickMany[Movement]):
 
 
 class AcceptMovements(StaffAction[None]):
-    """Each sets out now, and takes its route's days. If one cannot, none is accepted."""
+    """Each sets out now, with its route's days. They are accepted together or not at all."""
 
     route = "movements/accept/"
     heading = "Accept marches"

@@ -37,7 +37,7 @@ class PickPlaces(PickMany[Place]):
         widget = Selects({"aria-label": label})
         super().__init__(Place.objects.all(), label=label, help_text=help_text, widget=widget)
 
-    def clean(self, value: Any) -> list[Place]:
+    def clean(self, value: Any) -> Any:
         if len(value) > MAX_PLACES:
             raise ValidationError(f"Name at most {MAX_PLACES} places.")
         places = {place.pk: place for place in super().clean(value)}
