@@ -13,6 +13,8 @@ from battles.games.beer_cart.proof import MAX_STEPS
 from battles.odds.limits import BATTLES_A_MINUTE
 from battles.rules import limits, tally
 from battles.scenarios.siege import MAX_DAYS
+from ledgers.actions.accepting import MAX_AT_ONCE
+from ledgers.selectors.routes import MAX_PLACES
 from ledgers.sheets import grids, lists, reading, row_numbers, unpacking
 from tests.commands import ROOT
 from warroom.core import files, prose
@@ -69,6 +71,8 @@ def test_the_table_is_the_codes():
         "Characters in a pasted list": lists.MAX_CHARACTERS,
         "Lines in a pasted list": lists.MAX_LINES,
         "Characters in an Azgh raban split": MAX_TYPED,
+        "Places that a march goes by, and places that it avoids": MAX_PLACES,
+        "Movements accepted at once": MAX_AT_ONCE,
         "Houses a side": tally.MAX_HOUSES,
         "Scorpions a side": tally.MAX_SCORPIONS,
         "Commanders a side": tally.MAX_COMMANDERS,

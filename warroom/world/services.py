@@ -14,7 +14,7 @@ from warroom.world.selectors import describe_setting
 
 
 def record_staff_action(
-    actor: Member,
+    actor: Member | None,  # None for the site, where staff have set it to act for them
     summary: str,
     *,
     reason: str = "",

@@ -16,6 +16,29 @@ def accept(war):
     war.do("AcceptMovement", movement, days=war.dice.choice([0, 1]), **way)
 
 
+def _along_a_road(war):
+    """A garrison's men ask to go by way of the ford, if they are not there already."""
+    garrison, ford = war.castle().garrison, war.cast.ford
+    goal = war.land(but=garrison.place)
+    for end in {garrison.place, goal} - {ford}:
+        war.do("JoinPlaces", ford, to=end, days=war.dice.choice([0, 1]))
+    return war.ask_to_move(garrison, goal, via=[ford], **war.part_of(garrison))
+
+
+@draws("AcceptMovements")
+def accept_many(war):
+    war.do("AcceptMovements", movements=[_along_a_road(war) for _ in range(2)])
+
+
+@draws("SetMarchAcceptance")
+def let_the_site_accept(war):
+    war.do("SetMarchAcceptance", accepts_marches=True, except_into_others=False)
+    try:
+        _along_a_road(war)
+    finally:  # the other moves accept their own marches
+        war.do("SetMarchAcceptance", accepts_marches=False)
+
+
 @draws("RejectMovement")
 def reject(war):
     war.do("RejectMovement", war.pending())
