@@ -1,10 +1,11 @@
 """Who may see and do what in a topic."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from battles.models import Command, Topic
+from battles.models import Command, Declaration, Pledge, Topic
 from battles.rules.sides import SIDES, Side
-from ledgers.models import Character
+from ledgers.access import Sight, may_command
+from ledgers.models import Character, Force
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
@@ -22,6 +23,39 @@ def visible_topics(viewer: Viewer) -> QuerySet[Topic]:
         | Q(engagements__commands__character__player=member)
     )
     return Topic.objects.filter(Q(is_hidden=False) | Q(pk__in=involved.values("pk")))
+
+
+def visible_declarations(viewer: Viewer) -> QuerySet[Declaration]:
+    """Those in one see it, and others if they see both ledgers. It is hidden with its topic."""
+    if viewer.is_staff:
+        return Declaration.objects.all()
+    sight = Sight.of(viewer)
+    seen = sight.sees("force__house") & sight.sees("target__house")
+    if viewer.member:
+        seen |= of_own_declarations(viewer.member)
+    return Declaration.objects.filter(seen, Q(topic=None) | Q(topic__in=visible_topics(viewer)))
+
+
+def of_own_declarations(member: Member) -> Q:
+    """Those of a House that the member holds, or has borrowed a force from at that place."""
+    borrowed = Force.objects.active().filter(lent_to=member, place=OuterRef("place"))
+
+    def own(force: str) -> Q:
+        held = Q(**{f"{force}__house__in": member.houses.all()})
+        return held | Q(**{f"{force}__lent_to": member})
+
+    is_a_lead = Q(house=OuterRef("force__house")) | Q(house=OuterRef("target__house"))
+    pledged = Pledge.objects.filter(own("force")).values("declaration")
+    return own("force") | own("target") | Q(pk__in=pledged) | Q(Exists(borrowed.filter(is_a_lead)))
+
+
+def may_withdraw(viewer: Viewer, wish: Declaration | Pledge) -> bool:
+    return may_command(viewer, wish.force)
+
+
+def require_may_withdraw(actor: Member, wish: Declaration | Pledge) -> None:
+    if not may_withdraw(Viewer(actor), wish):
+        raise Refusal.forbidden(f"Only {wish.force.house}, or staff, can withdraw that.")
 
 
 def holders_on(topic: Topic, side: Side) -> QuerySet[Member]:

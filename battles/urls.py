@@ -1,9 +1,10 @@
 from django.urls import path
 
 from battles import actions
+from battles.api import declarations as api_declarations
 from battles.api import views as api_views
 from battles.reports import urls as publishing
-from battles.views import checking, topics
+from battles.views import checking, declarations, topics
 from warroom.web.endpoints import action_endpoints
 from warroom.web.pages import action_pages
 
@@ -17,6 +18,9 @@ pages = [
     path("revisions/<int:pk>/", checking.revision, name="revision"),
     path("verify/", checking.verify_page, name="verify"),
     path("dice/", checking.dice, name="fairness"),
+    path("contacts/", declarations.contacts, name="contacts"),
+    path("declarations/", declarations.declarations, name="declarations"),
+    path("declarations/<int:pk>/", declarations.declaration, name="declaration"),
     *action_pages(actions),
     *publishing.pages,
 ]
@@ -28,6 +32,9 @@ api = [
     path("wars/", api_views.Wars.as_view(), name="wars"),
     path("wars/<int:pk>/", api_views.OneWar.as_view(), name="war"),
     path("topics/<int:pk>/proof/", api_views.Proof.as_view(), name="proof"),
+    path("contacts/", api_declarations.Contacts.as_view(), name="contacts"),
+    path("declarations/", api_declarations.Declarations.as_view(), name="declarations"),
+    path("declarations/<int:pk>/", api_declarations.OneDeclaration.as_view(), name="declaration"),
     *action_endpoints(actions),
     *publishing.api,
 ]

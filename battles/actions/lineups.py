@@ -94,11 +94,7 @@ class LineupForm(StaffAction[Subject]):
         }
 
 
-class OpenTopic(LineupForm[None]):
-    """Every number comes from the ledgers. Both sides then check the tally before any die."""
-
-    route = "topics/new/"
-    heading = "Open a topic"
+class OpeningForm(LineupForm[Subject]):
     button = "Open the topic"
 
     kind = forms.ChoiceField(
@@ -118,6 +114,13 @@ class OpenTopic(LineupForm[None]):
 
     def where(self) -> tuple[Place | None, Topic | None]:
         return Place.objects.filter(pk=id_from(str(self["place"].value())) or 0).first(), None
+
+
+class OpenTopic(OpeningForm[None]):
+    """Every number comes from the ledgers. Both sides then check the tally before any die."""
+
+    route = "topics/new/"
+    heading = "Open a topic"
 
     def back_url(self) -> str:
         return reverse("topics")

@@ -1,3 +1,4 @@
+from battles.models.declarations import Declaration, Pledge
 from battles.models.details import Command, Modifier, Order, Turn
 from battles.models.engagements import Engagement, TallyVersion
 from battles.models.parley import Offer, Remark
@@ -9,6 +10,7 @@ from battles.models.wars import War
 __all__ = [
     "Command",
     "Confirmation",
+    "Declaration",
     "Dispute",
     "Engagement",
     "Event",
@@ -17,6 +19,7 @@ __all__ = [
     "Order",
     "Participant",
     "Party",
+    "Pledge",
     "Post",
     "Remark",
     "Revision",

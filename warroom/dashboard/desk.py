@@ -9,6 +9,7 @@ from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
 from battles.models import Command, Engagement, Offer, Party, Topic, Wait
+from battles.selectors.declarations import pending_drafts
 from battles.selectors.topics import open_topics
 from battles.selectors.waiting import Step, steps_in
 from ledgers.models import Castle, Character, Deal, Dragon, HouseRequest, Movement, Petition
@@ -90,6 +91,8 @@ def _requests(viewer: Viewer) -> Iterator[Row]:
     for kind, (rows, since) in kinds.items():
         for row in rows.order_by(since or "id")[:SHOWN]:
             yield Row(getattr(row, since, now), kind, row)
+    for draft in pending_drafts(viewer, Q(), SHOWN):
+        yield Row(draft.declaration.at, "declaration", draft)
 
 
 def _posts_that_block() -> QuerySet[Delivery]:

@@ -4,6 +4,7 @@ from django.shortcuts import render
 from battles.games.azgh_raban.selectors.waiting import tables_waiting_for
 from battles.games.beer_cart.selectors import matches_waiting_for
 from battles.models import Topic
+from battles.selectors.contacts import contacts_at, own_first
 from battles.selectors.topics import listed_topics, open_topics
 from ledgers.access import visible_staff_log
 from ledgers.models import (
@@ -17,9 +18,12 @@ from ledgers.models import (
 )
 from ledgers.selectors.forces import listed_movements
 from warroom.accounts.viewer import Viewer
+from warroom.dashboard.awaited import awaited_by
 from warroom.dashboard.desk import SHOWN, staff_rows, steps_of
 from warroom.web.guards import staff_only
 from warroom.web.paging import page_of
+
+CONTACTS_AT_HOME = 5
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -30,10 +34,12 @@ def home(request: HttpRequest) -> HttpResponse:
         "open_topics": open_topics(viewer).order_by("-id")[:20],
         "finished_topics": finished.order_by("-finished_at")[:5],
         "movements": moving.order_by("-id")[:10],
+        "contacts": contacts_at(viewer, own_first(viewer)[:CONTACTS_AT_HOME]),
     }
     if member := viewer.member:
         context |= {
             "steps": steps_of(member),
+            "awaited": awaited_by(member),
             "deals": Deal.objects.filter(state=Deal.State.OPEN, partner__holders=member),
             "borrowed": Force.objects.active().filter(lent_to=member),
             "tables": tables_waiting_for(member),
@@ -50,9 +56,11 @@ def staff_log(request: HttpRequest) -> HttpResponse:
 
 @staff_only
 def staff_desk(request: HttpRequest) -> HttpResponse:
-    for_staff, for_players = staff_rows(Viewer.of(request))
+    viewer = Viewer.of(request)
+    for_staff, for_players = staff_rows(viewer)
     context = {
         "for_staff": for_staff,
+        "contacts": contacts_at(viewer, own_first(viewer)[:SHOWN]),
         "shown": SHOWN,
         "for_players": for_players,
         "has": {

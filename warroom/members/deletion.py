@@ -8,6 +8,7 @@ from battles.games.beer_cart import services as beer_cart
 from battles.games.beer_cart.models import Match
 from battles.models import Topic, Wait
 from battles.services.captains import replace_if_departed
+from battles.services.declarations import lapse_stale_declarations
 from ledgers.services.leaving import leave_the_realm
 from warroom.accounts.models import Member
 from warroom.accounts.services import close_account
@@ -61,6 +62,7 @@ def _delete(actor: Member, member: Member, news: str) -> None:
         news += f" Staff now act for {listed(left_to_staff)}."
     for party in member.captaincies.exclude(topic__state__in=Topic.OVER):
         replace_if_departed(party, actor)
+    lapse_stale_declarations()
     Wait.objects.filter(who=member).delete()
     member.notices.all().delete()
     MailWish.objects.filter(member=member).delete()

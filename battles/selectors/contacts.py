@@ -1,0 +1,77 @@
+"""The places where forces of different Houses stand together."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+
+from battles.access import visible_topics
+from battles.models import Topic
+from battles.selectors.declarations import Draft, pending_drafts
+from ledgers.access import visible_forces
+from ledgers.models import Force, House, Place, Resource, Stock
+from warroom.accounts.viewer import Viewer
+from warroom.core.words import counted, listed
+
+
+@dataclass(frozen=True)
+class Contact:
+    place: Place
+    forces: list[Force]
+    drafts: list[Draft]
+
+    @property
+    def hosts(self) -> list[tuple[House, str]]:
+        """Each House, with what it has there in words."""
+        by_house = groupby(self.forces, lambda force: force.house)
+        return [(house, _strength(list(forces))) for house, forces in by_house]
+
+
+def contact_places(viewer: Viewer) -> QuerySet[Place]:
+    """Each comes with the `forces` that the viewer sees there.
+
+    A place where they are all in topics is a battle, and no longer a contact.
+    """
+    armed = Stock.objects.filter(
+        force=OuterRef("pk"), resource__in=[Resource.MEN, Resource.SHIPS], amount__gt=0
+    )
+    standing = visible_forces(viewer).active().filter(aboard=None, place__isnull=False)
+    standing = standing.filter(Exists(armed) | Q(kind=Force.Kind.GARRISON))
+    fights = visible_topics(viewer).filter(state__in=Topic.OPEN, claim=OuterRef("claim"))
+    counts = standing.order_by().values("place").annotate(houses=Count("house", distinct=True))
+    places = Place.objects.filter(pk__in=counts.filter(houses__gt=1).values("place"))
+    shown = standing.select_related("house", "claim", "lent_to", "castle").order_by("house", "id")
+    return places.filter(pk__in=standing.filter(~Exists(fights)).values("place")).prefetch_related(
+        Prefetch("forces", shown.prefetch_related("stocks", "house__holders"))
+    )
+
+
+def own_first(viewer: Viewer) -> QuerySet[Place]:
+    if (member := viewer.member) is None:
+        return contact_places(viewer)
+    own = Force.objects.active().filter(Q(house__holders=member) | Q(lent_to=member))
+    is_own = Exists(own.filter(place=OuterRef("pk")))
+    return contact_places(viewer).order_by(is_own.desc(), "key")
+
+
+def contacts_at(viewer: Viewer, places: Iterable[Place]) -> list[Contact]:
+    """For some of `contact_places`."""
+    places = list(places)
+    drafts = pending_drafts(viewer, Q(place__in=places)) if places else []
+    return [
+        Contact(at, list(at.forces.all()), [it for it in drafts if it.declaration.place == at])
+        for at in places
+    ]
+
+
+def _strength(forces: list[Force]) -> str:
+    men = sum(it.men for it in forces if not it.is_garrison)
+    ships = sum(it.ships for it in forces)
+    return listed(
+        [
+            *[counted(men, "man", "men")] * bool(men),
+            *[counted(ships, "ship")] * bool(ships),
+            *(f"a garrison of {it.men:,}" for it in forces if it.is_garrison),
+        ]
+    )
