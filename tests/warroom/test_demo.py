@@ -2,15 +2,17 @@ import re
 from urllib.parse import urldefrag
 
 import pytest
+from django.utils import timezone
 
 from battles.games.azgh_raban.models import Patron, Table, Tournament
 from battles.games.beer_cart.models import Match
-from battles.models import Topic, War
-from ledgers.models import Castle, House, Movement, Region
+from battles.models import Declaration, Topic, War
+from ledgers.models import Castle, House, Movement, Posting, Region
 from tests.audited import faults
 from tests.cast import Api, refused
 from warroom.accounts.models import Member
 from warroom.ops.demo import ensure_demo
+from warroom.world.models import World
 
 
 @pytest.mark.sqlite_only
@@ -30,6 +32,12 @@ def test_the_demo_has_what_it_promises(db):
     assert {it.is_over for it in Table.objects.all()} == {True, False}
     assert Tournament.objects.get().champion
     assert Match.objects.get().state == "finished"
+    contacts = {it["place"]: it["houses"] for it in Api().read("contacts/")["results"]}
+    assert contacts["King's Landing"] == ["lannister", "stark"]
+    assert str(Declaration.objects.get(state="pending")) == "Stark's siege of Frey at the Twins"
+    times = list(Posting.objects.order_by("id").values_list("at", flat=True))
+    assert times[-1] <= timezone.now()
+    assert len({it.date() for it in times}) == World.load().day + 1
     assert faults() == []
 
 
@@ -68,6 +76,7 @@ def read_every_route_of_the_api():
     api = Api()
     firsts = {"topics": Topic, "castles": Castle, "movements": Movement, "wars": War}
     firsts |= {"tables": Table, "players": Patron, "tournaments": Tournament, "games": Match}
+    firsts |= {"declarations": Declaration}
     queries = {"/api/v1/tavern/odds/": {"mine": "0-0-100", "theirs": "20-40-40"}}
     for path, methods in api.read("schema/")["paths"].items():
         if "get" in methods:

@@ -21,7 +21,7 @@ from warroom.ops.demo.realm import REASON, Realm
 
 def play(realm: Realm) -> None:
     for name, cap, pool in (
-        ("Stark", 52_000, 8_000),
+        ("Stark", 56_000, 8_000),
         ("Lannister", 70_000, 6_000),
         ("Tully", 30_000, 7_000),
     ):

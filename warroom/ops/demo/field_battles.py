@@ -1,17 +1,20 @@
 """A finished battle, one under way, one awaiting confirmation, and movements."""
 
-from battles.models import Offer
+from battles.models import Offer, Topic
 from battles.services import lineups, parley, tallies, turns
 from battles.services.lineups import Lineup
 from warroom.ops.demo.realm import Realm
 
 
-def play(realm: Realm) -> None:
+def play(realm: Realm) -> Topic:
+    """Returns the battle that is to be under way, which is fought on the last day."""
     _finished(realm)
-    _under_way(realm)
+    realm.end_days()
+    under_way = _drawn_up(realm)
     _awaiting_confirmation(realm)
     realm.march("Arryn", 9_000, "Harrenhal", days=3)
     realm.march("Stark", 5_000, "Moat Cailin", days=None, scorpions=1)
+    return under_way
 
 
 def _finished(realm: Realm) -> None:
@@ -44,7 +47,7 @@ def _finished(realm: Realm) -> None:
     turns.play_turns(actor=realm.staff, battle=realm.confirm(topic), turn=1, to_the_end=True)
 
 
-def _under_way(realm: Realm) -> None:
+def _drawn_up(realm: Realm) -> Topic:
     place = "The Green Fork"
     lions = realm.march("Lannister", 24_000, place, led_by=["Tywin Lannister"], scorpions=2)
     wolves = realm.march("Stark", 18_000, place, led_by=["Robb Stark"])
@@ -59,6 +62,10 @@ def _under_way(realm: Realm) -> None:
     )
     parley.add_post(actor=realm.lannister, topic=topic, body="Go home, boy, *while you have one*.")
     parley.add_post(actor=realm.stark, topic=topic, body="We came too far south to turn now.")
+    return topic
+
+
+def fight_three_turns(realm: Realm, topic: Topic) -> None:
     battle = realm.confirm(topic)
     while battle.next_turn <= 3:
         side = battle.to_roll

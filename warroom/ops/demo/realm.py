@@ -10,16 +10,26 @@ from battles.selectors.waiting import awaited_consents, open_battle
 from battles.services import tallies
 from ledgers.models import Castle, Character, Dragon, Force, House, Place
 from ledgers.parts import Part
-from ledgers.services import adjustments, castles, characters, economy, holders, movements, realm
+from ledgers.services import (
+    adjustments,
+    castles,
+    characters,
+    economy,
+    holders,
+    movements,
+    realm,
+    timekeeping,
+)
 from warroom.accounts.models import Member
 from warroom.ops.demo import geography
+from warroom.world.models import World
 from warroom.world.services import name_world
 
 REASON = "The demo's opening ledger"
 
 # Seat, Siege Level, Strength, Sea, men, ships, and the shield's two colours.
 HOUSES = {
-    "Stark": ("Winterfell", 4, 4, 1, 40_000, 0, "#e9e6df", "#5d6670"),
+    "Stark": ("Winterfell", 4, 4, 1, 44_000, 0, "#e9e6df", "#5d6670"),
     "Lannister": ("Casterly Rock", 5, 3, 3, 62_000, 30, "#9b1c1c", "#e6bd4d"),
     "Arryn": ("The Eyrie", 6, 5, 2, 35_000, 0, "#3b76b8", "#f4f1e8"),
     "Tully": ("Riverrun", 3, 3, 1, 22_000, 0, "#24468a", "#c0392b"),
@@ -44,6 +54,8 @@ CHARACTERS = {
     "Joffrey Baratheon": ("Baratheon", "king"),
     "Daenerys Targaryen": ("Targaryen", ""),
     "Garlan Tyrell": ("Tyrell", ""),
+    "Dacey Mormont": ("Stark", ""),
+    "Addam Marbrand": ("Lannister", ""),
 }
 
 
@@ -157,6 +169,11 @@ class Realm:
             arrival = movements.after_days(days)
             movements.accept_movement(actor=self.staff, movement=movement, arrives_at=arrival)
         return movement.force
+
+    def end_days(self, count: int = 1) -> None:
+        for _ in range(count):
+            day = World.load().day
+            timekeeping.advance_day(actor=self.staff, day=day, reason="The demo's story")
 
     def confirm(self, topic: Topic) -> Engagement:
         """Everyone consents and confirms. Returns the battle, ready for its next turn."""

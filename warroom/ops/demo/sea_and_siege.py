@@ -1,4 +1,4 @@
-"""A price list, a finished sea battle, and a siege in its fifth day."""
+"""A price list, a finished sea battle, and the first days of a siege."""
 
 from battles.models import Offer
 from battles.services import assaults, lineups, parley, sieges, turns
@@ -6,9 +6,8 @@ from battles.services.lineups import Lineup
 from ledgers.bundles import Bundle
 from ledgers.models import Force
 from ledgers.parts import Part
-from ledgers.services import castles, economy, movements, regrouping, shipping, timekeeping
+from ledgers.services import castles, economy, movements, regrouping, shipping
 from warroom.ops.demo.realm import REASON, Realm
-from warroom.world.models import World
 
 # Gold, for how many.
 PRICES = {
@@ -69,7 +68,7 @@ def _siege(realm: Realm) -> None:
     economy.set_yields(
         actor=realm.staff, castle=castle, goods={"food": 60, "gold": 20}, reason=REASON
     )
-    _end_days(realm, 2)
+    realm.end_days(2)
     lions = realm.march("Lannister", 6_000, place.name, engines=2, gold=1_500)
     topic = sieges.open_siege(
         actor=realm.staff,
@@ -85,15 +84,10 @@ def _siege(realm: Realm) -> None:
         text="A Lannister pays. Take it and walk.",
     )
     parley.refuse_offer(actor=realm.stark, offer=offer)
-    _end_days(realm, 2)
+    realm.end_days(2)
     assaults.call_archers(actor=realm.stark, topic=topic)
     archers = realm.confirm(topic)
     for turn in (1, 2):
         turns.play_turns(actor=realm.staff, battle=archers, turn=turn)
     turns.leave_field(actor=realm.stark, battle=archers, side="defender", turn=3, how="retreat")
-    _end_days(realm, 2)
-
-
-def _end_days(realm: Realm, count: int) -> None:
-    for _ in range(count):
-        timekeeping.advance_day(actor=realm.staff, day=World.load().day, reason="The demo's story")
+    realm.end_days()
