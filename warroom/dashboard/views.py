@@ -4,7 +4,8 @@ from django.shortcuts import render
 from battles.games.azgh_raban.selectors.waiting import tables_waiting_for
 from battles.games.beer_cart.selectors import matches_waiting_for
 from battles.models import Topic
-from battles.selectors.contacts import contacts_at, own_first
+from battles.selectors.contacts import Contact, contacts_at, own_first
+from battles.selectors.declarations import holds_or_borrows
 from battles.selectors.topics import listed_topics, open_topics
 from ledgers.access import visible_staff_log
 from ledgers.models import (
@@ -23,7 +24,7 @@ from warroom.dashboard.desk import SHOWN, staff_rows, steps_of
 from warroom.web.guards import staff_only
 from warroom.web.paging import page_of
 
-CONTACTS_AT_HOME = 5
+CONTACTS_AT_HOME = 3  # or more, if they are the member's own
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -34,7 +35,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "open_topics": open_topics(viewer).order_by("-id")[:20],
         "finished_topics": finished.order_by("-finished_at")[:5],
         "movements": moving.order_by("-id")[:10],
-        "contacts": contacts_at(viewer, own_first(viewer)[:CONTACTS_AT_HOME]),
+        "contacts": _contacts_at_home(viewer),
     }
     if member := viewer.member:
         context |= {
@@ -47,6 +48,12 @@ def home(request: HttpRequest) -> HttpResponse:
             "houses": member.houses.all(),
         }
     return render(request, "dashboard/home.html", context)
+
+
+def _contacts_at_home(viewer: Viewer) -> list[Contact]:
+    contacts = contacts_at(viewer, own_first(viewer)[:SHOWN])
+    own = sum(any(holds_or_borrows(viewer.member, it) for it in at.forces) for at in contacts)
+    return contacts[: max(own, CONTACTS_AT_HOME)]
 
 
 def staff_log(request: HttpRequest) -> HttpResponse:
