@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from battles.services import captains, deadlines, starvation, tallies
+from battles.services import captains, deadlines, declarations, starvation, tallies
 from ledgers.listener import LedgerListener
 from ledgers.models import Blockade, House
 from warroom.accounts.models import Member
@@ -20,3 +20,4 @@ class BattlesListener(LedgerListener):
 
     def clock_beat(self) -> None:
         deadlines.count_waits()
+        declarations.lapse_stale_declarations()

@@ -8,7 +8,16 @@ from collections import defaultdict
 
 from battles.models import Revision
 from battles.rules.corrections import Correction
-from battles.services import corrections, lineups, parley, tallies, turns, voiding, wars
+from battles.services import (
+    corrections,
+    declarations,
+    lineups,
+    parley,
+    tallies,
+    turns,
+    voiding,
+    wars,
+)
 from battles.services.secrecy import hide_topic
 from ledgers.bundles import Bundle
 from ledgers.models import Movement, Posting
@@ -89,6 +98,7 @@ class Story:
         if is_second:
             self.a_hidden_houses_own_affairs()
             self.a_hidden_battle_of_hidden_houses()
+            self.a_declaration_between_hidden_houses()
 
     def pick(self, first, second):
         return second if self.is_second else first
@@ -239,6 +249,12 @@ class Story:
         self.secret["movements"] += [march.pk]
         self.secret["deals"] += [deal.pk]
         self.secret["journal"] += [Posting.objects.latest("pk").pk]
+
+    def a_declaration_between_hidden_houses(self):
+        cast, place = self.cast, self.cast.lannister.seat.place
+        trout, krakens = (cast.raise_army(it, 300, place) for it in (cast.tully, cast.greyjoy))
+        declaration = declarations.attack(actor=cast.edmure, force=trout, target=krakens)
+        self.secret["declarations"] += [declaration.pk]
 
     def a_hidden_battle_of_hidden_houses(self):
         cast, staff = self.cast, self.cast.staff

@@ -7,6 +7,7 @@ CHANGE_NO_LEDGER = {
     "It is only words": ["AddPost", "RemovePost", "AddWar", "EditWar", "NameWorld", "SetPhrase"],
     "It asks staff, or answers, and moves nothing": [
         *("AskForHouse", "DeclineHouse", "DisputeTally", "AnswerDispute"),
+        *("DeclineDeclaration", "WithdrawDeclaration", "WithdrawPledge"),
     ],
     "It draws empty ground": ["AddRegion", "AddPlace", "JoinPlaces", "RemoveRoad"],
     "It only takes a member out, as SetHolders and Lend do": ["DeleteAccount"],

@@ -9,7 +9,7 @@ from django.urls import URLResolver, resolve
 
 from battles.games.azgh_raban.services import bets, challenges, tournaments
 from battles.games.beer_cart.services import start_match
-from battles.services import parley, tallies, wars
+from battles.services import declarations, parley, tallies, wars
 from battles.services.lineups import Lineup
 from ledgers.bundles import Bundle
 from ledgers.services import deals, holders, levies, petitions, realm
@@ -34,6 +34,10 @@ def one_of_everything(cast):
     tallies.dispute_tally(actor=cast.ned, battle=battle, side="defender", version=2, note="No")
     parley.offer_terms(actor=cast.ned, topic=battle.topic, side="defender", outcome="peace")
     parley.add_post(actor=cast.ned, topic=battle.topic, body="Yield!")
+    gates = cast.tully.seat.place
+    siege = declarations.besiege(actor=cast.ned, force=cast.army(cast.stark, 10, gates))
+    lions = cast.army(cast.lannister, 10, gates)
+    declarations.ask_to_join(actor=cast.tywin, declaration=siege, force=lions, side="attacker")
     holders.ask_for_house(actor=cast.ned, house=cast.tully)
     gift = {"gives": Bundle(goods={"gold": 1}), "asks": Bundle()}
     deals.propose_deal(actor=cast.ned, house=cast.stark, partner=cast.tully, **gift)

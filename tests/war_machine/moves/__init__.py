@@ -3,6 +3,7 @@
 from tests.war_machine.moves import (  # noqa: F401
     battles,
     deals,
+    declarations,
     forces,
     houses,
     marches,

@@ -9,7 +9,7 @@ from battles.games.azgh_raban.services import bets, challenges, elsewhere, ritua
 from battles.games.beer_cart import services as beer_cart
 from battles.models import Dispute, Revision
 from battles.rules.corrections import Correction
-from battles.services import corrections, parley, tallies, turns, wars
+from battles.services import corrections, declarations, parley, tallies, turns, wars
 from battles.services.lineups import Lineup
 from ledgers.bundles import Bundle
 from ledgers.models import Dragon, Posting, Road
@@ -40,7 +40,8 @@ def build(cast):
         address = f"{member}@example.org"
         EmailAddress.objects.create(user=member, email=address, verified=True, primary=True)
     make_token(member=cast.ned, name="A bot")
-    rows = {"token": cast.ned.tokens.get()} | _ledgers(cast) | _battles(cast) | _games(cast)
+    rows = {"token": cast.ned.tokens.get()} | _ledgers(cast) | _declarations(cast)
+    rows |= _battles(cast) | _games(cast)
     return members, {name: row.pk for name, row in rows.items()}
 
 
@@ -102,6 +103,15 @@ def _battles(cast):
         "siege": cast.siege(),
         "war": wars.save_war(actor=staff, name="War", first_houses=[], second_houses=[]),
     }
+
+
+def _declarations(cast):
+    place = cast.tully.seat.place
+    wolves, riders = (cast.army(cast.stark, men, place) for men in (20, 10))
+    regrouping.lend(actor=cast.ned, force=riders, member=cast.judge)
+    siege = declarations.besiege(actor=cast.ned, force=wolves)
+    joining = {"declaration": siege, "force": riders, "side": "attacker"}
+    return {"declaration": siege, "pledge": declarations.ask_to_join(actor=cast.ned, **joining)}
 
 
 def _games(cast):
