@@ -1,3 +1,4 @@
+from battles.models.declarations import Declaration, Pledge
 from battles.models.details import Command, Modifier, Order, Turn
 from battles.models.engagements import Engagement, TallyVersion
 from battles.models.instructions import AllyOrder, CoinAnswer, Instructions
@@ -12,6 +13,7 @@ __all__ = [
     "CoinAnswer",
     "Command",
     "Confirmation",
+    "Declaration",
     "Dispute",
     "Engagement",
     "Event",
@@ -21,6 +23,7 @@ __all__ = [
     "Order",
     "Participant",
     "Party",
+    "Pledge",
     "Post",
     "Remark",
     "Revision",
