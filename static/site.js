@@ -3,10 +3,7 @@
 const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 function enhance() {
-  for (const button of document.querySelectorAll("[data-copy][hidden]")) {
-    button.hidden = false;
-    button.addEventListener("click", copy);
-  }
+  for (const button of document.querySelectorAll("[data-copy][hidden]")) button.hidden = false;
   for (const time of document.querySelectorAll("time[datetime]:not([title])")) {
     time.title = time.textContent;
     time.textContent = localTime.format(new Date(time.dateTime));
@@ -30,18 +27,6 @@ function untickTheOthers({ target }) {
   for (const box of target.closest("[data-one-of]")?.querySelectorAll("input") ?? []) {
     if (box !== target) box.checked = false;
   }
-}
-
-async function copy({ currentTarget: button }) {
-  const box = document.getElementById(button.dataset.copy);
-  box.select();
-  let isCopied = true;
-  try {
-    await navigator.clipboard.writeText(box.value);
-  } catch {
-    isCopied = document.execCommand("copy"); // a site on plain HTTP has no clipboard API
-  }
-  button.textContent = isCopied ? "Copied" : "Selected: now copy it";
 }
 
 enhance();

@@ -13,6 +13,7 @@ from battles.posts.blocks import Block, Line, Strong
 from battles.proofs.replays import replay_battle
 from battles.rules.sides import SIDES, Ending, enemy_of
 from battles.selectors.boards import Board
+from battles.selectors.stories import Story
 from battles.services.losses import close_phase
 from battles.services.tallies import redraw
 from ledgers.models import Character, Force
@@ -73,11 +74,14 @@ class FieldBattle(EngagementKind):
             Board(engagement, viewer),
             engagement.orders.count(),
         )
-        phase = engagement.stage, board.tally_version.version, orders, bool(board.turns)
+        tally = board.tally_version.version, board.is_editable, engagement.revision
+        phase = engagement.stage, *tally, orders, bool(board.turns)
         # Only a sealed order makes one reader's odds differ from another's.
         knows_orders = viewer.is_staff or (orders and access.may_post(viewer, topic))
         return {
             "board": board,
+            "names": board.names,
+            "story": Story(board),
             # While this stays the same, a poll adds the new turns and leaves the old ones alone.
             "phase": "-".join(map(str, phase)),
             "shares_odds": not (topic.is_hidden or knows_orders),
@@ -108,6 +112,10 @@ class ArchersFight(FieldBattle):
         "destroyed": "has no archers left",
         "retreat": "breaks off",
         "standing_order": "breaks off on a standing order",
+    }
+    both_sides = FieldBattle.both_sides | {
+        "destroyed": "have no archers left",
+        "standing_order": "break off on standing orders",
     }
 
 

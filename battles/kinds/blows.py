@@ -14,12 +14,12 @@ from battles.rules.siege import Blow
 from battles.rules.state import State
 from battles.selectors.drawing import draw_tally
 from battles.selectors.sieges import Siege
+from battles.selectors.topics import entries_posted
 from battles.services.assaults import storm
 from battles.services.chronicle import chronicle, tell_sides
 from battles.services.closing import resume_siege
 from battles.services.losses import close_with
 from battles.services.tallies import add_version
-from ledgers.selectors.journal import listed_entries
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
@@ -54,7 +54,7 @@ class OneBlow(EngagementKind):
         yield Strong(engagement.outcome)
 
     def shown(self, engagement: Engagement, viewer: Viewer) -> dict[str, Any]:
-        return {"entries": listed_entries(viewer).filter(posting__engagement_id=engagement.pk)}
+        return {"entries": entries_posted(viewer, engagement.topic, engagement)}
 
 
 class Assault(OneBlow):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from battles.kinds.table import TopicKind, kinds_with_pages, kinds_with_turns, register
+from battles.kinds.table import TopicKind, kinds_with_turns, register
 from battles.models import Engagement, Topic
 from battles.posts.blocks import Heading, Section, Strong
 from battles.reports import engagements, sieges
@@ -11,13 +11,13 @@ from battles.reports.captives import captives_of
 from battles.reports.topics import framed, told_in_passing
 from battles.rules.sides import Ending, Side
 from battles.selectors.sieges import Siege
+from battles.selectors.topics import entries_posted
 from battles.selectors.waiting import rolls_awaited
 from battles.services.closing import after_siege_battle
 from battles.services.lineups import Lineup
 from battles.services.sieges import allow, open_siege
 from battles.services.starvation import end_if_starved
 from ledgers.models import Force, Place
-from ledgers.selectors.journal import listed_entries
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
@@ -51,16 +51,14 @@ class AtTheGates(TopicKind):
         return framed(topic, site, _sections(topic))
 
     def shown(self, topic: Topic, viewer: Viewer) -> dict[str, Any]:
-        siege, posted = Siege(topic), listed_entries(viewer).filter(posting__topic_id=topic.pk)
-        told_elsewhere = topic.engagements.filter(kind__in=kinds_with_pages()).values_list("pk")
+        siege = Siege(topic)
         return {
             "body": "battles/parts/siege.html",
             "siege": siege,
             "prospect": siege.prospect(viewer),
             "moves": siege.moves(viewer),
             "awaited": rolls_awaited(topic),
-            "may_offer": not siege.why_not_now(),
-            "entries": posted.exclude(posting__engagement_id__in=told_elsewhere),
+            "entries": entries_posted(viewer, topic),
         }
 
 

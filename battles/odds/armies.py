@@ -65,6 +65,8 @@ class ArmyForm(forms.Form):
     def __init__(self, query: dict[str, str], side: Side) -> None:
         super().__init__(dict(query), prefix=side, label_suffix="")
         self.side = side
+        if query.get("kind") == "archery":
+            self.fields["retreat_at"].label = "Break off at"
         # Only public ledgers, whoever asks, since the numbers go into a link.
         self.fields["house"].queryset = visible_ledgers(Viewer())  # type: ignore[attr-defined]
         typed: dict[str, object] = dict(query)

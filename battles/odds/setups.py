@@ -43,6 +43,12 @@ def example_query(rulings: Rulings) -> dict[str, str]:
     return _EXAMPLE | {name: str(getattr(rulings, name)) for name in _RULES}
 
 
+def rules_query(rulings: Rulings) -> dict[str, str]:
+    """Those that differ from the game's defaults."""
+    changed = rulings.model_dump(exclude_defaults=True)
+    return {name: str(changed[name]) for name in _RULES if name in changed}
+
+
 def _systems() -> list[tuple[str, str]]:
     return list({it.name: it.name.capitalize() for it in SYSTEMS.values()}.items())
 

@@ -10,6 +10,7 @@ from battles.access import visible_topics
 from battles.kinds.table import kinds_with_turns
 from battles.models import Engagement, Topic
 from battles.odds.history import history_of
+from battles.odds.links import sandbox_link
 from battles.odds.positions import Positions
 from battles.odds.reckoning import BUSY
 from battles.odds.walls import breach_outlook, wall_of
@@ -33,6 +34,7 @@ def odds(request: HttpRequest, pk: int, number: int) -> HttpResponse:
             "positions": positions,
             "names": leaders(position.tally),
             "variant": VARIANTS[position.tally.kind],
+            "sandbox": sandbox_link(position.tally, position.rules),
         }
 
     return _respond(request, positions.battle, "odds", shown)

@@ -38,7 +38,11 @@ def battle_sections(
     return [
         [Heading("The tally"), *tally_blocks(tally, rules)],
         *([Heading(f"Turn {turn.number}"), *turn_blocks(tally, turn)] for turn in turns),
-        [Heading("The result"), Strong(_ending(end.ending)), *toll_blocks(tally, end, fates)],
+        [
+            Heading("The result"),
+            Strong(_ending(tally, end.ending)),
+            *toll_blocks(tally, end, fates),
+        ],
     ]
 
 
@@ -138,9 +142,12 @@ def _loss(tally: Tally, loss: Loss) -> str:
     return f"{_names(tally)[loss.side]} loses {_troops(tally, loss.troops)}{shares}{drowned}."
 
 
-def _ending(ending: Ending | None) -> str:
+def _ending(tally: Tally, ending: Ending | None) -> str:
     if ending is None:
         return "Unfinished: the dice end here."
+    did = _LOSER_DID[ending.how]
+    if tally.kind == "archery":
+        did = did.replace("retreats", "breaks off")
     if ending.result == "draw":
-        return f"A draw: each side {_LOSER_DID[ending.how]}."
-    return f"The {ending.result} wins: the {ending.beaten[0]} {_LOSER_DID[ending.how]}."
+        return f"A draw: each side {did}."
+    return f"The {ending.result} wins: the {ending.beaten[0]} {did}."

@@ -4,8 +4,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Q
-
 from battles import access
 from battles.models import Command, Confirmation, Dispute, Engagement, Party, TallyVersion, Turn
 from battles.rules.dragons import flying
@@ -14,10 +12,10 @@ from battles.rules.roster import RosterLine
 from battles.rules.sides import SIDES, Side
 from battles.rules.tally import Dragon, Host
 from battles.rules.variants import VARIANTS
+from battles.selectors.topics import entries_posted
 from battles.selectors.waiting import awaited_consents, standing_orders
-from ledgers.models import Cause, Entry, House
 from ledgers.models import Dragon as LedgerDragon
-from ledgers.selectors.journal import listed_entries, standing
+from ledgers.models import Entry, House
 from warroom.accounts.viewer import Viewer
 from warroom.core.charts import Chart, Series, line_chart
 from warroom.world.selectors import Setting, settings_in
@@ -69,11 +67,28 @@ class Board:
         self.unit, self.fodder = figures.get("unit"), figures.get("fodder")
 
     @cached_property
+    def phases(self) -> list[TallyVersion]:
+        """The tally that each phase was fought under, ending with the present one."""
+        now = self.tally_version
+        drawn = self._tally_versions.values() if now.first_turn > 1 else ()
+        return [*(it for it in drawn if it.end_state_data and it != now), now]
+
+    @cached_property
+    def houses(self) -> dict[int, House]:
+        rosters = [side for drawn in self.phases for side in drawn.roster.sides.values()]
+        return House.objects.in_bulk({line.house_id for it in rosters for line in it.forces})
+
+    @property
+    def victor(self) -> str:
+        """A side, or neither. Terms and single combat decide a battle that was never fought."""
+        if self.battle.stage == Engagement.Stage.VOID:
+            return ""
+        if self.state.ending:
+            return self.state.ending.result
+        return "" if self.topic.nature.outlasts_its_fights else self.topic.result
+
+    @cached_property
     def sides(self) -> list[SideBoard]:
-        ids = [
-            line.house_id for it in self.tally_version.roster.sides.values() for line in it.forces
-        ]
-        houses = House.objects.in_bulk(ids)
         confirmations = {it.side: it for it in self.tally_version.confirmations.all()}
         captained = access.sides_captained(self.viewer, self.topic)
         held = access.sides_held(self.viewer.member, self.topic)
@@ -81,7 +96,7 @@ class Board:
         orders = standing_orders(self.battle) if secrets else {}
         boards = []
         for side in SIDES:
-            host, lines = self.tally.host(side), self._house_lines(side, houses)
+            host, lines = self.tally.host(side), self._house_lines(side)
             leader = self.variant.leading_house(host).house
             in_the_air = flying(self.tally, self.state, side)
             boards.append(
@@ -102,7 +117,7 @@ class Board:
             )
         return boards
 
-    def _house_lines(self, side: Side, houses: dict[int, House]) -> list[HouseLine]:
+    def _house_lines(self, side: Side) -> list[HouseLine]:
         lines = []
         for contingent in self.tally.host(side).forces:
             name = contingent.house
@@ -112,7 +127,7 @@ class Board:
             lines.append(
                 HouseLine(
                     name=name,
-                    house=houses[next(it.house_id for it in forces if it.house == name)],
+                    house=self.houses[next(it.house_id for it in forces if it.house == name)],
                     at_start=self.opening.hosts[side].troops[name],
                     standing=self.state.hosts[side].troops[name],
                     men=contingent.men,
@@ -145,7 +160,7 @@ class Board:
                 found[drawn.first_turn].append(drawn.change)
         return {turn: "; ".join(changes) for turn, changes in found.items()}
 
-    @property
+    @cached_property
     def is_editable(self) -> bool:
         return self.battle.is_open and not self.battle.tally_is_fixed and not self.state.ending
 
@@ -203,9 +218,5 @@ class Board:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        """What stands: the settlement and its corrections, unless the topic is void."""
-        posted = listed_entries(self.viewer).filter(posting__topic_id=self.topic.pk)
-        if self.topic.nature.outlasts_its_fights:
-            posted = posted.filter(posting__engagement_id=self.battle.pk)
-        undoing = Q(posting__cause=Cause.CORRECTION, posting__source="")
-        return standing(posted.exclude(undoing))
+        is_one_of_many = self.topic.nature.outlasts_its_fights
+        return entries_posted(self.viewer, self.topic, self.battle if is_one_of_many else None)

@@ -1,9 +1,11 @@
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from battles.access import visible_topics
 from battles.models import Engagement, Offer, Remark, Topic
+from ledgers.models import Cause, Entry
+from ledgers.selectors.journal import listed_entries, standing
 from warroom.accounts.viewer import Viewer
 
 
@@ -23,6 +25,15 @@ def engagement_shown(engagement: Engagement, viewer: Viewer) -> dict[str, Any]:
     """What its page needs."""
     kind = engagement.nature
     return {"body": kind.template, "battle": engagement, **kind.shown(engagement, viewer)}
+
+
+def entries_posted(viewer: Viewer, topic: Topic, only: Engagement | None = None) -> list[Entry]:
+    """What stands: settlements and their corrections, without what a void took back."""
+    posted = listed_entries(viewer).filter(posting__topic_id=topic.pk)
+    if only:
+        posted = posted.filter(posting__engagement_id=only.pk)
+    undoing = Q(posting__cause=Cause.CORRECTION, posting__source="")
+    return standing(posted.exclude(undoing))
 
 
 def parley_of(topic: Topic) -> list[Remark | Offer]:

@@ -1,5 +1,7 @@
 """What the reader may do in a topic."""
 
+from collections.abc import Iterable
+
 from django import template
 from django.template import Context
 
@@ -25,6 +27,16 @@ def battle_options(board: Board) -> BattleOptions:
 @register.simple_tag(takes_context=True)
 def siege_options(context: Context, siege: Siege) -> SiegeOptions:
     return SiegeOptions(Viewer.of(context["request"]), siege)
+
+
+@register.simple_tag(takes_context=True)
+def staff_tools(context: Context, options: Iterable[Option] = ()) -> list[Option]:
+    """These, and what staff can do from any page of a topic."""
+    topic = context["topic"]
+    if not Viewer.of(context["request"]).is_staff:
+        return []
+    label = "Make it public" if topic.is_hidden else "Hide this topic"
+    return [*options, Option(label, "hide-topic", (topic.pk,))]
 
 
 @register.simple_tag(takes_context=True)

@@ -14,5 +14,7 @@ def poll_url(context: Context) -> str:
     if battle := context.get("battle"):
         phase = context.get("phase", "")
         query |= {"engagement": battle.number, "phase": phase, "after": battle.next_turn - 1}
+    if (log := context.get("log")) and not log.reaches_the_end:
+        query["turn"] = log.shown[0].number
     url = f"{reverse('topic-live', args=[topic.pk])}?{urlencode(query)}"
     return f"{url}&onlooker" if context.get("is_onlooker") else url

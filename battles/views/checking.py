@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from battles.access import visible_topics
 from battles.models import Revision, Turn
 from battles.proofs.verifier import Verdict, verify
+from battles.selectors.logs import Log
 from battles.selectors.proofs import COUNTED_TURNS, fairness, proven_engagement
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
@@ -61,8 +62,9 @@ def revision(request: HttpRequest, pk: int) -> HttpResponse:
         Revision, pk=pk, engagement__topic__in=visible_topics(Viewer.of(request))
     )
     turns = [Turn(**data) for data in old.turns_data]
+    log = Log(turns, id_from(request.GET.get("turn", "")))
     return render(
-        request, "battles/revision.html", {"old": old, "battle": old.engagement, "turns": turns}
+        request, "battles/revision.html", {"old": old, "battle": old.engagement, "log": log}
     )
 
 

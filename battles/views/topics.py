@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from battles import access
 from battles.kinds.table import kinds_with_pages
 from battles.models import Topic, War
+from battles.selectors.logs import TURNS_A_PAGE, Log
 from battles.selectors.topics import engagement_shown, listed_topics, parley_of
 from battles.selectors.waiting import next_steps
 from battles.selectors.wars import timeline_of, toll_of
@@ -61,22 +62,27 @@ def page_about(request: HttpRequest, subject: Any, status: int) -> HttpResponse:
 @shared_by_onlookers
 def live(request: HttpRequest, pk: int) -> HttpResponse:
     """What changed since the reader's page was drawn."""
-    context = _context(request, pk, id_from(request.GET.get("engagement", "")))
+    context = _context(request, pk, id_from(request.GET.get("engagement", "")), is_poll=True)
     if "board" not in context or context["phase"] != request.GET.get("phase"):
         return render(request, "battles/live_whole.html", context)
-    after = id_from(request.GET.get("after", "")) or 0
-    context["new_turns"] = [turn for turn in context["board"].turns if turn.number > after]
+    after, log = id_from(request.GET.get("after", "")) or 0, context["log"]
+    if len(log.turns) - after > TURNS_A_PAGE:
+        return render(request, "battles/live_whole.html", context)
+    # A reader who has turned to an earlier page of the log is left there.
+    context["new_turns"] = [] if log.asked else log.turns[after:]
     return render(request, "battles/live_turns.html", context | {"is_news": True})
 
 
-def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any]:
+def _context(
+    request: HttpRequest, pk: int, number: int | None, is_poll: bool = False
+) -> dict[str, Any]:
     """A siege has a page of its own, and one for each of its fights."""
     viewer = Viewer.of(request)
     topic = get_object_or_404(listed_topics(viewer), pk=pk)
     has_a_part = access.may_post(viewer, topic)
     context = {
         "topic": topic,
-        "follows": access.visible_topics(viewer).filter(sequels=topic).first(),
+        "follows": topic.follows and access.visible_topics(viewer).filter(sequels=topic).first(),
         "sequels": access.visible_topics(viewer).filter(follows=topic),
         "steps": next_steps(topic),
         "parley": parley_of(topic),
@@ -89,6 +95,11 @@ def _context(request: HttpRequest, pk: int, number: int | None) -> dict[str, Any
         and topic.state == Topic.State.FIGHTING,
     }
     if number is None:
-        return context | topic.nature.shown(topic, viewer)
-    fights = topic.engagements.filter(kind__in=kinds_with_pages())
-    return context | engagement_shown(get_object_or_404(fights, number=number), viewer)
+        context |= topic.nature.shown(topic, viewer)
+    else:
+        fights = topic.engagements.filter(kind__in=kinds_with_pages())
+        context |= engagement_shown(get_object_or_404(fights, number=number), viewer)
+    if board := context.get("board"):
+        asked = id_from(request.GET.get("turn", ""))
+        context["log"] = Log(board.turns, asked, from_the_end=is_poll or board.battle.is_open)
+    return context

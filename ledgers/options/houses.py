@@ -15,7 +15,6 @@ _FOR_STAFF = {
     "add-force": "Add an army or fleet",
     "set-levy": "Levy",
     "name-heir": "Heir",
-    "extinguish": "Extinguish",
 }
 
 
@@ -43,7 +42,11 @@ class HouseOptions:
     def staff(self) -> list[Option]:
         if self.house.is_extinct or not self.viewer.is_staff:
             return []
-        return [Option(label, action, (self.house.slug,)) for action, label in _FOR_STAFF.items()]
+        option = partial(Option, args=(self.house.slug,))
+        return [
+            *(option(label, action) for action, label in _FOR_STAFF.items()),
+            option("Extinguish", "extinguish", is_dangerous=True),
+        ]
 
     @cached_property
     def asking(self) -> list[Option]:

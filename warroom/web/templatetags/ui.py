@@ -38,8 +38,8 @@ def percent(chance: float, decimals: int = 1) -> str:
 
 
 @register.filter
-def get(mapping: dict[Any, Any], key: Any) -> Any:
-    return mapping.get(key, "")
+def get(mapping: dict[Any, Any] | None, key: Any) -> Any:
+    return mapping.get(key, "") if mapping else ""
 
 
 @register.filter
@@ -149,11 +149,38 @@ def buttons(context: Context, options: Iterable[Option], **hidden: object) -> Sa
     return format_html_join("\n", "{}", ([drawn(it)] for it in unbarred(options)))
 
 
-@register.simple_tag
-def links(options: Iterable[Option]) -> SafeString:
-    """Those that are not barred, each leading to its form."""
-    found = ((_url(it.action, it.args, it.data), it.label) for it in unbarred(options))
-    return format_html_join("\n", '<a href="{}">{}</a>', found)
+@register.simple_tag(takes_context=True)
+def links(context: Context, options: Iterable[Option]) -> SafeString:
+    """Like `buttons`, for what is secondary. A dangerous one always leads to its form."""
+
+    def drawn(it: Option) -> SafeString:
+        if it.is_at_once and not it.is_dangerous:
+            markup = format_html('<button class="plain">{}</button>', it.label)
+            return post_option(context, markup, it)
+        return format_html('<a href="{}">{}</a>', _url(it.action, it.args, it.data), it.label)
+
+    return format_html_join("\n", "{}", ([drawn(it)] for it in unbarred(options)))
+
+
+@register.inclusion_tag("parts/staff_menu.html", takes_context=True)
+def staff_menu(context: Context, options: Iterable[Option]) -> dict[str, SafeString]:
+    offered = list(options)
+    return {
+        "ordinary": links(context, (it for it in offered if not it.is_dangerous)),
+        "dangerous": links(context, (it for it in offered if it.is_dangerous)),
+    }
+
+
+@register.simple_block_tag
+def fold(content: str, name: str, title: str, is_open: object = False) -> SafeString:
+    """A section that opens on request, or when a link leads into it."""
+    return format_html(
+        '<details class="fold" id="{}"{}><summary><h2>{}</h2></summary>{}</details>',
+        name,
+        " open" if is_open else "",
+        title,
+        content,
+    )
 
 
 @register.simple_tag
