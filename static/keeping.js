@@ -6,7 +6,7 @@
 
   const all = (selector) => [...document.querySelectorAll(selector)];
   const isTicked = (field) => ["checkbox", "radio"].includes(field.type);
-  const foldName = (fold) => fold.id || `${fold.parentElement.closest("[id]")?.id} ${fold.firstElementChild.textContent}`;
+  const foldName = (it) => it.id || [it.closest("[id]")?.id, it.firstElementChild.textContent].join();
 
   function fieldName(field) {
     const { form, id, name, value } = field;

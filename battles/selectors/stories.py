@@ -21,6 +21,7 @@ class HouseToll:
     men_lost: int = 0
     taken: int = 0
     left: int = 0
+    gone_after: int | None = None  # the turn, if it withdrew or turned its cloak
 
 
 class Story:
@@ -42,6 +43,7 @@ class Story:
                 for name, standing in after.troops.items():
                     new = HouseToll(side, name, board.houses[ids[name]])
                     toll = tolls.setdefault((side, ids[name]), new)
+                    toll.gone_after = None if is_last else end.turns_played
                     toll.lost += before.troops[name] - standing
                     toll.men_lost += before.men[name] - after.men[name]
                     toll.taken, toll.left = (standing, 0) if side in yielded else (0, standing)
