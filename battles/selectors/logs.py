@@ -25,13 +25,13 @@ class Log:
 
     @property
     def reaches_the_end(self) -> bool:
-        return self.shown[-1:] == self.turns[-1:]
+        return not self.turns or self.shown[-1] is self.turns[-1]
 
     @property
     def pages(self) -> list[tuple[int, int, bool]]:
-        """The first and last turn of each, and whether it is the one shown. None, if one does."""
+        """Each with its first and last turn, and whether it is shown. Empty if one is enough."""
         count = len(self.turns)
         if count <= TURNS_A_PAGE:
             return []
-        starts, first_shown = range(1, count + 1, TURNS_A_PAGE), self.shown[0].number
+        starts, first_shown = range(1, count + 1, TURNS_A_PAGE), self.shown[0].record.number
         return [(it, min(it + TURNS_A_PAGE - 1, count), it == first_shown) for it in starts]

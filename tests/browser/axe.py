@@ -20,6 +20,8 @@ RUN = """async () => {
         light: {},
         dark: { runOnly: ["color-contrast", "link-in-text-block"] },
     };
+    // Text that is still fading in has no contrast to measure.
+    document.getAnimations().forEach((it) => it.finish());
     const found = [];
     for (const [theme, rules] of Object.entries(themes)) {
         document.documentElement.dataset.theme = theme;

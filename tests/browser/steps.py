@@ -13,6 +13,16 @@ def press(page, name):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 
+def use_tool(page, name):
+    """One of those in staff's menu."""
+    page.get_by_text("Staff tools", exact=True).click()
+    press(page, name)
+
+
+def unfold(page, heading):
+    page.get_by_role("heading", name=heading, exact=True).click()
+
+
 def sees(page, text):
     expect(page.locator("main")).to_contain_text(text)
 

@@ -67,6 +67,11 @@ def test_what_only_a_sent_form_shows(audit):
     visitor.evaluate("document.querySelectorAll('details').forEach((it) => (it.open = true))")
     audit.check(visitor)
 
+    for address in ("/topics/1/", "/topics/5/", "/houses/stark/"):
+        staff.goto(address)
+        staff.evaluate("document.querySelectorAll('details').forEach((it) => (it.open = true))")
+        audit.check(staff)
+
     staff.goto("/houses/new/")
     press(staff, "Save")
     sees(staff, "Nothing was saved")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import DESKTOP, figure, press, sees, standing
+from tests.browser.steps import DESKTOP, figure, press, sees, standing, use_tool
 
 pytestmark = pytest.mark.browser
 
@@ -11,7 +11,7 @@ def test_a_betrayal(visit):
     for page in (staff, stark, lannister):
         press(page, "The battle of the Green Fork")
     before = standing(stark, "attacker") + standing(stark, "defender")
-    press(staff, "A House turns its cloak")
+    use_tool(staff, "A House turns its cloak")
     staff.get_by_label("House", exact=True).select_option(label="Tully")
     staff.get_by_label("Reason").fill("Bought with gold")
     press(staff, "Draw up the tally again")

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.steps import DESKTOP, press, sees
+from tests.browser.steps import DESKTOP, press, sees, unfold, use_tool
 
 pytestmark = pytest.mark.browser
 
@@ -8,7 +8,7 @@ pytestmark = pytest.mark.browser
 def test_staff_correct_a_settled_battle_and_a_visitor_checks_it(visit):
     staff, visitor = visit("staff", DESKTOP), visit()
     staff.goto("/topics/4/")
-    press(staff, "Correct it")
+    use_tool(staff, "Correct it")
     staff.get_by_label("For", exact=True).select_option("attacker")
     staff.get_by_label("Name").fill("The wind")
     staff.get_by_label("Amount").fill("100")
@@ -19,6 +19,7 @@ def test_staff_correct_a_settled_battle_and_a_visitor_checks_it(visit):
     sees(staff, "Corrected by staff, knowing the dice")
 
     visitor.goto(staff.url)
+    unfold(visitor, "Fair dice")
     with visitor.expect_download() as download:
         press(visitor, "Download the proof")
     press(visitor, "Check every die")

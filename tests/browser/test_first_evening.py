@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import DESKTOP, accept, march, press, sees
+from tests.browser.steps import DESKTOP, accept, march, press, sees, unfold
 from tests.commands import ROOT, serving
 
 pytestmark = pytest.mark.browser
@@ -39,9 +39,10 @@ def test_from_an_empty_site_to_a_posted_result(site, visit):
     press(staff, "Open the topic")
     for button in ("Confirm for Velaryon", "Confirm for Reed", "Play to the end", "Play"):
         press(staff, button)
+    unfold(staff, "Fair dice")
     digest = re.search(r"digest is (\w{64})", staff.locator("main").inner_text())[1]
 
-    press(staff, "The battle")
+    press(staff, "Other posts and styles")
     copy = staff.get_by_role("button", name="Copy").last
     copy.click()
     expect(staff.get_by_text("Copied").first).to_be_visible()

@@ -40,9 +40,8 @@ def test_two_captains_confirm_and_roll_to_the_end(visit):
         page = captains[house]
         page.goto("/topics/3/")
         follow(page, "Skip to what happens next", within=2)
-        follow(page, f"{commander} commands", within=1)
-        follow(page, "Check the tally", within=1)
-        follow(page, f"Confirm for {house}", within=5)
+        follow(page, f"{commander} commands", within=4)
+        follow(page, f"Confirm for {house}", within=3)
         expect(page.locator("#next")).to_be_focused()
 
     mover, rolls = captains["Lannister"], 0

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.steps import DESKTOP, accept, figure, march, press, sees, standing
+from tests.browser.steps import DESKTOP, accept, figure, march, press, sees, standing, use_tool
 
 pytestmark = pytest.mark.browser
 
@@ -55,7 +55,7 @@ def type_turn(staff, lannister, stark):
 def test_a_siege_from_the_arrival_to_a_new_owner(visit):
     staff, stark, lannister = visit("staff", DESKTOP), visit("stark"), visit("lannister")
     staff.goto("/houses/stark/")
-    press(staff, "Add a castle")
+    use_tool(staff, "Add a castle")
     staff.get_by_label("Place").select_option(label="Harrenhal")
     for label, value in (
         ("Siege Level", "2"),
@@ -82,7 +82,7 @@ def test_a_siege_from_the_arrival_to_a_new_owner(visit):
     press(stark, "Refuse")
 
     for _ in range(2):
-        press(staff, "End a day by hand")
+        use_tool(staff, "End a day by hand")
         staff.get_by_label("Reason").fill("Time passes")
         press(staff, "End the day")
     sees(lannister, "Day 2: hunger kills 100 men")
@@ -96,7 +96,7 @@ def test_a_siege_from_the_arrival_to_a_new_owner(visit):
     type_turn(staff, "1 1 1", "20 20 20")
     sees(lannister, "Lannister loses the unit")
     press(lannister, "Break off")
-    press(lannister, "Retreat")
+    press(lannister, "Break off")
     for page in (lannister, stark, staff):
         press(page, "Back to the siege")
 
