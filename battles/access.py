@@ -79,7 +79,9 @@ def require_captain(actor: Member, topic: Topic, side: Side | None = None) -> No
     if side is None and not allowed:
         raise Refusal.forbidden("Only a captain of this battle, or staff, can do that.")
     if side is not None and side not in allowed:
-        raise Refusal.forbidden(f"Only the captain of {topic.party(side)}, or staff, can do that.")
+        raise Refusal.forbidden(
+            f"Only the captain of {topic.name_of(side)}, or staff, can do that."
+        )
 
 
 def require_on_side(actor: Member, topic: Topic, side: Side | None = None) -> None:

@@ -3,7 +3,7 @@ from django.urls import path
 from battles import actions
 from battles.api import views as api_views
 from battles.reports import urls as publishing
-from battles.views import checking, topics
+from battles.views import checking, replays, topics
 from warroom.web.endpoints import action_endpoints
 from warroom.web.pages import action_pages
 
@@ -11,6 +11,7 @@ pages = [
     path("topics/", topics.topics, name="topics"),
     path("topics/<int:pk>/", topics.topic, name="topic"),
     path("topics/<int:pk>/engagements/<int:number>/", topics.topic, name="engagement"),
+    path("topics/<int:pk>/engagements/<int:number>/replay/", replays.replay, name="replay"),
     path("topics/<int:pk>/live/", topics.live, name="topic-live"),
     path("wars/<int:pk>/", topics.war, name="war"),
     path("topics/<int:pk>/check/", checking.check_topic, name="check-topic"),

@@ -78,7 +78,7 @@ def test_a_longer_battle_of_more_forces_costs_no_more(db, cost):
         assert Force.objects.filter(place=cast.ford).count() == 2 * size
         return [lineup, *waiting, a_turn, *(cost(cast.ned, it) for it in pages)]
 
-    small, large = at_each_size(measure, 1, 4)
+    small, large = at_each_size(measure, 1, 5)  # both odd, so that the same side is to roll
     assert small == large
 
 

@@ -40,7 +40,7 @@ class TopicAction(Action[Subject]):
     def offer_sides(self, sides: Sequence[Side]) -> None:
         """The member's own side is chosen already."""
         field = self.fields["side"]
-        field.widget.choices = [(side, f"{self.topic.party(side)} ({side})") for side in sides]
+        field.widget.choices = [(side, f"{self.topic.name_of(side)} ({side})") for side in sides]
         if len(own := sides if len(sides) == 1 else sides_held(self.actor, self.topic)) == 1:
             self.initial.setdefault("side", own[0])
 

@@ -63,6 +63,9 @@ class Retreat(CaptainsMove):
     button = "Retreat"
     template = "battles/retreat.html"
 
+    def page_heading(self) -> str:
+        return "Break off?" if self.subject.nature.is_skirmish else self.heading
+
     def perform(self, data: dict[str, Any]) -> Done:
         turns.leave_field(actor=self.actor, battle=self.subject, how="retreat", **data)
         return self.done()
@@ -81,6 +84,8 @@ class StandingOrder(CaptainsMove):
 
     def prepare(self) -> None:
         super().prepare()
+        if self.subject.nature.is_skirmish:
+            self.fields["retreat_at"].label = "Break off at or below"
         side = self.initial.get("side")
         if side in sides_with_visible_secrets(Viewer(self.actor), self.topic):
             self.initial["retreat_at"] = standing_orders(self.subject).get(side)

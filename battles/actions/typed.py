@@ -53,7 +53,7 @@ class TypeTurn(StaffAction[Engagement], BattleAction):
             return
         tally, state = self.subject.tally, self.subject.state
         for side in SIDES:
-            party, scorpions = self.topic.party(side), tally.host(side).scorpions
+            party, scorpions = self.topic.name_of(side), tally.host(side).scorpions
             self.fields[f"clash_{side}"].label = f"{party}'s dice"
             field = self.fields[f"scorpion_{side}"]
             field.label = f"{party}'s {counted(scorpions, 'scorpion')}"

@@ -138,6 +138,14 @@ class Topic(Signed):
     def party(self, side: Side) -> "Party":
         return next(party for party in self.parties.all() if party.side == side)
 
+    def name_of(self, side: Side) -> str:
+        """While a siege has a battle, its tally names the sides, as a relief army may lead one."""
+        if self.is_siege and self.state in (self.State.TALLY, self.State.FIGHTING):
+            battles = self.engagements.filter(stage__in=self.engagements.model.OPEN)
+            if battle := battles.filter(state_data__isnull=False).first():
+                return battle.tally_version.names[side]
+        return self.party(side).name
+
     def forces_on(self, side: Side) -> list[Force]:
         """Those still in the topic, in the order that they were listed."""
         present = self.participants.filter(side=side, has_left=False)

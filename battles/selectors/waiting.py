@@ -118,8 +118,8 @@ def _step_to_roll(topic: Topic, battle: Engagement) -> Step:
         return Step(topic, None, "type in the flips of the God's Coin")
     if battle.typed_dice:
         return Step(topic, None, f"type in the dice of turn {battle.next_turn}")
-    party = topic.party(battle.to_roll)
-    return Step(topic, party.captain, f"roll for {party} in turn {battle.next_turn}")
+    party, name = topic.party(battle.to_roll), topic.name_of(battle.to_roll)
+    return Step(topic, party.captain, f"roll for {name} in turn {battle.next_turn}")
 
 
 def _steps_to_confirm(topic: Topic, battle: Engagement, answers: _Answers) -> list[Step]:
@@ -128,7 +128,7 @@ def _steps_to_confirm(topic: Topic, battle: Engagement, answers: _Answers) -> li
     return [
         *(Step(topic, None, f"answer {dispute} of the tally") for dispute in disputes),
         *(
-            Step(topic, topic.party(side).captain, f"confirm the tally for {topic.party(side)}")
+            Step(topic, topic.party(side).captain, f"confirm the tally for {topic.name_of(side)}")
             for side in SIDES
             if side not in disputing and (battle.pk, side) not in answers.confirmed
         ),

@@ -42,15 +42,14 @@ def record_staff(topic: Topic, actor: Member, summary: str, reason: str = "") ->
 
 def record_for_side(topic: Topic, actor: Member, side: Side, did: str) -> None:
     """`did` follows the side's name. Staff who stand in for its captain are logged as such."""
-    party = topic.party(side)
-    chronicle(topic, actor, f"{party} {did}")
+    chronicle(topic, actor, f"{topic.name_of(side)} {did}")
     log_if_standing_in(topic, actor, side, did)
 
 
 def log_if_standing_in(topic: Topic, actor: Member, side: Side, did: str) -> None:
     party = topic.party(side)
     if actor.is_staff and party.captain != actor:
-        log_staff(topic, actor, f"Acted for {party}, who {did}")
+        log_staff(topic, actor, f"Acted for {topic.name_of(side)}, who {did}")
 
 
 def log_staff(topic: Topic, actor: Member, summary: str, reason: str = "") -> None:

@@ -12,6 +12,8 @@ from warroom.core.errors import Refusal
 def require_room_for_turn(battle: Engagement) -> None:
     log = battle.turns.aggregate(size=Sum(Length(Cast("record_data", TextField()))))["size"]
     advice = "It must end by then, in a retreat, a surrender or terms."
+    if battle.nature.is_skirmish:
+        advice = "One side must break off by then."
     limits.require_room_for_turn(battle.next_turn - 1, log or 0, advice)
 
 

@@ -38,7 +38,7 @@ def reinforce(
 ) -> None:
     """Their characters are named commanders, and asked to consent."""
     _pause(actor, battle, turn)
-    topic, party = battle.topic, battle.topic.party(side)
+    topic, party = battle.topic, battle.topic.name_of(side)
     for force in forces:
         movement = movement_of(force)
         if movement and movement.destination == topic.place:
@@ -87,7 +87,7 @@ def turn_cloak(*, actor: Member, battle: Engagement, turn: int, house: House, re
     if any(it.house in staying or (it.aboard and it.aboard not in forces) for it in forces):
         message = "Passengers cannot be parted from their ships, nor a House be on both sides."
         raise Refusal("both_sides", message, field="house")
-    news = f"{house} turns its cloak and joins {topic.party(side)}"
+    news = f"{house} turns its cloak and joins {topic.name_of(side)}"
     topic.participants.filter(force__in=forces).update(side=side)
     with_them = Q(character__house=house) | Q(character__force__in=forces)
     battle.commands.filter(with_them, has_left=False).update(side=side)

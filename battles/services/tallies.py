@@ -33,7 +33,7 @@ def confirm_tally(
     require_captain(actor, battle.topic, side)
     drawn = battle.tally_version
     if drawn.confirmations.filter(side=side).exists():
-        raise Refusal.stale(f"{battle.topic.party(side)} has already confirmed this tally.")
+        raise Refusal.stale(f"{battle.topic.name_of(side)} has already confirmed this tally.")
     disputes = drawn.disputes.filter(side=side, is_open=True)
     if other := disputes.exclude(actor=actor).first():
         raise Refusal("disputed", f"Staff must answer {other} before this side can confirm.")
@@ -54,7 +54,7 @@ def dispute_tally(
     require_on_side(actor, topic, side)
     battle.tally_version.disputes.create(side=side, note=note, **signed_by(actor))
     battle.tally_version.confirmations.filter(side=side).delete()
-    chronicle(topic, actor, f"{topic.party(side)} disputed the tally: {note}")
+    chronicle(topic, actor, f"{topic.name_of(side)} disputed the tally: {note}")
     log_if_standing_in(topic, actor, side, "disputed the tally")
     notify_staff(f"{topic}: {actor} disputes the tally.", topic.get_absolute_url(), but=actor)
     review(battle, actor)
@@ -107,7 +107,7 @@ def add_modifier(
     if not amount:
         raise Refusal("no_change", "A modifier of 0 changes nothing.", field="amount")
     modifier = battle.modifiers.create(side=side, name=name, amount=amount, reason=reason)
-    record_staff(battle.topic, actor, f"Gave {battle.topic.party(side)} {modifier}", reason)
+    record_staff(battle.topic, actor, f"Gave {battle.topic.name_of(side)} {modifier}", reason)
     redraw(battle, actor)
     return modifier
 
@@ -117,7 +117,7 @@ def remove_modifier(*, actor: Member, modifier: Modifier, reason: str) -> None:
     require_staff(actor)
     battle = modifier.engagement
     require_before_first_die(battle)
-    party = battle.topic.party(modifier.on)
+    party = battle.topic.name_of(modifier.on)
     record_staff(battle.topic, actor, f"Took {modifier} from {party}", reason)
     modifier.delete()
     redraw(battle, actor)

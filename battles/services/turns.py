@@ -34,7 +34,7 @@ def roll(*, actor: Member, battle: Engagement, side: Side, turn: int) -> None:
     require_captain(actor, battle.topic, side)
     _begin_turn(battle, turn, typed=False)
     if side != battle.to_roll:
-        party = battle.topic.party(battle.to_roll)
+        party = battle.topic.name_of(battle.to_roll)
         raise Refusal.stale(f"It is {party}'s roll. Nothing was rolled twice.")
     log_if_standing_in(battle.topic, actor, side, f"rolled in turn {turn}")
     if battle.opening_roll:

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from django.utils.html import strip_tags
 
+from battles.dice.source import TAILS
 from battles.odds.links import sandbox_link
 from battles.odds.setups import Setup
 from battles.rules.sides import SIDES
@@ -18,8 +19,6 @@ from battles.services.lineups import Lineup
 from tests.battles.test_pages import poll_url
 from tests.cast import HIGH, LOW, fresh, ledger
 from warroom.accounts.viewer import Viewer
-
-TAILS = 2
 
 
 def words(client, address):

@@ -18,9 +18,9 @@ from tests.cast import Cast
 cast = Cast()
 cast.rule(unit_percent=1, fodder_percent=0, unit_basis="each_turn")
 for length in (17, 500):
-    battle = cast.confirm(cast.battle(4_000, 4_000))
+    battle = cast.confirm(cast.battle(15_000, 15_000, typed_dice=True))
     for turn in range(1, length + 1):
-        turns.play_turns(actor=cast.staff, battle=battle, turn=turn)
+        cast.win_turn(battle, ("attacker", "defender")[turn % 2])
     turns.leave_field(actor=cast.ned, battle=battle, side="defender", turn=turn + 1, how="retreat")
 """
 
