@@ -145,15 +145,15 @@ def _steps_to_roll(topic: Topic, pace: Pace) -> list[Step]:
         return [Step(topic, None, "type in the flips of the God's Coin")]
     if asked := [topic.party(side) for side in pace.asked]:
         return [
-            Step(topic, it.captain, f"say whether {it} fights on in turn {turn}", it.on)
+            Step(topic, it.captain, f"say whether {topic.name_of(it.on)} fights on in turn {turn}", it.on)
             for it in asked
         ]
     if battle.typed_dice:
         return [Step(topic, None, f"type in the dice of turn {turn}")]
     if pace.to_roll is None:
         return []
-    party = topic.party(pace.to_roll)
-    return [Step(topic, party.captain, f"roll for {party} in turn {turn}", party.on)]
+    party, name = topic.party(pace.to_roll), topic.name_of(pace.to_roll)
+    return [Step(topic, party.captain, f"roll for {name} in turn {turn}", party.on)]
 
 
 def _steps_to_confirm(topic: Topic, battle: Engagement, answers: _Answers) -> list[Step]:
@@ -162,7 +162,7 @@ def _steps_to_confirm(topic: Topic, battle: Engagement, answers: _Answers) -> li
     return [
         *(Step(topic, None, f"answer {dispute} of the tally") for dispute in disputes),
         *(
-            Step(topic, topic.party(side).captain, f"confirm the tally for {topic.party(side)}")
+            Step(topic, topic.party(side).captain, f"confirm the tally for {topic.name_of(side)}")
             for side in SIDES
             if side not in disputing and (battle.pk, side) not in answers.confirmed
         ),

@@ -44,11 +44,11 @@ def roll(*, actor: Member, battle: Engagement, side: Side, turn: int) -> None:
     battle.instructions.filter(side=side).update(asked_because="")  # to roll is to fight on
     pace = Pace(battle)
     for asked in pace.asked:
-        raise Refusal.stale(f"{topic.party(asked)} has yet to say whether it fights on.")
+        raise Refusal.stale(f"{topic.name_of(asked)} has yet to say whether it fights on.")
     if pace.to_roll is None:
         raise Refusal.stale("The site rolls this turn by itself. Nothing was rolled twice.")
     if side != pace.to_roll:
-        raise Refusal.stale(f"It is {topic.party(pace.to_roll)}'s roll. Nothing was rolled twice.")
+        raise Refusal.stale(f"It is {topic.name_of(pace.to_roll)}'s roll. Nothing was rolled twice.")
     log_if_standing_in(topic, actor, side, f"rolled in turn {turn}")
     take_roll(battle, side, actor)
     tell_what_waits(topic, actor)

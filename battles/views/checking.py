@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from battles.access import visible_topics
 from battles.models import Revision
 from battles.proofs.verifier import Verdict, verify
+from battles.selectors.logs import Log
 from battles.selectors.proofs import COUNTED_TURNS, fairness, proven_engagement
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
@@ -60,7 +61,8 @@ def revision(request: HttpRequest, pk: int) -> HttpResponse:
     old = get_object_or_404(
         Revision, pk=pk, engagement__topic__in=visible_topics(Viewer.of(request))
     )
-    context = {"old": old, "battle": old.engagement, "turns": old.turns}
+    log = Log(old.turns, id_from(request.GET.get("turn", "")))
+    context = {"old": old, "battle": old.engagement, "log": log}
     return render(request, "battles/revision.html", context)
 
 
