@@ -13,7 +13,7 @@ from battles.rules.sides import SIDES, Side
 from battles.rules.tally import Dragon, Host
 from battles.rules.variants import VARIANTS
 from battles.selectors.topics import entries_posted
-from battles.selectors.waiting import awaited_consents, standing_orders
+from battles.selectors.waiting import awaited_consents
 from ledgers.models import Dragon as LedgerDragon
 from ledgers.models import Entry, House
 from warroom.accounts.viewer import Viewer
@@ -44,7 +44,6 @@ class SideBoard:
     confirmation: Confirmation | None
     is_captain: bool
     may_dispute: bool
-    retreat_at: int | None
 
     @property
     def side(self) -> Side:
@@ -92,8 +91,6 @@ class Board:
         confirmations = {it.side: it for it in self.tally_version.confirmations.all()}
         captained = access.sides_captained(self.viewer, self.topic)
         held = access.sides_held(self.viewer.member, self.topic)
-        secrets = access.sides_with_visible_secrets(self.viewer, self.topic)
-        orders = standing_orders(self.battle) if secrets else {}
         boards = []
         for side in SIDES:
             host, lines = self.tally.host(side), self._house_lines(side)
@@ -112,7 +109,6 @@ class Board:
                     confirmation=confirmations.get(side),
                     is_captain=side in captained,
                     may_dispute=self.viewer.is_staff or side in held,
-                    retreat_at=orders.get(side) if side in secrets else None,
                 )
             )
         return boards

@@ -14,6 +14,7 @@ from warroom.accounts.viewer import Viewer
 @dataclass(frozen=True)
 class SealedOrders:
     side: Side
+    is_skirmish: bool
     retreat_at: int | None
     ask_at: int | None
     ask_at_chance: int | None
@@ -23,8 +24,9 @@ class SealedOrders:
 
     @property
     def in_words(self) -> list[str]:
+        leave = "break off" if self.is_skirmish else "retreat"
         said = {
-            f"retreat at {self.retreat_at or 0:,} or fewer": self.retreat_at,
+            f"{leave} at {self.retreat_at or 0:,} or fewer": self.retreat_at,
             f"stop and ask at {self.ask_at or 0:,} or fewer": self.ask_at,
             f"stop and ask at a chance of {self.ask_at_chance}%": self.ask_at_chance,
             "stop and ask when a dragon falls": self.ask_if_dragon_falls,
@@ -47,6 +49,7 @@ def sealed_orders(viewer: Viewer, battle: Engagement) -> list[SealedOrders]:
     return [
         SealedOrders(
             side=side,
+            is_skirmish=battle.nature.is_skirmish,
             retreat_at=retreats.get(side),
             ask_at=given[side].ask_at,
             ask_at_chance=given[side].ask_at_chance,

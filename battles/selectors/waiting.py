@@ -145,7 +145,12 @@ def _steps_to_roll(topic: Topic, pace: Pace) -> list[Step]:
         return [Step(topic, None, "type in the flips of the God's Coin")]
     if asked := [topic.party(side) for side in pace.asked]:
         return [
-            Step(topic, it.captain, f"say whether {topic.name_of(it.on)} fights on in turn {turn}", it.on)
+            Step(
+                topic,
+                it.captain,
+                f"say whether {topic.name_of(it.on)} fights on in turn {turn}",
+                it.on,
+            )
             for it in asked
         ]
     if battle.typed_dice:

@@ -94,7 +94,7 @@ def _roll_for_the_late(battle: Engagement, side: Side, actor: Member | None) -> 
     """One roll. The captain keeps the dice, and the choice to retreat, for the turns after it."""
     topic, turn = battle.topic, battle.next_turn
     require_dice_may_roll(battle, turn, typed=battle.typed_dice)
-    news = f"{topic.party(side)} was past the deadline, and fights on in turn {turn}"
+    news = f"{topic.name_of(side)} was past the deadline, and fights on in turn {turn}"
     chronicle(topic, actor, news)
     battle.instructions.filter(side=side).update(asked_because="")
     pace = Pace(battle)

@@ -48,7 +48,9 @@ def roll(*, actor: Member, battle: Engagement, side: Side, turn: int) -> None:
     if pace.to_roll is None:
         raise Refusal.stale("The site rolls this turn by itself. Nothing was rolled twice.")
     if side != pace.to_roll:
-        raise Refusal.stale(f"It is {topic.name_of(pace.to_roll)}'s roll. Nothing was rolled twice.")
+        raise Refusal.stale(
+            f"It is {topic.name_of(pace.to_roll)}'s roll. Nothing was rolled twice."
+        )
     log_if_standing_in(topic, actor, side, f"rolled in turn {turn}")
     take_roll(battle, side, actor)
     tell_what_waits(topic, actor)

@@ -80,7 +80,7 @@ def _context(
     viewer = Viewer.of(request)
     topic = get_object_or_404(listed_topics(viewer), pk=pk)
     has_a_part = access.may_post(viewer, topic)
-    context = {
+    context: dict[str, Any] = {
         "topic": topic,
         "follows": topic.follows and access.visible_topics(viewer).filter(sequels=topic).first(),
         "sequels": access.visible_topics(viewer).filter(follows=topic),

@@ -101,7 +101,7 @@ def test_a_confirmation_against_an_edit(cast, edit_is_first):
         assert race(confirm, edit) == ("done", "done")
     assert (fresh(battle).stage, fresh(battle.topic).state) == ("tally", "tally")
     assert unconfirmed_sides(battle) == ["attacker", "defender"]
-    assert cast.ned.notices.filter(text__contains="must confirm version 2").exists()
+    assert cast.ned.notices.filter(text__contains="tally changed. You must confirm").exists()
 
 
 def test_two_movements_ask_for_the_same_men(cast):
