@@ -9,9 +9,8 @@ from battles.rules.sides import Side, enemy_of
 from battles.selectors.allies import Ally, allies_ordered_by
 from battles.selectors.boards import Board, SideBoard
 from battles.selectors.pace import Pace
-from battles.selectors.waiting import late_rolls
+from battles.selectors.waiting import late_rolls, own_commanders
 from battles.services.engagements import require_no_duel, require_not_paused
-from warroom.accounts.viewer import Viewer
 from warroom.core.options import Option, why_not
 
 
@@ -19,6 +18,7 @@ from warroom.core.options import Option, why_not
 class SideOptions:
     board: SideBoard
     confirming: Option | None
+    commanders: list[tuple[Command, list[Option]]]  # whom confirming commits, and the ways out
     tally: list[Option]
     orders: list[Option]
 
@@ -36,6 +36,7 @@ class BattleOptions:
             yield from answers
         yield from self.next()
         for side in self.sides:
+            yield from (option for _, ways_out in side.commanders for option in ways_out)
             yield from filter(None, (side.confirming, *side.tally, *side.orders))
         yield from self.staff()
 
@@ -45,8 +46,10 @@ class BattleOptions:
         return [(it, [answer((it.pk,))] if self.is_staff else []) for it in disputes]
 
     def consents(self) -> list[tuple[Command, list[Option]]]:
+        """Those that no confirm form on the page answers for."""
+        covered = [command for side in self.sides for command, _ in side.commanders]
         commands = self.board.own_consents if self.battle.is_open else []
-        return [(it, [*_consent_or_not(it, self.board.viewer)]) for it in commands]
+        return [(it, [_consent(it), *self._ways_out(it)]) for it in commands if it not in covered]
 
     def next(self) -> list[Option]:
         """What takes the battle on."""
@@ -59,10 +62,7 @@ class BattleOptions:
 
     @cached_property
     def sides(self) -> list[SideOptions]:
-        return [
-            SideOptions(it, self._confirming(it), [*self._on_the_tally(it)], [*self._orders(it)])
-            for it in self.board.sides
-        ]
+        return [self._for_side(it) for it in self.board.sides]
 
     def staff(self) -> list[Option]:
         if not self.is_staff:
@@ -72,6 +72,27 @@ class BattleOptions:
     @cached_property
     def pace(self) -> Pace:
         return Pace(self.battle)
+
+    def _for_side(self, side: SideBoard) -> SideOptions:
+        confirming, member = self._confirming(side), self.board.viewer.member
+        own = []
+        if member and confirming and not confirming.why_not:
+            own = own_commanders(member, self.battle, side.side)
+        return SideOptions(
+            board=side,
+            confirming=confirming,
+            commanders=[(it, [*self._ways_out(it)]) for it in own],
+            tally=[*self._on_the_tally(side)],
+            orders=[*self._orders(side)],
+        )
+
+    def _ways_out(self, command: Command) -> Iterator[Option]:
+        yield replace(
+            _consent(command), label="Stay out of it", data={"consents": "false"}, is_main=False
+        )
+        member = self.board.viewer.member
+        if member and plays(member, command.character):
+            yield Option("Answer for every battle", "answer-for-good", (command.character_id,))
 
     def _dice(self) -> Iterator[Option]:
         turn = self.battle.next_turn
@@ -122,12 +143,14 @@ class BattleOptions:
     def _orders(self, side: SideBoard) -> Iterator[Option]:
         if not self._is_undecided:
             return
+        if side.is_captain:
+            yield from self._captains_orders(side)
         for ally in self._allies:
             if ally.side == side.side:
                 label, data = f"Withdraw {ally.house} at a number", {"house": ally.house.slug}
                 yield self._option(label, "order-ally", data=data, why_not=self._mid_turn)
-        if not side.is_captain:
-            return
+
+    def _captains_orders(self, side: SideBoard) -> Iterator[Option]:
         order = partial(self._option, data={"side": side.side})
         yield from self._who_rolls(side)
         yield order("Standing order", "standing-order", why_not=self._mid_turn)
@@ -195,9 +218,12 @@ class BattleOptions:
         return why_not(require_no_duel, self.topic)
 
 
-def _consent_or_not(command: Command, viewer: Viewer) -> Iterator[Option]:
-    answer = partial(Option, action="answer-for-commander", args=(command.pk,), is_at_once=True)
-    yield answer(f"{command} commands", data={"consents": "true"}, is_main=True)
-    yield answer("Stay out of it", data={"consents": "false"})
-    if viewer.member and plays(viewer.member, command.character):
-        yield Option("Answer for every battle", "answer-for-good", (command.character_id,))
+def _consent(command: Command) -> Option:
+    return Option(
+        f"{command} commands",
+        "answer-for-commander",
+        (command.pk,),
+        data={"consents": "true"},
+        is_main=True,
+        is_at_once=True,
+    )

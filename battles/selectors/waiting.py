@@ -164,16 +164,22 @@ def _steps_to_roll(topic: Topic, pace: Pace) -> list[Step]:
 def _steps_to_confirm(topic: Topic, battle: Engagement, answers: _Answers) -> list[Step]:
     disputes = [it for it in answers.disputes if it.tally_version.engagement_id == battle.pk]
     disputing = {dispute.side for dispute in disputes}
+    to_confirm = {
+        side: topic.party(side).captain
+        for side in SIDES
+        if side not in disputing and (battle.pk, side) not in answers.confirmed
+    }
     return [
         *(Step(topic, None, f"answer {dispute} of the tally") for dispute in disputes),
         *(
-            Step(topic, topic.party(side).captain, f"confirm the tally for {topic.name_of(side)}")
-            for side in SIDES
-            if side not in disputing and (battle.pk, side) not in answers.confirmed
+            Step(topic, captain, f"confirm the tally for {topic.name_of(side)}")
+            for side, captain in to_confirm.items()
         ),
         *(
             Step(topic, command.character.player, f"say whether {command} risks the God's Coin")
             for command in answers.unasked
             if command.engagement_id == battle.pk
+            # A captain's confirmation answers for their own characters.
+            and not ((captain := to_confirm.get(command.on)) and plays(captain, command.character))
         ),
     ]

@@ -11,7 +11,6 @@ from battles.selectors.boards import Board
 from battles.selectors.confirming import changes_since_seen
 from battles.selectors.pace import Pace
 from battles.selectors.sealed import sealed_orders
-from battles.selectors.waiting import own_commanders
 from warroom.world.models import World
 
 register = template.Library()
@@ -19,11 +18,10 @@ register = template.Library()
 
 @register.simple_tag
 def before_confirming(board: Board, side: Side) -> dict[str, Any]:
-    battle, member = board.battle, board.viewer.member
+    battle = board.battle
     pause = Pace(battle).of[side].pause
     return {
         "changes": changes_since_seen(battle, side),
-        "commanders": own_commanders(member, battle, side) if member else [],
         "phrase": getattr(battle, f"{side}_phrase"),
         "rolls_for_me": pause is not None,
         "pause_seconds": int(pause.total_seconds()) if pause else 0,

@@ -86,8 +86,7 @@ def test_one_notice_says_what_waits_and_the_next_replaces_it(cast, time):
         return [[it.removeprefix(f"{battle.topic}: ") for it in own] for own in found]
 
     ready = "the tally is ready to check. You must confirm the tally for"
-    coin = "say whether Robb risks the God's Coin"
-    assert notices() == [[f"{ready} Lannister."], [f"{ready} Stark and {coin}."]]
+    assert notices() == [[f"{ready} Lannister."], [f"{ready} Stark."]]
     time.run(hours=24)
     assert notices()[0] == ["you have yet to confirm the tally for Lannister."]
     tallies.confirm_tally(actor=cast.tywin, battle=battle, side="attacker", version=1)

@@ -28,7 +28,6 @@ def test_from_a_movement_to_a_settled_ledger(visit):
     sees(stark, "unit, 700")
 
     stark.get_by_label("Your words").fill("Half a *thought*")
-    press(lannister, "Kevan Lannister commands")
     press(lannister, "Confirm for Lannister")
     sees(stark, "✓ Confirmed")
     expect(stark.get_by_label("Your words")).to_have_value("Half a *thought*")

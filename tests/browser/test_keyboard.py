@@ -36,12 +36,10 @@ def follow(page, name, within):
 
 def test_two_captains_confirm_and_roll_to_the_end(visit):
     captains = {"Stark": visit("stark"), "Lannister": visit("lannister")}
-    for house, commander in (("Stark", "Greatjon Umber"), ("Lannister", "Jaime Lannister")):
-        page = captains[house]
+    for house, page in captains.items():
         page.goto("/topics/3/")
         follow(page, "Skip to what happens next", within=2)
-        follow(page, f"{commander} commands", within=4)
-        follow(page, f"Confirm for {house}", within=3)
+        follow(page, f"Confirm for {house}", within=4)
         expect(page.locator("#next")).to_be_focused()
 
     mover, rolls = captains["Lannister"], 0
@@ -67,7 +65,7 @@ def test_a_poll_keeps_the_focus_and_announces_the_turn(visit):
     herald = stark.get_by_role("status")
     expect(herald).to_be_empty()
     follow(stark, "Skip to what happens next", within=2)
-    tab_to(stark, "Retreat", within=3)
+    tab_to(stark, "Retreat", within=4)
 
     press(staff, "Play one turn")
     expect(herald).to_contain_text(re.compile(r"Turn 4: \w+ scores \d+.* wins the turn.* has \d"))
