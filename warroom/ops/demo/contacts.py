@@ -9,8 +9,6 @@ def play(realm: Realm) -> None:
     realm.march("Lannister", 3_500, "King's Landing", led_by=["Addam Marbrand"])
     avengers = realm.march("Stark", 4_000, "The Twins", engines=1)
     siege = declarations.besiege(actor=realm.stark, force=avengers)
-    friends = realm.march("Lannister", 1_200, "The Twins")
-    declarations.ask_to_join(
-        actor=realm.lannister, declaration=siege, force=friends, side="defender"
-    )
+    friends = realm.march("Tully", 1_200, "The Twins")
+    declarations.ask_to_join(actor=realm.staff, declaration=siege, force=friends, side="attacker")
     realm.march("Tyrell", 11_000, "The Prince's Pass", days=3)
