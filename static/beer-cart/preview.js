@@ -1,6 +1,6 @@
 // Draws the orders so far on the board, and what the chosen unit could do.
 
-import { INCH, ahead, bearing, distance, reachOutline } from "./geometry.js";
+import { INCH, TABLE, ahead, bearing, distance, reachOutline } from "./geometry.js";
 import { pieceNamed, placeOf } from "./units.js";
 
 const ARTILLERY_DIE = [2, 4, 6, 8, 10];
@@ -8,14 +8,15 @@ const GUN_EDGE = 80;
 
 export const percent = (chance) => `${Math.round(chance * 100)}%`;
 
-function shape(name, attributes, text = "") {
+function shape(name, attributes) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
   for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
-  element.textContent = text;
   return element;
 }
 
 const line = (from, to, style) => shape("path", { class: style, d: `M${from.x} ${from.y}L${to.x} ${to.y}` });
+
+const standingAt = ({ x, y, facing }) => `translate(${x} ${y}) rotate(${facing})`;
 
 function* planOf(unit, isChosen) {
   const end = unit.destination;
@@ -23,7 +24,8 @@ function* planOf(unit, isChosen) {
     const ghost = unit.piece.cloneNode(true);
     ghost.removeAttribute("id");
     ghost.classList.add("ghost");
-    ghost.setAttribute("transform", `translate(${end.x} ${end.y}) rotate(${end.facing})`);
+    ghost.classList.toggle("at-fault", unit.isAtFault);
+    ghost.setAttribute("transform", standingAt(end));
     yield ghost;
     if (distance(unit.home, end) > INCH / 2) yield line(unit.home, end, "plan");
   } else if (unit.target) {
@@ -42,23 +44,33 @@ function* templatesOf(unit, way) {
   }
 }
 
-function* chancesOf(unit) {
-  for (const target of unit.targets.filter((it) => it.chance !== null)) {
-    const { x, y } = placeOf(pieceNamed(target.id));
-    const drop = target.id.endsWith("thane") ? 150 : 30; // or it would hide him
-    const chance = target === unit.target ? unit.chance : target.chance;
-    yield shape("text", { class: "odds", x, y: y + drop }, percent(chance));
+// A target's label gives the chance in place of its name, since labels are placed to be clear of each other.
+function showChances(board, unit) {
+  for (const label of board.querySelectorAll("#present .label")) {
+    label.dataset.name ??= label.textContent.trim();
+    const target = unit.targets.find((it) => it.id === label.dataset.of && it.chance !== null);
+    label.textContent = target ? percent(target === unit.target ? unit.chance : target.chance) : label.dataset.name;
+    label.classList.toggle("odds", Boolean(target));
   }
 }
 
-export function draw(board, units, chosen) {
-  const inReach = chosen.targets.map((it) => pieceNamed(it.id));
-  for (const piece of board.querySelectorAll(".piece[id]")) {
-    piece.classList.remove("chosen", "in-reach");
-  }
-  const plans = units.flatMap((unit) => [...planOf(unit, unit === chosen)]);
-  const reach = chosen.reach ? [shape("path", { class: "reach", d: reachOutline(chosen) })] : [];
-  board.querySelector("#overlay").replaceChildren(...reach, ...plans, ...chancesOf(chosen));
+function* groundFor(chosen, deployment) {
+  if (chosen.outline) yield shape("path", { class: "range", d: chosen.outline, transform: standingAt(chosen.home) });
+  if (chosen.reach) yield shape("path", { class: "reach", d: reachOutline(chosen) });
+  if (!deployment) return;
+  const theirs = placeOf(pieceNamed(deployment.theirCart));
+  const [half, barred] = [TABLE.height / 2, shape("g", { class: "out-of-bounds" })];
+  barred.append(shape("rect", { y: theirs.y < half ? 0 : half, width: TABLE.width, height: half }));
+  if (chosen.kind !== "cart") barred.append(shape("path", { d: deployment.keepOut, transform: standingAt(theirs) }));
+  yield barred;
+  yield shape("polyline", { class: "band", points: deployment.band.map((it) => `${it.x},${it.y}`).join(" ") });
+}
+
+export function draw(board, units, chosen, deployment) {
+  for (const piece of board.querySelectorAll(".piece[id]")) piece.classList.remove("chosen", "in-reach");
+  board.querySelector("#underlay").replaceChildren(...groundFor(chosen, deployment));
+  board.querySelector("#overlay").replaceChildren(...units.flatMap((unit) => [...planOf(unit, unit === chosen)]));
+  showChances(board, chosen);
   chosen.piece.classList.add("chosen");
-  for (const piece of inReach) piece.classList.add("in-reach");
+  for (const target of chosen.targets) pieceNamed(target.id).classList.add("in-reach");
 }

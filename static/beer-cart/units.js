@@ -4,6 +4,8 @@ import { INCH, bearing, distance, snapped } from "./geometry.js";
 
 export const pieceNamed = (id) => document.getElementById(`piece-${id}`);
 
+export const idOf = (piece) => piece.id.replace("piece-", "");
+
 export function placeOf(piece) {
   const { x, y, facing } = piece.dataset;
   return { x: Number(x), y: Number(y), facing: Number(facing) };
@@ -13,6 +15,8 @@ export class Unit {
   constructor(form, options) {
     this.id = options.unit;
     this.targets = options.targets;
+    this.barred = options.barred; // why each enemy is no target, or ""
+    this.outline = options.outline; // of its charge or its shot
     this.reach = options.reach && options.reach * INCH;
     this.fields = form.querySelector(`fieldset[data-unit="${this.id}"]`);
     this.chip = form.querySelector(`[data-select="${this.id}"]`);

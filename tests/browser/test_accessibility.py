@@ -16,7 +16,7 @@ from tests.commands import serving
 pytestmark = pytest.mark.browser
 
 NOT_CRAWLED = {
-    "not HTML": "healthz journal-sheet ledger-sheet topic-log",
+    "not HTML": "healthz cart-judge journal-sheet ledger-sheet topic-log",
     "a part of a page that is checked whole": "topic-live tavern-live cart-live route",
     "takes a POST and redirects": "demo-sign-in mail-wish revoke-token",
     "redirects, as codes by e-mail are off": "account_confirm_login_code "

@@ -135,6 +135,30 @@ class StaffAction(Action[Subject]):
         super().__init__(actor, url_keywords, initial)
 
 
+class PlannedAction(Action[Subject]):
+    """One with slow work, which is done before the write lock is taken."""
+
+    _planned: Callable[[], Done] | Refusal | None = None
+
+    def plan(self, data: dict[str, Any]) -> Callable[[], Done]:
+        """Writes nothing. What it returns is called under the lock, and must check again."""
+        raise NotImplementedError
+
+    def plan_ahead(self, data: Mapping[str, Any]) -> None:
+        """A refusal is kept for `submit`, as a request that is sent twice gets its first answer."""
+        self.data, self.is_bound = data, True
+        self.full_clean()
+        try:
+            self._planned = None if self.errors else self.plan(dict(self.cleaned_data))
+        except Refusal as refusal:
+            self._planned = refusal
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        if isinstance(self._planned, Refusal):
+            raise self._planned
+        return (self._planned or self.plan(data))()
+
+
 def actions_in(module: ModuleType) -> Iterator[type[Action[Any]]]:
     """The actions with a route of their own, in a module or anywhere in a package."""
     for part in iter_modules(getattr(module, "__path__", [])):

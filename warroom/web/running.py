@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from django.http import Http404
 
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
-from warroom.web.actions import Action, Done
+from warroom.web.actions import Action, Done, PlannedAction
 from warroom.web.inputs import WholeForm, form_data
 from warroom.web.receipts import Once
 from warroom.world.lock import write_lock
+
+Form = TypeVar("Form", bound=Action[Any])
 
 
 @dataclass(frozen=True)
@@ -55,13 +57,14 @@ def run_action(
     `sent` if the caller has a record of its own of what was sent.
     """
     once = Once(member, key, sent or [action.operation_id, dict(keywords), data])
+    planned = None
+    if issubclass(action, PlannedAction):
+        planned = _opened(member, action, keywords)
+        planned.plan_ahead(form_data(planned, data))
     with write_lock():
         if answer := once.earlier_answer():
             return Result(answer, None)
-        try:
-            form = action(member, keywords, {})
-        except Http404:
-            raise NotFound from None
+        form = planned or _opened(member, action, keywords)
         try:
             done = form.submit(form_data(form, data))
         except Refusal as refusal:
@@ -70,3 +73,10 @@ def run_action(
         if keep_preview or not done.preview:
             once.remember(answer)
     return Result(answer, form)
+
+
+def _opened(member: Member, action: type[Form], keywords: Mapping[str, Any]) -> Form:
+    try:
+        return action(member, keywords, {})
+    except Http404:
+        raise NotFound from None

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -6,14 +7,19 @@ from django.urls import reverse
 from battles.games.beer_cart import services
 from battles.games.beer_cart.fields import OrdersField
 from battles.games.beer_cart.models import Match
-from battles.games.beer_cart.scene import Scene
+from battles.games.beer_cart.moves import Move
+from battles.games.beer_cart.page.scene import Scene
 from battles.games.beer_cart.views import page_about
 from ledgers.actions.fields import pick_member
 from warroom.accounts.models import Member
-from warroom.web.actions import Action, Done
+from warroom.web.actions import Done, PlannedAction
 from warroom.web.fields import Line, Seen, offer, phrase_field
 
 MATCH = "beer-cart/games/<int:pk>/"
+
+
+def committing(move: Move, message: str = "") -> Callable[[], Done]:
+    return lambda: Done.at(move.commit(), message)
 
 
 def arranges_field() -> forms.BooleanField:
@@ -22,7 +28,7 @@ def arranges_field() -> forms.BooleanField:
     )
 
 
-class StartBeerCart(Action[None]):
+class StartBeerCart(PlannedAction[None]):
     """You are Red. For two people at one screen, choose yourself as the opponent."""
 
     route = "beer-cart/new/"
@@ -38,6 +44,9 @@ class StartBeerCart(Action[None]):
     runes = forms.BooleanField(
         label="Painted runes", help_text="A thane's works if the enemy honours it.", required=False
     )
+    is_lesson = forms.BooleanField(
+        label="A guided game", help_text="A short one against the computer.", required=False
+    )
     phrase = phrase_field()
 
     def prepare(self) -> None:
@@ -50,11 +59,11 @@ class StartBeerCart(Action[None]):
     def back_url(self) -> str:
         return reverse("cart-lobby")
 
-    def perform(self, data: dict[str, Any]) -> Done:
-        return Done.at(services.start_match(actor=self.actor, **data), "")
+    def plan(self, data: dict[str, Any]) -> Callable[[], Done]:
+        return committing(services.start_match.plan(actor=self.actor, **data))
 
 
-class MatchAction(Action[Match]):
+class MatchAction(PlannedAction[Match]):
     model = Match
     stale_page = page_about
 
@@ -72,9 +81,8 @@ class AcceptBeerCart(MatchAction):
     arranges = arranges_field()
     phrase = phrase_field()
 
-    def perform(self, data: dict[str, Any]) -> Done:
-        services.accept(actor=self.actor, match=self.subject, **data)
-        return Done.at(self.subject, "")
+    def plan(self, data: dict[str, Any]) -> Callable[[], Done]:
+        return committing(services.accept.plan(actor=self.actor, match=self.subject, **data))
 
 
 class DeclineBeerCart(MatchAction):
@@ -84,9 +92,10 @@ class DeclineBeerCart(MatchAction):
     heading = "Call off the challenge?"
     button = "Call it off"
 
-    def perform(self, data: dict[str, Any]) -> Done:
-        services.decline(actor=self.actor, match=self.subject)
-        return Done.at(self.subject, "The challenge is off.")
+    def plan(self, data: dict[str, Any]) -> Callable[[], Done]:
+        return committing(
+            services.decline.plan(actor=self.actor, match=self.subject), "The challenge is off."
+        )
 
 
 class GiveOrders(MatchAction):
@@ -111,10 +120,12 @@ class GiveOrders(MatchAction):
         if self.cleaned_data.get("by_computer"):
             self.errors.pop("orders", None)
 
-    def perform(self, data: dict[str, Any]) -> Done:
+    def plan(self, data: dict[str, Any]) -> Callable[[], Done]:
         orders = None if data["by_computer"] else data["orders"]
-        services.give_orders(actor=self.actor, match=self.subject, step=data["step"], orders=orders)
-        return Done("", self.back_url() + "#match", self.subject.pk)
+        move = services.give_orders.plan(
+            actor=self.actor, match=self.subject, step=data["step"], orders=orders
+        )
+        return lambda: Done("", self.back_url() + "#match", move.commit().pk)
 
 
 class LeaveChoices(MatchAction):
@@ -128,9 +139,10 @@ class LeaveChoices(MatchAction):
     def prepare(self) -> None:
         self.start_from(self.subject.armies_of(self.actor)[0])
 
-    def perform(self, data: dict[str, Any]) -> Done:
-        services.leave_choices(actor=self.actor, match=self.subject, **data)
-        return Done.at(self.subject, "Saved.")
+    def plan(self, data: dict[str, Any]) -> Callable[[], Done]:
+        return committing(
+            services.leave_choices.plan(actor=self.actor, match=self.subject, **data), "Saved."
+        )
 
 
 class ConcedeBeerCart(MatchAction):
@@ -140,9 +152,8 @@ class ConcedeBeerCart(MatchAction):
     heading = "Concede the game?"
     button = "Concede"
 
-    def perform(self, data: dict[str, Any]) -> Done:
-        services.concede(actor=self.actor, match=self.subject)
-        return Done.at(self.subject, "")
+    def plan(self, data: dict[str, Any]) -> Callable[[], Done]:
+        return committing(services.concede.plan(actor=self.actor, match=self.subject))
 
 
 class ClaimBeerCart(MatchAction):
@@ -151,9 +162,8 @@ class ClaimBeerCart(MatchAction):
     route = MATCH + "claim/"
     heading = button = "Claim the win"
 
-    def perform(self, data: dict[str, Any]) -> Done:
-        services.claim_win(actor=self.actor, match=self.subject)
-        return Done.at(self.subject, "")
+    def plan(self, data: dict[str, Any]) -> Callable[[], Done]:
+        return committing(services.claim_win.plan(actor=self.actor, match=self.subject))
 
 
 class LetComputerTakeOver(MatchAction):
@@ -162,6 +172,8 @@ class LetComputerTakeOver(MatchAction):
     route = MATCH + "take-over/"
     heading = button = "Have the computer take over"
 
-    def perform(self, data: dict[str, Any]) -> Done:
-        services.let_computer_take_over(actor=self.actor, match=self.subject)
-        return Done.at(self.subject, "The computer has taken over.")
+    def plan(self, data: dict[str, Any]) -> Callable[[], Done]:
+        return committing(
+            services.let_computer_take_over.plan(actor=self.actor, match=self.subject),
+            "The computer has taken over.",
+        )

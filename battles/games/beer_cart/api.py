@@ -9,11 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from battles.games.beer_cart.drawing import Figure
 from battles.games.beer_cart.models import Army, Match
 from battles.games.beer_cart.options import Options, Place, options_for, place_of
+from battles.games.beer_cart.page.drawing import Figure, figures_of
+from battles.games.beer_cart.rules.deployment import standard_board
 from battles.games.beer_cart.rules.geometry import INCH
-from battles.games.beer_cart.scene import Scene
+from battles.games.beer_cart.rules.troops import SIDES
+from battles.games.beer_cart.rules.victory import points_down
 from battles.games.beer_cart.selectors import frames_of, listed_matches, post_of
 from battles.games.reports import PostView, ProofView
 from warroom.web.schema import PlainData
@@ -78,7 +80,7 @@ class CartGameSerializer(serializers.ModelSerializer[Match]):
         model = Match
         fields = [
             *("id", "state", "revision", "armies", "stake", "mild_umpires", "runes", "round"),
-            *("waits_for", "how", "winner", "commitment", "moved_at"),
+            *("is_lesson", "rules_version", "waits_for", "how", "winner", "commitment", "moved_at"),
         ]
 
 
@@ -90,15 +92,16 @@ class CartGameDetailSerializer(CartGameSerializer):
         fields = [*CartGameSerializer.Meta.fields, "step", "position"]
 
     def get_position(self, match: Match) -> PositionData:
-        scene = Scene(match, None)
+        game = match.replay() if match.has_begun else None
+        board = game.board if game else standard_board()
         position = PositionData(
-            units=list(map(_unit, scene.figures)),
-            carts=[place_of(it.box) for it in scene.board.carts],
-            points_down=[points for _, points in scene.scores],
+            units=list(map(_unit, figures_of(board))),
+            carts=[place_of(it.box) for it in board.carts],
+            points_down=[points_down(board, side) for side in SIDES],
             ask=None,
         )
-        if ask := scene.ask:
-            options = options_for(scene.board, ask)
+        if game and not match.is_over and (ask := game.ask):
+            options = options_for(board, ask)
             position["ask"] = AskData(
                 side=ask.side, kind=ask.kind, wounds=ask.wounds, options=options
             )

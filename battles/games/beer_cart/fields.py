@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from pydantic import ValidationError as ShapeError
 
 from battles.games.beer_cart.rules.deployment import standard_board
-from battles.games.beer_cart.rules.orders import MAX_ORDERS, Order
+from battles.games.beer_cart.rules.orders import MAX_ORDERS, Fault, IllegalOrders, Order, illegal
 from warroom.core.values import describe_errors
 from warroom.web.fields import Structured
 
@@ -55,26 +55,33 @@ class OrdersField(Structured):
     schema = {"type": "array", "items": _order_schema(), "maxItems": MAX_ORDERS}
 
     def clean(self, value: Any) -> list[Order]:
-        if not isinstance(value, list) or len(value) > MAX_ORDERS:
-            raise ValidationError(f"The orders are a list of up to {MAX_ORDERS} objects.")
-        orders, faults = [], []
-        for number, given in enumerate(value, 1):
-            try:
-                orders.append(Order.model_validate(given))
-            except ShapeError as error:
-                faults += _faults(given, number, error)
-        if faults:
-            raise ValidationError(faults)
-        return orders
+        try:
+            return read_orders(value)
+        except IllegalOrders as refusal:
+            raise ValidationError([it.text for it in refusal.faults]) from None
 
 
-def _faults(given: object, number: int, error: ShapeError) -> list[str]:
+def read_orders(typed: object) -> list[Order]:
+    if not isinstance(typed, list) or len(typed) > MAX_ORDERS:
+        raise illegal(f"The orders are a list of up to {MAX_ORDERS} objects.")
+    orders, faults = [], []
+    for number, given in enumerate(typed, 1):
+        try:
+            orders.append(Order.model_validate(given))
+        except ShapeError as error:
+            faults += _faults(given, number, error)
+    if faults:
+        raise illegal(*faults)
+    return orders
+
+
+def _faults(given: object, number: int, error: ShapeError) -> list[Fault]:
     unit = given.get("unit") if isinstance(given, dict) else None
-    which = standard_board().piece(unit) if isinstance(unit, str) else None
+    piece = standard_board().piece(unit) if isinstance(unit, str) else None
     known = [it["loc"][0] for it in error.errors() if it["loc"] and it["loc"][0] in _MUST_BE]
     plain = [_MUST_BE[str(key)] for key in known]
     faults = plain or [describe_errors(error, frozenset(Order.model_fields))]
-    return [f"{which or f'Order {number}'}: {it}" for it in faults]
+    return [Fault.of(piece, it) if piece else Fault(f"Order {number}: {it}") for it in faults]
 
 
 def _read(key: str, text: str) -> object:

@@ -1,3 +1,4 @@
+import re
 from functools import cached_property
 
 from django.db import models
@@ -6,11 +7,13 @@ from django.urls import reverse
 from battles.dice.derived import DerivedDice
 from battles.games.base import HostedGame
 from battles.games.beer_cart.rules.game import Game
-from battles.games.beer_cart.rules.orders import Order
+from battles.games.beer_cart.rules.orders import Ask, Order
 from battles.games.beer_cart.rules.play import Settings
 from battles.games.beer_cart.rules.troops import RULES_VERSION, SIDE_NAMES
 from battles.games.beer_cart.rules.victory import Ending
 from warroom.accounts.models import Member
+
+_SMALL_CHOICES = ("honour", "dead", "broken", "wounds")
 
 
 class Match(HostedGame):
@@ -29,6 +32,7 @@ class Match(HostedGame):
     stake = models.CharField(max_length=100, blank=True)
     mild_umpires = models.BooleanField(default=False)
     runes = models.BooleanField(default=False)
+    is_lesson = models.BooleanField(default=False)  # few units, a gentle computer, and advice
     steps = models.JSONField(default=list)  # the orders that answered each question
 
     # Where the replay stands, so that a list needs none.
@@ -79,15 +83,40 @@ class Match(HostedGame):
     def ending(self) -> Ending | None:
         return Ending(self.how, self.winner) if self.how else None  # type: ignore[arg-type]
 
+    @property
+    def result(self) -> str:
+        """The ending, by the players' names unless they share one."""
+        if not self.ending:
+            return ""
+        told = self.ending.told(SIDE_NAMES if self.is_shared else [it.name for it in self.pair])
+        return re.sub(r"(^|\. )the computer", r"\1The computer", told)
+
+    @property
+    def notice_key(self) -> str:
+        return f"beer-cart-{self.pk}"
+
+    def answers_itself(self, ask: Ask) -> bool:
+        army = self.pair[ask.side]
+        takes_standard = ask.kind == "deploy" and not army.arranges and not self.runes
+        is_left = army.leaves_choices and ask.kind in _SMALL_CHOICES
+        return army.is_computer or takes_standard or is_left
+
     def armies_of(self, member: Member | None) -> list["Army"]:
         """Those that the member commands: both, at a shared screen."""
         own = [it for it in self.pair if member and it.member_id == member.pk]
         return [it for it in own if not it.is_computer]
 
-    def replay(self) -> Game:
+    def replay(self, *, is_watched: bool = False) -> Game:
         dice = DerivedDice(self.secret, tuple(it.phrase for it in self.pair))
         given = ([Order.model_validate(it) for it in step] for step in self.steps)
-        return Game(dice, Settings(self.mild_umpires, self.runes), given)
+        return Game(
+            dice,
+            Settings(self.mild_umpires, self.runes),
+            given,
+            rules_version=self.rules_version,
+            is_lesson=self.is_lesson,
+            is_watched=is_watched,
+        )
 
 
 class Army(models.Model):

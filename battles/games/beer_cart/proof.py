@@ -32,11 +32,12 @@ class Phase(Value):
 
 class Proof(Value):
     format: Literal["warroom-beer-cart-1"]
-    rules_version: Literal[1]
+    rules_version: Literal[1, 2]
     game: StrictInt
     players: tuple[str, str]
     mild_umpires: StrictBool
     runes: StrictBool
+    is_lesson: StrictBool = False
 
     commitment: str
     secret: str
@@ -68,7 +69,12 @@ def outcome_of(game: Game) -> dict[str, object]:
 def check(data: object) -> list[str]:
     proof = parsed(Proof, data)
     compare("The commitment to the secret", commitment_to(proof.secret), proof.commitment)
-    game = Game(DerivedDice(proof.secret, proof.phrases), Settings(proof.mild_umpires, proof.runes))
+    game = Game(
+        DerivedDice(proof.secret, proof.phrases),
+        Settings(proof.mild_umpires, proof.runes),
+        rules_version=proof.rules_version,
+        is_lesson=proof.is_lesson,
+    )
     for number, step in enumerate(proof.steps, 1):
         try:
             game.give(step.orders)

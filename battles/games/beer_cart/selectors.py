@@ -35,4 +35,4 @@ def post_of(match: Match) -> list[Section]:
         dice = [f" ({', '.join(map(str, it.dice))})" * bool(it.dice) for it in frame.events]
         lines = [Line(it.text + faces) for it, faces in zip(frame.events, dice, strict=True)]
         sections.append([Strong(title_of(frame)), *lines])
-    return [*sections, [Strong(str(match.ending))]] if match.ending else sections
+    return [*sections, [Strong(match.result)]] if match.ending else sections

@@ -9,6 +9,7 @@ from battles.games.beer_cart.computer import orders_for
 from battles.games.beer_cart.computer.at_random import random_orders
 from battles.games.beer_cart.rules.game import Game
 from battles.games.beer_cart.rules.play import Settings
+from battles.games.beer_cart.rules.troops import RULES_VERSION
 
 MEASURED_RULES = range(3, 14)
 
@@ -23,7 +24,7 @@ class Report(TypedDict):
 
 
 def play_out(seed: str, settings: Settings, random_sides: tuple[int, ...] = ()) -> Game:
-    game, luck = Game(DerivedDice(seed), settings), Random(seed)
+    game, luck = Game(DerivedDice(seed), settings, rules_version=RULES_VERSION), Random(seed)
     while ask := game.ask:
         is_random = ask.side in random_sides
         game.give(random_orders(game.play, ask, luck) if is_random else orders_for(game.play, ask))

@@ -14,6 +14,7 @@ pages = [
     path("beer-cart/dice/", views.table_dice, name="cart-dice"),
     path(MATCH, views.match, name="cart-match"),
     path(MATCH + "live/", views.live, name="cart-live"),
+    path(MATCH + "judge/", views.judge, name="cart-judge"),
     path(MATCH + "post/", reports.post_page, {"model": Match, "tell": post_of}, "cart-post"),
     path(MATCH + "check/", reports.check_page, {"model": Match}, "cart-check"),
     *action_pages(actions),

@@ -2,13 +2,15 @@ import secrets
 from collections.abc import Iterator
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
 from battles.games.beer_cart import real_table
+from battles.games.beer_cart.fields import OrdersWidget
 from battles.games.beer_cart.models import Match
-from battles.games.beer_cart.scene import Scene
+from battles.games.beer_cart.page.ordering import faults_in
+from battles.games.beer_cart.page.scene import Scene
 from battles.games.beer_cart.selectors import listed_matches, matches_waiting_for
 from warroom.accounts.viewer import Viewer
 from warroom.web.fields import Number
@@ -27,6 +29,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
     member = Viewer.of(request).member
     context = {
         "waiting": matches_waiting_for(member) if member else (),
+        "has_played": member and Match.objects.filter(armies__member=member).exists(),
         "open_matches": listed_matches().exclude(state__in=Match.OVER).order_by("-moved_at")[:50],
         "page": page_of(listed_matches().filter(state=Match.State.FINISHED), request, 15),
     }
@@ -48,6 +51,16 @@ def page_about(request: HttpRequest, subject: Match, status: int) -> HttpRespons
 def live(request: HttpRequest, pk: int) -> HttpResponse:
     scene = Scene(get_object_or_404(Match, pk=pk), Viewer.of(request).member)
     return render(request, "beer_cart/parts/match.html", {"scene": scene})
+
+
+@never_cache
+def judge(request: HttpRequest, pk: int) -> HttpResponse:
+    """What is wrong with the orders form as it stands, for the board to show."""
+    found = get_object_or_404(Match, pk=pk)
+    is_open = found.state == Match.State.PLAYING and request.GET.get("step") == str(found.step)
+    typed = OrdersWidget().value_from_datadict(request.GET, None, "orders")
+    faults = faults_in(found.replay(), typed) if is_open else []
+    return JsonResponse({"faults": [it._asdict() for it in faults]})
 
 
 class RealTableForm(forms.Form):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from battles.games.beer_cart.rules.board import Board
 from battles.games.beer_cart.rules.charges import is_in_front
 from battles.games.beer_cart.rules.geometry import INCH, distance, gap, inches
-from battles.games.beer_cart.rules.orders import Order, illegal
+from battles.games.beer_cart.rules.orders import Fault, Order, illegal
 from battles.games.beer_cart.rules.templates import (
     ARTILLERY_DIE,
     FLAME_LENGTH,
@@ -33,13 +33,17 @@ def targets_of(board: Board, unit: Unit) -> list[Unit]:
     return [it for it in board.army(1 - unit.side) if not why_no_shot(board, unit, it)]
 
 
+def longest_shot(unit: Unit) -> int:
+    reach = unit.profile.reach + _LONGEST_ROLL * INCH * names_a_range(unit)
+    return reach + FLAME_LENGTH * (unit.profile.kind == "flame-cannon")
+
+
 def why_no_shot(board: Board, unit: Unit, target: Unit) -> str:
     if target.side == unit.side or not target.standing:
         return f"{target} is no enemy to shoot at."
     if board.foes_of(target):
         return f"nobody shoots into close combat, where {target} is."
-    reach = unit.profile.reach + _LONGEST_ROLL * INCH * names_a_range(unit)
-    reach += FLAME_LENGTH * (unit.profile.kind == "flame-cannon")
+    reach = longest_shot(unit)
     if (away := gap(unit.box, target.box)) > reach:
         return f"its shot reaches {inches(reach)} at most, and it is {inches(away)} to {target}."
     if not is_in_front(unit, target):
@@ -61,7 +65,7 @@ def require_legal_shots(board: Board, orders: Sequence[Order]) -> None:
                 fault = "only the two cannons name a range."
             elif order.range > most:
                 fault = f'it can name up to {most}", and this is {order.range}".'
-        faults += [f"{unit}: {fault}"] * bool(fault)
+        faults += [Fault.of(unit, fault)] * bool(fault)
     if faults:
         raise illegal(*faults)
 

@@ -32,7 +32,8 @@ def _smell_their_beer(play: Play, unit: Unit, cart: Cart) -> None:
         return
     play.tell(f"{smell}, and no order will be heard.", roll, 4, acts=1)
     target = _first_in_the_way(play.board, unit, cart)
-    if gap(unit.box, target.box) <= CHARGE and line_up(play.board, unit, target):
+    is_blocked = play.board.blocks_need_room and in_the_way_of(play.board, unit, target)
+    if gap(unit.box, target.box) <= CHARGE and line_up(play.board, unit, target) and not is_blocked:
         charge(play, unit, target)
     else:
         length = walk_towards(play, unit, cart.box.centre, MOVE)

@@ -41,6 +41,7 @@ class Board:
     melees: tuple[Melee, ...] = ()
     turn: int = 0  # each side's turn counts as one
     side: int = 0  # whose turn it is
+    rules_version: int = 1
 
     @property
     def round(self) -> int:
@@ -50,6 +51,10 @@ class Board:
     def is_opening(self) -> bool:
         """The first turn has no march and no shooting. With them, going first wins two in three."""
         return self.turn == 1
+
+    @property
+    def blocks_need_room(self) -> bool:
+        return self.rules_version >= 2
 
     def copy(self) -> "Board":
         return replace(self, units={name: it.copy() for name, it in self.units.items()})
@@ -95,11 +100,21 @@ class Board:
     def has_room(self, box: Box, mover: Piece) -> bool:
         return not overhang(box) and not self.overlapped(box, mover)
 
-    def in_the_way(self, unit: Unit, end: Point, *, but: Piece | None = None) -> list[Piece]:
-        """Of a straight walk, the nearest first. Friends make way; enemies and carts do not."""
+    def in_the_way(
+        self, unit: Unit, end: Point, *, but: Piece | None = None, stop: Box | None = None
+    ) -> list[Piece]:
+        """Of a straight walk, the nearest first. Friends make way; enemies and carts do not.
+
+        `stop` is where the block comes to rest. It may turn before it walks, or after.
+        """
         start = unit.box.centre
         solid = [it for it in self.obstacles() if it.side != unit.side or isinstance(it, Cart)]
-        found = [it for it in solid if it is not but and it.box.is_crossed(start, end)]
+        solid = [it for it in solid if it is not but]
+        found = [it for it in solid if it.box.is_crossed(start, end)]
+        if stop and self.blocks_need_room:
+            blocks = (unit.box_at(start, it) for it in dict.fromkeys((stop.facing, unit.facing)))
+            ways = ([it for it in solid if block.sweeps(stop.centre, it.box)] for block in blocks)
+            found += [it for it in min(ways, key=len) if it not in found]
         return sorted(found, key=lambda it: it.box.distance_to(start))
 
     def disengage(self, unit: Unit) -> None:

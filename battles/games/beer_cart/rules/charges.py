@@ -36,7 +36,8 @@ def chargeable(board: Board, unit: Unit) -> list[Piece]:
 
 
 def in_the_way_of(board: Board, unit: Unit, target: Piece) -> list[Piece]:
-    return board.in_the_way(unit, target.box.nearest_to(unit.box.centre), but=target)
+    stop = line_up(board, unit, target) if board.blocks_need_room else None
+    return board.in_the_way(unit, target.box.nearest_to(unit.box.centre), but=target, stop=stop)
 
 
 def face_met(unit: Unit, target: Piece) -> Face:

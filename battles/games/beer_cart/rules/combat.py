@@ -127,7 +127,7 @@ def _decide(play: Play, units: list[Unit], wounds_dealt: Counter[int]) -> list[U
         dice, needed = play.roll("break", unit.id, 2), nerve.leadership(board, unit) - margin
         holds = sum(dice) <= needed
         outcome = "The line holds." if holds else "Broken!"
-        play.tell(f"{unit.does('need')} {needed} or less. {outcome}", dice)
+        play.tell(f"{unit.does('need')} {needed} or less to stay in the fight. {outcome}", dice)
         if not holds:
             broken.append(unit.copy())  # as it stood, for its friends to see
             _rout(play, unit)
@@ -158,8 +158,8 @@ def _rout(play: Play, unit: Unit) -> None:
         if is_caught := rolled > fled:
             board.remove(unit, "run down")
         outcome = f": {unit} run down and daubed to the last beard" if is_caught else ", in vain"
-        play.tell(f"{foe.does('pursue')} {inches(rolled)}{outcome}.", dice)
         walk_towards(play, foe, along(foe.box.centre, goal, rolled), rolled)
+        play.tell(f"{foe.does('pursue')} {inches(rolled)}{outcome}.", dice)
 
 
 def _is_near_friend(unit: Unit, broken: Unit) -> bool:

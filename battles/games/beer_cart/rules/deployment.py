@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from battles.games.beer_cart.rules.board import Board, Cart, overhang
 from battles.games.beer_cart.rules.geometry import INCH, Box, Point, gap, inches
-from battles.games.beer_cart.rules.orders import Order, illegal
+from battles.games.beer_cart.rules.orders import Fault, Order, illegal
 from battles.games.beer_cart.rules.scenario import CART_FROM_FOE, MAX_GAP
 from battles.games.beer_cart.rules.troops import (
     PROFILES,
@@ -31,6 +31,10 @@ _STANDARD: list[tuple[Kind, str, float, float]] = [
     ("flame-cannon", "", 19.5, 1),
     ("bolt-thrower", "", 9, 3),
 ]
+_IN_THE_LESSON = (
+    *("red-thane", "red-warriors-a", "red-warriors-b", "red-crossbows", "red-cannon"),
+    *("blue-crossbows", "blue-slayers"),
+)
 
 
 def standard_board() -> Board:
@@ -56,6 +60,13 @@ def standard_board() -> Board:
     return Board(units, (red, blue))
 
 
+def lesson_board() -> Board:
+    """A few units a side, so that a first game is short."""
+    board = standard_board()
+    board.units = {name: unit for name, unit in board.units.items() if name in _IN_THE_LESSON}
+    return board
+
+
 def deploy(board: Board, side: int, orders: Sequence[Order], *, allows_runes: bool) -> None:
     """The other army stands where it is: as it has deployed, or in the standard places."""
     for order in orders:
@@ -74,30 +85,34 @@ def deploy(board: Board, side: int, orders: Sequence[Order], *, allows_runes: bo
                     "Rule 14: only a thane has a rune, and only if the game allows runes."
                 )
             piece.rune = order.rune
-    if faults := [*_misplaced(board, side), *_against_rule_one(board)]:
+    if faults := [*_misplaced(board, side), *_against_rule_one(board, side)]:
         raise illegal(*faults)
 
 
-def _misplaced(board: Board, side: int) -> Iterator[str]:
+def _misplaced(board: Board, side: int) -> Iterator[Fault]:
     for piece in board.pieces_of(side):
         box = piece.box
         from_middle = (_MIDDLE - box.centre.y if side else box.centre.y - _MIDDLE) - box.extent()[1]
         if over := overhang(box):
-            yield f"{piece}: it would be {inches(over)} over the table's edge."
+            yield Fault.of(piece, f"it would be {inches(over)} over the table's edge.")
         elif from_middle < 0:
-            yield f"{piece}: an army deploys in its own half, not {inches(-from_middle)} past it."
+            yield Fault.of(
+                piece, f"an army deploys in its own half, not {inches(-from_middle)} past it."
+            )
         elif other := board.overlapped(box, piece):
-            yield f"{piece}: units never overlap, and it would stand on {other}."
+            yield Fault.of(piece, f"units never overlap, and it would stand on {other}.")
 
 
-def _against_rule_one(board: Board) -> Iterator[str]:
+def _against_rule_one(board: Board, side: int) -> Iterator[Fault]:
     between = min(gap(red.box, blue.box) for red in board.army(0) for blue in board.army(1))
     if between > MAX_GAP:
-        yield f"Rule 1: the armies must be within {inches(MAX_GAP)}, not {inches(between)} apart."
+        limit = f"the armies must be within {inches(MAX_GAP)}"
+        yield Fault(f"Rule 1: {limit}, not {inches(between)} apart.")
     for cart in board.carts:
         away, foe = board.nearest_foe(cart)
         if not CART_FROM_FOE <= away <= CART_FROM_FOE + LEEWAY:
-            yield (
+            yield Fault(
                 f"Rule 1: the {cart} must be {inches(CART_FROM_FOE)} from its nearest foe, or up "
-                f"to {inches(LEEWAY)} more. It would be {inches(away)} from {foe}."
+                f"to {inches(LEEWAY)} more. It would be {inches(away)} from {foe}.",
+                cart.id if cart.side == side else foe.id,
             )

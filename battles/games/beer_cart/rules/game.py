@@ -4,6 +4,7 @@ The same settings, dice and orders always give the same game, so those are all t
 """
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from battles.dice.source import Dice
 from battles.games.beer_cart.rules import (
@@ -25,13 +26,29 @@ from battles.games.beer_cart.rules.troops import SIDE_NAMES
 from battles.games.beer_cart.rules.victory import Ending, ending_after_turn
 
 
+class Answered(NamedTuple):
+    ask: Ask
+    frames_before: int
+
+
 class Game:
     def __init__(
-        self, dice: Dice, settings: Settings, given: Iterable[Sequence[Order]] = ()
+        self,
+        dice: Dice,
+        settings: Settings,
+        given: Iterable[Sequence[Order]] = (),
+        *,
+        rules_version: int = 1,
+        is_lesson: bool = False,
+        is_watched: bool = False,
     ) -> None:
-        self.play = Play(deployment.standard_board(), dice, settings)
+        """With no version named, orders that were saved with none replay as they were played."""
+        board = deployment.lesson_board() if is_lesson else deployment.standard_board()
+        board.rules_version = rules_version
+        self.play = Play(board, dice, settings, is_watched=is_watched)
         self.first = _roll_off(self.play)
         self.given: list[Sequence[Order]] = []
+        self.answered: list[Answered] = []
         self.ending: Ending | None = None
         self._course = self._run()
         self.ask: Ask | None = next(self._course)
@@ -48,6 +65,7 @@ class Game:
             raise illegal("The game is over.")
         check(self.play, self.ask, orders)
         self.given.append(orders)
+        self.answered.append(Answered(self.ask, len(self.play.frames)))
         try:
             self.ask = self._course.send(orders)
         except StopIteration as end:

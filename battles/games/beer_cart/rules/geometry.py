@@ -70,6 +70,23 @@ class Box(NamedTuple):
             return False
         return abs(x1 * y2 - x2 * y1) < wide * abs(y2 - y1) + deep * abs(x2 - x1)
 
+    def sweeps(self, end: Point, other: "Box") -> bool:
+        """Whether it would run into the other if it slid to `end` without turning."""
+        start, far = self.centre, other.centre
+        span = self.half_width + self.half_depth + other.half_width + other.half_depth
+        if distance(start, far) > distance(start, end) + span:
+            return False
+        swept, corners = [*self.corners(), *self._replace(centre=end).corners()], other.corners()
+        facings = (self.facing, self.facing + 90, other.facing, other.facing + 90)
+        axes = [(_SIN[it % 360], -_COS[it % 360]) for it in facings]
+        if start != end:
+            axes.append((end.y - start.y, start.x - end.x))
+        for dx, dy in axes:  # two convex shapes are apart if their shadows are, on one of these
+            own, theirs = ([x * dx + y * dy for x, y in points] for points in (swept, corners))
+            if max(own) <= min(theirs) or max(theirs) <= min(own):
+                return False
+        return True
+
     def extent(self) -> tuple[int, int]:
         """How far it reaches from its centre, along x and along y."""
         sin, cos = abs(_SIN[self.facing]), abs(_COS[self.facing])

@@ -14,7 +14,7 @@ from battles.games.beer_cart.rules.geometry import (
     inches,
     turn_between,
 )
-from battles.games.beer_cart.rules.orders import Order, illegal
+from battles.games.beer_cart.rules.orders import Fault, Order, illegal
 from battles.games.beer_cart.rules.play import Mark, Play
 from battles.games.beer_cart.rules.troops import FREE_TURN, MARCH, MOVE, NO_MARCH_WITHIN
 from battles.games.beer_cart.rules.units import Unit
@@ -55,8 +55,8 @@ def why_no_move(board: Board, unit: Unit, box: Box) -> str:
         return f"it would be {inches(over)} over the table's edge."
     if other := board.overlapped(box, unit):
         return f"units never overlap, and after {inches(length)} it would stand on {other}."
-    if blocking := board.in_the_way(unit, box.centre):
-        return f"a move is a straight line, and {blocking[0]} is within its {inches(length)}."
+    if blocking := board.in_the_way(unit, box.centre, stop=box):
+        return f"a move is a straight line, and it would run into {blocking[0]} on the way."
     return ""
 
 
@@ -67,7 +67,7 @@ def carry_out(play: Play, orders: Sequence[Order]) -> None:
         tried = [(order, _try(play, order)) for order in waiting]
         faults = [(order, fault) for order, fault in tried if fault]
         if len(faults) == len(waiting):
-            raise illegal(*(f"{play.board.units[it.unit]}: {fault}" for it, fault in faults))
+            raise illegal(*(Fault.of(play.board.units[it.unit], fault) for it, fault in faults))
         waiting = [order for order, _ in faults]
 
 
@@ -78,7 +78,7 @@ def walk_towards(play: Play, unit: Unit, goal: Point, reach: int, *, turns: bool
         end = along(start, goal, length)
         for facing in (heading(start, goal), unit.facing) if turns else (unit.facing,):
             box = unit.box_at(end, facing)
-            if board.has_room(box, unit) and not board.in_the_way(unit, end):
+            if board.has_room(box, unit) and not board.in_the_way(unit, end, stop=box):
                 move(play, unit, box)
                 return length
     return 0
@@ -105,7 +105,7 @@ def _try(play: Play, order: Order) -> str:
         length = distance(unit.box.centre, box.centre)
         deed = "march" if length > MOVE + _ROUNDING else "move"
         moved = f"{unit.does(deed)} {inches(round(length, -1))}."
-        play.tell(moved if length > _ROUNDING else f"{unit.does('turn')} on the spot.")
         move(play, unit, box)
+        play.tell(moved if length > _ROUNDING else f"{unit.does('turn')} on the spot.")
         unit.has_acted = True
     return fault

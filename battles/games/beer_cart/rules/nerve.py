@@ -27,7 +27,7 @@ def roll_for_panic(play: Play, units: Iterable[Unit], cause: str) -> None:
         dice, needed = play.roll("panic", unit.id, 2), leadership(play.board, unit)
         holds = sum(dice) <= needed
         outcome = "A grumble, and no more." if holds else "Panic!"
-        play.tell(f"{cause}: {unit.does('need')} {needed} or less. {outcome}", dice)
+        play.tell(f"{cause}: {unit.does('need')} {needed} or less to stay. {outcome}", dice)
         if not holds:
             flee(play, unit)
 

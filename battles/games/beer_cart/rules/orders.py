@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, StrictBool
 
@@ -77,31 +77,46 @@ class Ask:
         return cls(side, kind, tuple(it.id for it in pieces), wounds)
 
 
-def illegal(*faults: str) -> Refusal:
-    return Refusal("illegal_order", "\n".join(faults), field="orders")
+class Fault(NamedTuple):
+    text: str
+    unit: str = ""  # the id of the piece whose order must change
+
+    @classmethod
+    def of(cls, piece: Piece, text: str) -> "Fault":
+        return cls(f"{piece}: {text}", piece.id)
+
+
+class IllegalOrders(Refusal):
+    def __init__(self, faults: Sequence[Fault]) -> None:
+        super().__init__("illegal_order", "\n".join(it.text for it in faults), field="orders")
+        self.faults = faults
+
+
+def illegal(*faults: str | Fault) -> IllegalOrders:
+    return IllegalOrders([Fault(it) if isinstance(it, str) else it for it in faults])
 
 
 def require_well_formed(board: Board, ask: Ask, orders: Sequence[Order]) -> None:
     named = [it.unit for it in orders]
     for order in orders:
-        if order.unit not in ask.units:
-            piece = board.piece(order.unit)
-            why = _why_no_order(board, piece) if isinstance(piece, Unit) else ""
+        piece = board.piece(order.unit)
+        if piece is None or order.unit not in ask.units:
+            why = why_no_order(board, piece) if isinstance(piece, Unit) else ""
             raise illegal(
-                f"{piece or repr(order.unit)} can take no order now{why}. "
+                f"{piece or repr(order.unit)} can take no order now{f' ({why})' * bool(why)}. "
                 f"These can: {listed(ask.units)}."
             )
         if named.count(order.unit) > 1:
-            raise illegal(f"{board.piece(order.unit)} can take only one order.")
+            raise illegal(Fault(f"{piece} can take only one order.", piece.id))
         if stray := order.given().keys() - KEYS[ask.kind] - {"unit"}:
-            raise illegal(f"{board.piece(order.unit)}: “{min(stray)}” is no part of this step.")
+            raise illegal(Fault.of(piece, f"“{min(stray)}” is no part of this step."))
 
 
-def _why_no_order(board: Board, unit: Unit) -> str:
+def why_no_order(board: Board, unit: Unit) -> str:
     reasons = {
         "out of the game": not unit.standing,
         "fleeing": unit.is_fleeing,
         "in close combat": board.foes_of(unit),
         "has acted this turn": unit.has_acted and unit.side == board.side,
     }
-    return next((f" ({why})" for why, holds in reasons.items() if holds), "")
+    return next((why for why, holds in reasons.items() if holds), "")

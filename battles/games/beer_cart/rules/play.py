@@ -39,6 +39,13 @@ class Mark(NamedTuple):
     end: Point
 
 
+class Moment(NamedTuple):
+    """The board as an event was told, and the marks that were made since the one before."""
+
+    board: Board
+    marks: tuple[Mark, ...]
+
+
 class Frame(NamedTuple):
     """One phase, and the board after it."""
 
@@ -46,6 +53,7 @@ class Frame(NamedTuple):
     board: Board
     events: tuple[Event, ...]
     marks: tuple[Mark, ...]
+    moments: tuple[Moment, ...] = ()  # one for each event, in a game that is watched
 
 
 @dataclass
@@ -57,6 +65,8 @@ class Play:
     fired: Counter[int] = field(default_factory=Counter)  # how often each scenario rule acted
     events: list[Event] = field(default_factory=list)  # since the last frame
     marks: list[Mark] = field(default_factory=list)
+    is_watched: bool = False
+    _moments: list[Moment] = field(default_factory=list)
     _rolled: Counter[tuple[int, str, str]] = field(default_factory=Counter)
 
     def roll(self, purpose: str, subject: str, count: int = 1) -> tuple[int, ...]:
@@ -72,8 +82,12 @@ class Play:
         self.events.append(Event(text, tuple(dice), rule))
         if rule:
             self.fired[rule] += acts
+        if self.is_watched:
+            drawn = sum(len(it.marks) for it in self._moments)
+            self._moments.append(Moment(self.board.copy(), (*self.marks[drawn:],)))
 
     def end_phase(self, phase: str) -> None:
         if self.events:
-            self.frames.append(Frame(phase, self.board.copy(), (*self.events,), (*self.marks,)))
-            self.events, self.marks = [], []
+            told = (*self.events,), (*self.marks,), (*self._moments,)
+            self.frames.append(Frame(phase, self.board.copy(), *told))
+            self.events, self.marks, self._moments = [], [], []

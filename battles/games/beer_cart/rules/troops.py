@@ -5,7 +5,8 @@ from typing import Literal
 
 from battles.games.beer_cart.rules.geometry import INCH
 
-RULES_VERSION = 1
+# In version 1 only the line from a unit's centre had to be clear. In 2 its whole block needs room.
+RULES_VERSION = 2
 ROUNDS = 8
 
 TABLE_WIDTH, TABLE_DEPTH = 48 * INCH, 36 * INCH

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from battles.games.beer_cart.rules import nerve, scenario, wounds
 from battles.games.beer_cart.rules.board import Board
-from battles.games.beer_cart.rules.orders import Ask, Order, illegal
+from battles.games.beer_cart.rules.orders import Ask, Fault, Order, illegal
 from battles.games.beer_cart.rules.play import Asking, Play
 from battles.games.beer_cart.rules.troops import SIDE_NAMES
 from battles.games.beer_cart.rules.units import Unit
@@ -44,9 +44,8 @@ def require_all_wounds_taken(board: Board, ask: Ask, orders: Sequence[Order]) ->
     for order in orders:
         unit = board.units[order.unit]
         if (order.wounds or 0) > unit.wounds_left:
-            raise illegal(
-                f"Rule 13: {unit.does('have')} only {counted(unit.wounds_left, 'wound')} left."
-            )
+            left = counted(unit.wounds_left, "wound")
+            raise illegal(Fault(f"Rule 13: {unit.does('have')} only {left} left.", unit.id))
     if (taken := sum(it.wounds or 0 for it in orders)) != ask.wounds:
         raise illegal(
             f"Rule 13: the umpires gave {counted(ask.wounds, 'wound')}, and these make {taken}."

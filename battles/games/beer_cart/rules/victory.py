@@ -1,5 +1,6 @@
 """Who has won."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from battles.games.beer_cart.rules.board import Board
@@ -15,9 +16,12 @@ class Ending(NamedTuple):
     winner: int | None
 
     def __str__(self) -> str:
+        return self.told(SIDE_NAMES)
+
+    def told(self, names: Sequence[str]) -> str:
         if self.winner is None:
             return "It is a draw, and the king pays for both parties."
-        winner, loser = SIDE_NAMES[self.winner], SIDE_NAMES[1 - self.winner]
+        winner, loser = names[self.winner], names[1 - self.winner]
         return {
             "capture": f"{winner} captures the beer cart, and wins!",
             "rout": f"{loser} has no army left to speak of. {winner} wins!",

@@ -92,9 +92,9 @@ def _try_the_rag(play: Play, unit: Unit, wounds: int) -> None:
     caught = sum(map(scenario.is_caught, dice))
     back = clean - caught
     seen = f"An umpire catches {caught}, rag in hand" if caught else "No umpire sees it"
-    play.tell(f"{seen}: {back or 'none'} back in the game.", dice, 12, acts=back)
     for _ in range(back):
         if "painted" in unit.slots:
             unit.mark(unit.slots.index("painted"), "standing")
         else:
             unit.hurt -= 1
+    play.tell(f"{seen}: {back or 'none'} back in the game.", dice, 12, acts=back)

@@ -1,16 +1,14 @@
 """The board laid out for templates/beer_cart/parts/board.html, in hundredths of an inch."""
 
 from dataclasses import dataclass
-from math import atan2, degrees
+from math import atan2, degrees, sqrt
 
 from battles.games.beer_cart.options import Place, place_of
-from battles.games.beer_cart.rules.board import Board
+from battles.games.beer_cart.rules.board import Board, Piece
 from battles.games.beer_cart.rules.geometry import Box, Point
 from battles.games.beer_cart.rules.play import Mark
-from battles.games.beer_cart.rules.troops import BASE, SIDE_NAMES
+from battles.games.beer_cart.rules.troops import SIDE_NAMES
 from battles.games.beer_cart.rules.units import Dwarf, Unit
-
-_SHORT_NAMES = {"flame-cannon": "Flame", "bolt-thrower": "Bolts", "crossbows": "Crossbows"}
 
 
 @dataclass(frozen=True)
@@ -44,18 +42,6 @@ class Figure:
         return [Dwarf(Point(right, -ahead), condition) for (right, ahead), condition in pairs]
 
     @property
-    def label(self) -> str:
-        unit = self.unit
-        name = _SHORT_NAMES.get(unit.profile.kind) or unit.name.partition(" ")[2]
-        return f"{name[0].upper()}{name[1:]}{', fleeing' * unit.is_fleeing}"
-
-    @property
-    def label_at(self) -> Point:
-        """On the side of its own edge, away from the fighting."""
-        centre, down = self.box.centre, self.box.extent()[1]
-        return Point(centre.x, centre.y - down - 25 if self.unit.side else centre.y + down + BASE)
-
-    @property
     def counts(self) -> dict[str, int]:
         conditions = [it.condition for it in self.unit.dwarfs()]
         return {it: conditions.count(it) for it in ("standing", "painted", "knocked_out")}
@@ -75,3 +61,14 @@ def figures_of(board: Board) -> list[Figure]:
 def bearing(mark: Mark) -> str:
     """For SVG's `rotate`, of a shape that points along x."""
     return f"{degrees(atan2(mark.end.y - mark.start.y, mark.end.x - mark.start.x)):.1f}"
+
+
+def range_outline(piece: Piece, reach: int, *, is_all_round: bool) -> str:
+    """All that is within `reach` of its edges, or of its front 90°. About its centre, facing up."""
+    wide, deep, arc = piece.box.half_width, piece.box.half_depth, f"A{reach} {reach} 0 0 1"
+    top = f"{arc} {-wide} {-deep - reach}H{wide}{arc}"
+    if is_all_round:
+        bottom = f"{arc} {wide} {deep + reach}H{-wide}{arc} {-wide - reach} {deep}"
+        return f"M{-wide - reach} {-deep}{top} {wide + reach} {-deep}V{deep}{bottom}z"
+    out = round(reach / sqrt(2))
+    return f"M{-wide} {-deep}l{-out} {-out}{top} {wide + out} {-deep - out}L{wide} {-deep}z"
