@@ -1,9 +1,15 @@
+import re
+from itertools import combinations
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import press, sees
 
 pytestmark = pytest.mark.browser
+
+SCREEN = {"width": 390, "height": 720}
+BOXES = "(all) => all.map((it) => it.getBoundingClientRect().toJSON())"
 
 
 def tap_board(page, x, y):
@@ -16,52 +22,174 @@ def tap_board(page, x, y):
     page.touchscreen.tap(*page.evaluate(script, [x * 100, y * 100]))
 
 
-def test_a_game_against_the_computer_by_touch_and_keyboard(visit):
-    page, onlooker = visit("reader", has_touch=True), visit()
-    page.goto("/beer-cart/")
-    press(page, "Set up a game")
+def place_of(piece):
+    return [int(piece.get_attribute(f"data-{it}")) / 100 for it in "xy"]
+
+
+def tap(page, name):
+    tap_board(page, *place_of(page.locator(f"#piece-{name}")))
+
+
+def judged(page):
+    expect(page.locator("#orders")).to_have_attribute("aria-busy", "false")
+
+
+def give(page, button="Give the orders"):
+    with page.expect_navigation():
+        page.get_by_role("button", name=button, exact=True).tap()
+
+
+def skip(page):
+    if page.get_by_role("button", name="Skip").is_enabled():
+        page.get_by_role("button", name="Skip").tap()
+
+
+def arranging(page):
+    page.goto("/beer-cart/new/")
     page.get_by_label("Arrange my own deployment").check()
     page.get_by_label("Mild umpires").check()
     press(page, "Start")
-    onlooker.goto(page.url)
+    skip(page)
 
-    tap_board(page, 9, 27.8)
-    tap_board(page, 4, 30)
-    tap_board(page, 40, 24.8)
-    tap_board(page, 44, 10)
-    press(page, "Deploy")
-    sees(page, "Red slayers: an army deploys in its own half")
-    expect(page.locator("[data-select=red-bolt-thrower]")).to_contain_text("moved")
-    press(page, "Put back")
-    press(page, "Deploy")
-    expect(page.locator("#piece-red-bolt-thrower")).not_to_have_attribute("data-x", "900")
 
-    has_moved = has_fired = False
+def place_orders(page):
+    """Regiments and the thane make for the cart, and whoever can shoots. Returns who has orders."""
+    kind, ordered = page.locator("#orders").get_attribute("data-kind"), []
+    if kind in ("dead", "broken"):
+        tap(page, page.locator("[name='orders.pick']").first.get_attribute("value"))
+    for chip in page.locator(".chips button").all():
+        unit = chip.get_attribute("data-select")
+        if kind == "move" and unit in ("red-crossbows", "red-cannon"):
+            continue
+        chip.tap()
+        ringed = page.locator(".in-reach[id]")
+        at_cart = page.locator("#piece-blue-cart.in-reach").count() or not ringed.count()
+        tap_board(page, *place_of(page.locator("#piece-blue-cart") if at_cart else ringed.first))
+        judged(page)
+        while page.locator(".chips .at-fault").count():
+            page.locator(".chips .at-fault").first.tap()
+            page.get_by_role("button", name="Hold").tap()
+            judged(page)
+    for chip in page.locator(".chips button", has_not_text="holds").all():
+        ordered.append(chip.get_attribute("data-select").replace("-", " "))
+    return ordered
+
+
+def test_a_newcomer_plays_a_whole_game_by_tapping(visit):
+    page = visit("reader", SCREEN, has_touch=True)
+    page.goto("/beer-cart/")
+    press(page, "Learn in a short game")
+    button = page.get_by_role("button", name="Give the orders")
+    for part in (page.locator(".goal"), page.locator("#board"), page.locator("#advice"), button):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("scrollY") == 0
+
+    has_reloaded, results = False, 0
     while page.locator("#orders").count():
-        kind, chips = (
-            page.locator("#orders").get_attribute("data-kind"),
-            page.locator(".chips button"),
-        )
-        if kind == "move" and not has_moved:
-            has_moved = True
-            chips.last.focus()
-            for key in ("Enter", "ArrowLeft", "ArrowLeft"):
-                page.keyboard.press(key)
-            expect(chips.last).to_contain_text('1.0"')
-            press(page, "Give the orders")
-        elif kind == "shoot" and not has_fired:
-            has_fired = True
-            target = page.locator(".in-reach[id]").first
-            tap_board(page, *(int(target.get_attribute(f"data-{it}")) / 100 for it in "xy"))
-            expect(page.locator("#advice")).to_contain_text("% to hit")
-            press(page, "Give the orders")
-        else:
-            press(page, "Leave it to the computer")
-        page.wait_for_load_state()
-    assert (has_moved, has_fired) == (True, True)
+        skip(page)
+        ordered = place_orders(page)
+        if ordered and not has_reloaded:
+            has_reloaded, placed = True, page.locator(".chips").inner_text()
+            page.reload()
+            expect(page.locator(".chips")).to_have_text(placed, use_inner_text=True)
+        give(page)
+        story = page.locator("#story").inner_text().lower()
+        assert [it for it in ordered if it not in story] == []
+        if ordered:  # and the first of them is already being played out
+            expect(page.locator("#caption")).to_contain_text("Red")
+            expect(page.locator("#caption")).to_be_in_viewport()
+            expect(page.locator("#played .piece").first).to_be_visible()
+        results += len(ordered)
+    assert (has_reloaded, results > 3) == (True, True)
 
-    press(onlooker, "Step through it")
-    press(onlooker, "Next →")
-    sees(onlooker, "Phase 2 of")
+    expect(page.locator("#now h2")).to_contain_text(re.compile("reader|computer|draw"))
+    sees(page, "Dwarfs standing")
+    over = page.url
     press(page, "Check every die")
     sees(page, "The proof is consistent")
+    page.goto(over)
+    press(page, "Play a full game")
+    expect(page.locator("#piece-blue-thane")).to_be_attached()
+
+
+def test_the_board_shows_what_is_legal_and_keeps_what_was_placed(visit):
+    page = visit("reader", has_touch=True)
+    arranging(page)
+    labels = page.locator("#present .label").evaluate_all(BOXES)
+    assert len(labels) == 18
+    assert min(it["height"] for it in labels) >= 11
+    for one, other in combinations(labels, 2):
+        apart = (
+            max(one[a] - other[b], other[a] - one[b]) for a, b in (("x", "right"), ("y", "bottom"))
+        )
+        assert max(apart) > -0.5
+
+    tap(page, "red-cart")
+    tap_board(page, 30, 34)
+    judged(page)
+    expect(page.locator(".band")).to_be_visible()
+    expect(page.locator(".chips .at-fault")).to_have_count(0)
+    tap(page, "red-slayers")
+    tap_board(page, 44, 15)
+    expect(page.locator("#advice")).to_contain_text("Red slayers: an army deploys in its own half")
+    expect(page.locator(".ghost.at-fault")).to_have_count(1)
+    tap(page, "red-thane")
+    press(page, "Deploy")
+    expect(page.locator("[data-select=red-slayers]")).to_have_attribute("aria-pressed", "true")
+    press(page, "Put back")
+
+    placed = page.locator(".chips").inner_text()
+    page.locator("#story").get_by_role("link", name="Rule 1").first.click()
+    expect(page.locator("#cart-rule-1")).to_be_in_viewport()
+    press(page, "Back to the game")
+    page.locator("#story h3 a").first.click()
+    sees(page, "Phase 1 of")
+    page.go_back()
+    expect(page.locator(".chips")).to_have_text(placed, use_inner_text=True)
+    page.context.set_offline(True)
+    press(page, "Deploy")
+    expect(page.get_by_text("There is no connection")).to_be_visible()
+    page.context.set_offline(False)
+    give(page, "Deploy")
+    assert place_of(page.locator("#piece-red-cart"))[0] == 30
+
+
+def test_keys_move_a_unit_and_a_busy_one_says_why_it_does_not(visit):
+    page = visit("reader", has_touch=True)
+    page.goto("/beer-cart/")
+    press(page, "Play the computer")
+    kinds = set()
+    while {"move", "shoot"} - kinds and page.locator("#orders").count():
+        kinds.add(kind := page.locator("#orders").get_attribute("data-kind"))
+        skip(page)
+        if kind == "move":
+            chip = page.locator(".chips button").last
+            chip.focus()
+            for key in ("Enter", "ArrowLeft", "ArrowLeft"):
+                page.keyboard.press(key)
+            expect(chip).to_contain_text(re.compile('1.0"|cannot'))
+        elif kind == "shoot":
+            busy = page.locator(".piece.red[id]:not(.mine, #piece-red-cart)").first
+            tap_board(page, *place_of(busy))
+            expect(page.locator("#advice")).to_contain_text("No orders for Red")
+            expect(page.locator(".chips button", has_not_text="holds")).to_have_count(0)
+        give(page, "Leave it to the computer")
+    assert kinds >= {"move", "shoot"}
+
+
+def test_a_concession_reaches_a_player_who_is_giving_orders(visit):
+    pages = stark, lannister = visit("stark"), visit("lannister")
+    stark.goto("/beer-cart/new/")
+    stark.get_by_label("Opponent").select_option(label="lannister")
+    press(stark, "Start")
+    lannister.goto(stark.url)
+    press(lannister, "Accept")
+    press(lannister, "Accept")
+    expect(stark.locator("#story .phase").first).to_be_visible()
+    mover, quitter = pages if stark.locator("#orders").count() else pages[::-1]
+    press(quitter, "Concede")
+    press(quitter, "Concede")
+    expect(mover.locator("#now h2")).to_have_text(re.compile(r"(stark|lannister) concedes"))
+    press(mover, "Step through it")
+    press(mover, "Next →")
+    sees(mover, "Phase 2 of")

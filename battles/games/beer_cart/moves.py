@@ -6,8 +6,8 @@ the lock. So a move holds it only to check that the match has not changed, and t
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import update_wrapper
-from typing import Generic, ParamSpec
+from functools import wraps
+from typing import ParamSpec, Protocol, cast
 
 from battles.games.beer_cart import proof
 from battles.games.beer_cart.computer import orders_for
@@ -49,15 +49,21 @@ class Move:
         return match
 
 
-class Planned(Generic[Arguments]):
+class Service(Protocol[Arguments]):
+    def plan(self, *args: Arguments.args, **options: Arguments.kwargs) -> Move: ...
+
+    def __call__(self, *args: Arguments.args, **options: Arguments.kwargs) -> Match: ...
+
+
+def planned(plan: Callable[Arguments, Move]) -> Service[Arguments]:
     """Makes a service of a function that plans a move. An action calls `plan` and commits later."""
 
-    def __init__(self, plan: Callable[Arguments, Move]) -> None:
-        self.plan = plan
-        update_wrapper(self, plan)
+    @wraps(plan)
+    def service(*args: Arguments.args, **options: Arguments.kwargs) -> Match:
+        return plan(*args, **options).commit()
 
-    def __call__(self, *args: Arguments.args, **options: Arguments.kwargs) -> Match:
-        return self.plan(*args, **options).commit()
+    vars(service)["plan"] = plan
+    return cast(Service[Arguments], service)
 
 
 def carried_on(match: Match, game: Game, actor: Member, armies: Sequence[Army] = ()) -> Move:

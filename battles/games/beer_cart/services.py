@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from battles.dice.derived import new_secret
 from battles.games.beer_cart.computer import orders_for
 from battles.games.beer_cart.models import Army, Match
-from battles.games.beer_cart.moves import Move, Planned, carried_on, finished, to_both
+from battles.games.beer_cart.moves import Move, carried_on, finished, planned, to_both
 from battles.games.beer_cart.rules.orders import Order
 from battles.games.beer_cart.rules.victory import Ending
 from warroom.accounts.models import Member
@@ -17,7 +17,7 @@ from warroom.world.models import World
 State = Match.State
 
 
-@Planned
+@planned
 def start_match(
     *,
     actor: Member,
@@ -43,7 +43,7 @@ def start_match(
     return Move(match, actor, match.pair, {opponent: challenge})
 
 
-@Planned
+@planned
 def accept(*, actor: Member, match: Match, arranges: bool = False, phrase: str = "") -> Move:
     army = _army(actor, match, State.INVITED)
     if army.side != match.waits_for:
@@ -52,14 +52,14 @@ def accept(*, actor: Member, match: Match, arranges: bool = False, phrase: str =
     return carried_on(match, match.replay(), actor, [army])
 
 
-@Planned
+@planned
 def decline(*, actor: Member, match: Match) -> Move:
     _army(actor, match, State.INVITED)
     match.state, match.waits_for = State.VOID, None
     return Move(match, actor, news=to_both(match, f"{actor} calls the challenge off."))
 
 
-@Planned
+@planned
 def give_orders(*, actor: Member, match: Match, step: int, orders: Sequence[Order] | None) -> Move:
     """With None for the orders, the computer answers this one question."""
     _army(actor, match, State.PLAYING)
@@ -73,7 +73,7 @@ def give_orders(*, actor: Member, match: Match, step: int, orders: Sequence[Orde
     return carried_on(match, game, actor)
 
 
-@Planned
+@planned
 def leave_choices(*, actor: Member, match: Match, leaves_choices: bool) -> Move:
     _army(actor, match, State.PLAYING)
     own, game = match.armies_of(actor), match.replay()
@@ -84,20 +84,20 @@ def leave_choices(*, actor: Member, match: Match, leaves_choices: bool) -> Move:
     return Move(match, actor, own, is_seen=False)
 
 
-@Planned
+@planned
 def concede(*, actor: Member, match: Match) -> Move:
     """At a shared screen, it is the side whose turn it is that concedes."""
     army = _army(actor, match, State.PLAYING)
     return finished(match, match.replay(), Ending("conceded", 1 - army.side), actor)
 
 
-@Planned
+@planned
 def claim_win(*, actor: Member, match: Match) -> Move:
     absent = _absent(actor, match)
     return finished(match, match.replay(), Ending("claimed", 1 - absent.side), actor)
 
 
-@Planned
+@planned
 def let_computer_take_over(*, actor: Member, match: Match) -> Move:
     absent = _absent(actor, match)
     absent.is_computer = True

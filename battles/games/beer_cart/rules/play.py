@@ -65,9 +65,9 @@ class Play:
     fired: Counter[int] = field(default_factory=Counter)  # how often each scenario rule acted
     events: list[Event] = field(default_factory=list)  # since the last frame
     marks: list[Mark] = field(default_factory=list)
+    _rolled: Counter[tuple[int, str, str]] = field(default_factory=Counter)
     is_watched: bool = False
     _moments: list[Moment] = field(default_factory=list)
-    _rolled: Counter[tuple[int, str, str]] = field(default_factory=Counter)
 
     def roll(self, purpose: str, subject: str, count: int = 1) -> tuple[int, ...]:
         key = self.board.turn, purpose, subject
