@@ -1,7 +1,7 @@
 """What the ledgers tell the battles, which they may not import.
 
-`settings.LEDGER_LISTENER` names the one implementation. Each call is made under the write lock,
-in the caller's transaction.
+`settings.LEDGER_LISTENER` names the one implementation. Each call that tells of a change is made
+under the write lock, in the caller's transaction.
 """
 
 from abc import ABC, abstractmethod
@@ -10,7 +10,7 @@ from datetime import datetime
 from django.conf import settings
 from django.utils.module_loading import import_string
 
-from ledgers.models import Blockade, House
+from ledgers.models import Blockade, Force, House
 from warroom.accounts.models import Member
 
 
@@ -30,6 +30,10 @@ class LedgerListener(ABC):
     @abstractmethod
     def clock_beat(self) -> None:
         """The clock is alive, as it says about twice a minute."""
+
+    @abstractmethod
+    def is_declared_on(self, force: Force) -> bool:
+        """Whether an attack on its House, where it stands, waits for staff."""
 
 
 def listener() -> LedgerListener:

@@ -90,7 +90,8 @@ class HaveItRolled(CaptainsMove):
 
 
 class OrderAlly(BattleAction):
-    """It is checked after each turn. Your men retreat, and the rest of your side fights on."""
+    """It is checked after each turn. Only this House's men retreat. The battle then waits until
+    both captains confirm a new tally, and a captain whose men have all left is replaced."""
 
     route = ENGAGEMENT + "ally-order/"
     heading = "Withdraw your own men at a number"

@@ -16,7 +16,8 @@ from battles.selectors.eligibility import characters_near, coin_answer_of
 from battles.services import coin_answers, enlisting, tallies
 from battles.services.engagements import require_before_first_die
 from ledgers.models import Character
-from warroom.accounts.viewer import require_staff
+from ledgers.selectors.forces import listed_characters
+from warroom.accounts.viewer import Viewer, require_staff
 from warroom.web.actions import Action, Done, StaffAction
 from warroom.web.fields import Line, Name, Number, Pick, Reason, Seen, offer, phrase_field
 
@@ -113,6 +114,9 @@ class AnswerForGood(Action[Character]):
         ],
         widget=forms.RadioSelect,
     )
+
+    def is_visible(self) -> bool:
+        return listed_characters(Viewer(self.actor)).contains(self.subject)
 
     def permit(self) -> None:
         coin_answers.require_own_character(self.actor, self.subject)

@@ -89,7 +89,7 @@ class StandingOrder(CaptainsMove):
         label="Stop and ask me at or below",
         min_value=0,
         required=False,
-        help_text="Men, or ships at sea. No die is rolled until you say whether to fight on.",
+        help_text="Men, or ships at sea. The battle waits for you until the deadline.",
     )
     ask_at_chance = Number(
         label="Stop and ask me at this chance of winning, or less",

@@ -147,7 +147,7 @@ class BattleOptions:
             yield from self._captains_orders(side)
         for ally in self._allies:
             if ally.side == side.side:
-                label, data = f"Withdraw {ally.house} at a number", {"house": ally.house.slug}
+                label, data = f"Withdraw only {ally.house}'s men", {"house": ally.house.slug}
                 yield self._option(label, "order-ally", data=data, why_not=self._mid_turn)
 
     def _captains_orders(self, side: SideBoard) -> Iterator[Option]:

@@ -26,10 +26,17 @@ def contact_options(viewer: Viewer, contact: Contact, force: Force | None = None
         suffix = f" with {mine.house}" if len({it.house for it in own}) > 1 else ""
         for target in sorted(contact.forces, key=size_of, reverse=True):
             kind = Topic.Kind.SIEGE if target.is_garrison else kind_of_attack(mine)
+            if _are_allies(mine, target, contact.drafts):
+                continue
             if not why_not(require_may_declare, mine, target, kind, contact.drafts):
                 option = _declaring(mine, target, suffix)
                 options.setdefault(option.label, option)
     return list(options.values())
+
+
+def _are_allies(one: Force, other: Force, drafts: Iterable[Draft]) -> bool:
+    sides = ((it.side_of(one.house), it.side_of(other.house)) for it in drafts)
+    return any(own and own == theirs for own, theirs in sides)
 
 
 def staff_options(draft: Draft) -> list[Option]:

@@ -22,6 +22,10 @@ class Contact:
     drafts: list[Draft]
 
     @property
+    def has_a_fight(self) -> bool:
+        return any(it.claim and it.claim.topic_id and not it.claim.is_secret for it in self.forces)
+
+    @property
     def hosts(self) -> list[tuple[House, str]]:
         """Each House, with what it has there in words."""
         by_house = groupby(self.forces, lambda force: force.house)

@@ -3,7 +3,7 @@
 from battles.models import Engagement
 from battles.selectors.allies import Ally, allies_in, allies_ordered_by
 from battles.services.chronicle import log_staff
-from battles.services.engagements import require_between_turns
+from battles.services.engagements import require_open_battle, turn_to_order
 from battles.services.reshaping import pull_out
 from ledgers.models import House
 from warroom.accounts.models import Member
@@ -18,11 +18,12 @@ def set_ally_order(
     *, actor: Member, battle: Engagement, turn: int, house: House, withdraw_at: int | None
 ) -> None:
     """Nothing goes on the topic's record, for the House's own captain is not to know."""
-    require_between_turns(battle, turn)
+    require_open_battle(battle)
     own = {ally.house: ally for ally in allies_ordered_by(Viewer(actor), battle)}
     if house not in own:
         message = f"{house} is not an ally in this battle whose men are yours to withdraw."
         raise Refusal("not_an_ally", message, field="house")
+    turn_to_order(battle, own[house].side, turn)
     battle.ally_orders.filter(house=house).delete()
     if withdraw_at:
         battle.ally_orders.create(house=house, withdraw_at=withdraw_at)

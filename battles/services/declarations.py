@@ -90,10 +90,14 @@ def open_declaration(
     topic = nature.open(actor, declaration.place, lineups or lineups_of(draft), **details)
     declaration.topic = topic
     _close(declaration, State.OPENED, actor)
-    if not topic.is_hidden:
-        fighting = {force.house for side in SIDES for force in topic.forces_on(side)}
-        left_out = [it for banner in draft.banners for it in banner.forces]
-        told = [who for it in left_out if it.house not in fighting for who in it.commanded_by()]
+    fighting = {force.house for side in SIDES for force in topic.forces_on(side)}
+    left_out = [it for banner in draft.banners for it in banner.forces]
+    told = [who for it in left_out if it.house not in fighting for who in it.commanded_by()]
+    if topic.is_hidden:  # and the declaration with it
+        place = declaration.place
+        news = f"Your part in the declaration at {place} no longer waits for staff."
+        notify(told, news, place.get_absolute_url(), but=actor)
+    else:
         _tell(actor, declaration, told, f"Staff opened {declaration} without your forces.")
     lapse_stale_declarations()
     return topic

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from battles.dice.derived import new_secret
 from battles.models import Engagement, Offer, Topic
 from battles.rules.sides import Side
+from battles.selectors.pace import Pace
 from ledgers.models import Force
 from warroom.core.errors import Refusal
 from warroom.world.lock import reread
@@ -99,6 +100,14 @@ def require_between_turns(battle: Engagement, turn: int) -> None:
     if battle.opening_roll:
         message = f"The first die of turn {turn} is rolled. This must wait until the turn ends."
         raise Refusal("mid_turn", message, status=409)
+
+
+def turn_to_order(battle: Engagement, side: Side, seen: int) -> int:
+    """Turns that the site rolled for a side while its form was open do not spoil the order."""
+    require_open_battle(battle)
+    turn = max(seen, battle.next_turn) if Pace(battle).site_rolls_for(side) else seen
+    require_between_turns(battle, turn)
+    return turn
 
 
 def require_no_duel(topic: Topic) -> None:

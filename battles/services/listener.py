@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
+from battles.models import Declaration
 from battles.services import captains, deadlines, declarations, starvation, tallies
 from ledgers.listener import LedgerListener
-from ledgers.models import Blockade, House
+from ledgers.models import Blockade, Force, House
 from warroom.accounts.models import Member
 
 
@@ -21,3 +22,7 @@ class BattlesListener(LedgerListener):
     def clock_beat(self) -> None:
         deadlines.count_waits()
         declarations.lapse_stale_declarations()
+
+    def is_declared_on(self, force: Force) -> bool:
+        pending = Declaration.objects.filter(state=Declaration.State.PENDING)
+        return pending.filter(place=force.place, target__house=force.house).exists()

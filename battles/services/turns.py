@@ -23,6 +23,7 @@ from battles.services.engagements import (
     require_no_duel,
     require_not_paused,
     require_turn,
+    turn_to_order,
 )
 from battles.services.limits import require_room_for_order, require_room_for_turn
 from battles.services.settlement import end_battle
@@ -110,7 +111,8 @@ def leave_field(
     how: Literal["surrender", "retreat"],
 ) -> None:
     require_captain(actor, battle.topic, side)
-    require_between_turns(battle, turn)
+    # A surrender gives up captives, so it must be made on the figures as they are.
+    require_between_turns(battle, turn_to_order(battle, side, turn) if how == "retreat" else turn)
     require_no_duel(battle.topic)
     did = "surrendered" if how == "surrender" else "retreated"
     if battle.nature.is_skirmish:
@@ -133,7 +135,7 @@ def set_standing_order(
 ) -> None:
     """The enemy sees only a salted commitment, which may as well be to no order at all."""
     require_captain(actor, battle.topic, side)
-    require_between_turns(battle, turn)
+    turn = turn_to_order(battle, side, turn)
     require_room_for_order(battle, side)
     if stops:
         set_stops(battle, side, stops)

@@ -1,5 +1,6 @@
 """The parts of a battle's page that tell how it goes on without its captains."""
 
+from datetime import timedelta
 from typing import Any
 
 from django import template
@@ -38,6 +39,7 @@ def pace_of(board: Board) -> dict[str, Any]:
         "pace": pace,
         "by_the_site": [board.names[side] for side in SIDES if pace.site_rolls_for(side)],
         "plays_at": plays_at if plays_at and plays_at > timezone.now() else None,
+        "is_soon": plays_at and plays_at - timezone.now() <= timedelta(minutes=1),
         "is_stopped": pace.plays_itself and (board.topic.is_paused or World.load().stopped_at),
         "sealed": sealed_orders(board.viewer, board.battle),
     }

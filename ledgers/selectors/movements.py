@@ -3,6 +3,7 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from ledgers.access import of_a_visible_ledger
+from ledgers.listener import listener
 from ledgers.models import Force, Movement
 from warroom.accounts.viewer import Viewer
 from warroom.world.models import World
@@ -24,6 +25,8 @@ def why_left_to_staff(movement: Movement, world: World) -> str:
     """Of a pending movement, on a site that accepts marches by itself."""
     if not movement.follows_the_roads:
         return "no mapped route gives its days"
+    if listener().is_declared_on(movement.force):
+        return "they have something else to decide first"  # the declaration may be hidden
     if world.except_secret and movement.is_secret:
         return "it is secret"
     if world.except_into_others and waiting_movements().filter(

@@ -7,9 +7,11 @@ from battles.options.declarations import contact_options, declaration_options
 from battles.selectors.contacts import contact_places, contacts_at
 from battles.selectors.declarations import Draft, listed_declarations
 from battles.services import declarations, voiding
-from ledgers.services import castles, holders, movements, regrouping, secrecy, shipping
+from battles.services.lineups import Lineup
+from ledgers.services import accepting, castles, holders, movements, regrouping, secrecy, shipping
 from tests.audited import faults
 from tests.cast import Api, fresh, refused
+from tests.ledgers.roads import lay_roads
 from tests.passing_time import time_in
 from warroom.accounts.viewer import Viewer
 from warroom.members.deletion import delete_own_account
@@ -277,3 +279,31 @@ def test_the_pages_show_a_contact(met, browse):
     assert ("9,000 men" in desk, "Nothing is waiting" in desk) == (True, False)
     declare(met)
     assert "Open it" in browse(met.staff).get("/staff/").text
+
+
+def test_the_site_does_not_let_the_attacked_march_away(met):
+    lay_roads(met)
+    bystanders = met.army(met.tully, 100)
+    accepting.set_march_acceptance(
+        actor=met.staff, accepts_marches=True, except_secret=False, except_into_others=False
+    )
+    declare(met)
+    marches = [
+        movements.request_movement(actor=member, force=force, destination=met.hills)
+        for member, force in ((met.ned, met.wolves), (met.staff, bystanders))
+    ]
+    assert [fresh(it).state for it in marches] == ["pending", "accepted"]
+
+
+def test_an_ally_is_not_offered_as_a_target_and_hears_if_left_out_of_a_hidden_topic(met):
+    holders.set_holders(house=met.tully, holders=[met.reader], **met.by_staff)
+    trouts, declaration = met.army(met.tully, 100), declare(met)
+    lineups = {"attacker": Lineup([met.lions]), "defender": Lineup([met.wolves])}
+    declarations.ask_to_join(
+        actor=met.reader, declaration=declaration, force=trouts, side="defender"
+    )
+    assert moves(met.ned) == moves(met.reader) == []
+    declarations.open_declaration(
+        actor=met.staff, declaration=declaration, lineups=lineups, is_hidden=True
+    )
+    assert met.reader.notices.filter(text__endswith="at Ford no longer waits for staff.").exists()

@@ -230,3 +230,17 @@ def test_the_site_rolls_for_the_late_but_never_confirms_for_them(cast, time):
     assert played == [0, 1, 1, 2]
     assert battle.turns.last().at == timezone.now()
     assert "was past the deadline" in told(cast.ned, battle)[0]
+
+
+def test_turns_that_the_site_plays_while_a_form_is_open_do_not_spoil_it(cast, time):
+    battle = cast.confirm(cast.battle(9_000, 9_000))
+    leave_to_site(cast, battle, minutes=1)
+    time.run(minutes=2)
+    now, seen = fresh(battle).next_turn, {"actor": cast.ned, "side": "defender", "turn": 1}
+    assert now > 1
+    turns.set_standing_order(battle=battle, retreat_at=10, **seen)
+    assert battle.orders.get().from_turn == now
+    with refused("stale"):
+        turns.leave_field(battle=battle, how="surrender", **seen)
+    turns.leave_field(battle=battle, how="retreat", **seen)
+    assert (fresh(battle).stage, faults()) == ("settled", [])
