@@ -4,6 +4,8 @@ import json
 import re
 
 from battles.dice.derived import commitment_to
+from battles.games.azgh_raban.rules.pasted import TIME, speaker_and_words
+from battles.games.azgh_raban.rules.round_names import in_round_order, mark_rounds
 from warroom.core.errors import Refusal
 from warroom.core.numbers import plain_forms
 
@@ -13,11 +15,9 @@ MAX_TYPED = 200
 Split = tuple[int, int, int]
 
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−", "-"))
-_ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, "last": 3}
-_ORDINAL = re.compile(rf"\b({'|'.join(_ORDINALS)})\b")
-_NUMBERED_ROUND = re.compile(r"\b(?:round|rnd|rd|r) ?#?([123])\b ?[:=)-]?")
-_LIST_MARK = re.compile(r"(?:^|(?<=[ ,;]))([123])[:.)](?= ?[0-9])")
 _RUN = re.compile(r"[0-9]+(?: ?(?:wp)? ?(?:[-/+,|]|,? and) ?[0-9]+)+")
+_A_TIME = re.compile(rf"(?<![0-9:]){TIME}(?![0-9:])")
+_THE_WHOLE = re.compile(r"\b(?:my|the|of) 100(?= ?(?:war|wp|point))|(?:=|total:?|makes) ?100\W*$")
 # A dash between numbers only separates. One with nothing to separate is a minus sign.
 _NEGATIVE = re.compile(r"(?:^|^[^0-9]* |[-/,;|(] ?)-[0-9]")
 _HOW = "Type three whole numbers, like 20-40-40."
@@ -26,22 +26,21 @@ _HOW = "Type three whole numbers, like 20-40-40."
 def read_split(text: str) -> Split:
     if len(text) > MAX_TYPED:
         raise Refusal("not_a_split", f"That is over {MAX_TYPED} characters. {_HOW}")
-    typed = " ".join(plain_forms(text).translate(_DASHES).lower().split())
+    _, typed = speaker_and_words(" ".join(plain_forms(text).translate(_DASHES).lower().split()))
     typed = typed.replace("--", "-") if typed.count("--") == 2 else typed
-    typed, rounds = _without_round_names(typed)
-    runs = [run for run in _RUN.findall(typed) if len(_numbers_in(run)) == 3]
-    if len(_numbers_in(typed)) > 3 and len(runs) == 1 and not _NEGATIVE.search(typed):
-        typed = runs[0]  # the rest is talk, such as a time or "my 100 war points"
+    typed = mark_rounds(typed)
     if _NEGATIVE.search(typed):
         raise Refusal("not_a_split", "A pool can be 0, but no less.")
+    typed = _without_other_numbers(typed)
     if len(re.findall(r"[0-9]\.(?=[0-9])", typed)) not in (0, 2):  # 20.40.40 has no fraction
         raise Refusal("not_a_split", f"War points do not come in fractions. {_HOW}")
-    pools = checked_split(_numbers_in(typed))
-    if sorted(rounds) == [1, 2, 3]:
-        return pools[rounds.index(1)], pools[rounds.index(2)], pools[rounds.index(3)]
-    if rounds != sorted(rounds):
-        raise Refusal("not_a_split", f"It is not clear which pool is for which round. {_HOW}")
-    return pools
+    checked_split(_numbers_in(typed))
+    if not (pools := in_round_order(typed)):
+        message = (
+            "It is not clear which pool is for which round. Type them in order, like 20-40-40."
+        )
+        raise Refusal("not_a_split", message)
+    return checked_split(pools)
 
 
 def checked_split(pools: list[int] | tuple[int, ...]) -> Split:
@@ -64,13 +63,18 @@ def seal_of(split: Split, salt: str) -> str:
     return commitment_to(json.dumps(["warroom-split-1", *split, salt], separators=(",", ":")))
 
 
-def _without_round_names(typed: str) -> tuple[str, list[int]]:
-    """And the rounds that they name, in the order typed."""
-    ordinals = [_ORDINALS[it] for it in _ORDINAL.findall(typed)]
-    if len(ordinals) > 1:
-        return _ORDINAL.sub(" ", typed), ordinals
-    naming = _LIST_MARK if len(_LIST_MARK.findall(typed)) == 3 else _NUMBERED_ROUND
-    return naming.sub(" ", typed), [int(it) for it in naming.findall(typed)]
+def _without_other_numbers(typed: str) -> str:
+    """Those that are only talk, such as a time or "my 100 war points"."""
+    for talk in (_A_TIME, _THE_WHOLE):
+        if len(_numbers_in(fewer := talk.sub(" ", typed))) >= 3:
+            typed = fewer
+    runs = [run for run in _RUN.findall(typed) if len(_numbers_in(run)) == 3]
+    if len(runs) != 1:
+        return typed
+    before, run, after = typed.partition(runs[0])
+    if sum(it != WAR_POINTS for it in _numbers_in(f"{before} {after}")) > 1:
+        return typed  # they may be second thoughts
+    return run.join(re.sub(r"[0-9]", " ", it) for it in (before, after))
 
 
 def _numbers_in(typed: str) -> list[int]:

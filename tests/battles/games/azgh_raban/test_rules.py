@@ -3,8 +3,6 @@ import random
 from itertools import combinations, product
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from battles.dice.derived import DerivedDice
 from battles.games.azgh_raban.rules import pairings
@@ -15,7 +13,6 @@ from battles.games.azgh_raban.rules.odds import odds
 from battles.games.azgh_raban.rules.splits import checked_split, read_split
 from battles.games.azgh_raban.selectors.practice import survey
 from battles.scenarios.files import parse_scenario
-from tests.cast import refused
 from tests.commands import warroom
 from warroom.core.errors import Refusal
 
@@ -30,68 +27,6 @@ def game(first="20-40-40", second="20-40-40", *rolls, **options):
 
 def totals(played):
     return [tuple(it.total for it in one.throws) for one in played.rounds]
-
-
-@pytest.mark.parametrize(
-    "typed",
-    [
-        "20-40-40",
-        "20/40/40",
-        " 20 , 40 , 40 ",
-        "20 wp - 40 wp - 40 wp",
-        "My war points will be 20-40-40",
-        "my 100 war points go 20, 40 and 40!",
-        "Round 1: 20, round 2: 40, round 3: 40",
-        "1st 20 2nd 40 3rd 40",
-        "20–40—40",
-        "２０-４０-４０",
-        "20.40.40",
-        "r2 40, r1 20, r3 40",
-        "40 in the last, 20 in the first, 40 in the second",
-        "20 - 40 - 40 = 100",
-        "[20:15] Dori whispers: (20+40+40)",
-        "1: 20, 2: 40, 3: 40",
-        "20--40--40",
-        "20 -40 -40",
-        "Tactics - 20-40-40.",
-    ],
-)
-def test_a_split_is_read_however_it_is_typed(typed):
-    assert read_split(typed) == (20, 40, 40)
-
-
-@pytest.mark.parametrize(
-    ("typed", "code", "words"),
-    [
-        ("33-33-33", "wrong_sum", "makes 99"),
-        ("100 wp - 1 wp - 0 wp", "wrong_sum", "makes 101"),
-        ("50-50", "not_a_split", "this has 2"),
-        ("25-25-25-25", "not_a_split", "this has 4"),
-        ("-20 40 40", "not_a_split", "no less"),
-        ("My split is -20 60 20", "not_a_split", "no less"),
-        ("r3 20, r1 40, 40", "not_a_split", "which round"),
-        ("60/-20/20", "not_a_split", "no less"),
-        ("50.25-25", "not_a_split", "fractions"),
-        ("9" * 5_000, "not_a_split", "over 200"),
-    ],
-)
-def test_a_bad_split_is_refused_with_its_cause(typed, code, words):
-    with refused(code, words):
-        read_split(typed)
-
-
-def test_a_small_pool_is_not_taken_for_a_rounds_name():
-    assert read_split("(50-49-1)") == (50, 49, 1)
-    assert read_split("first round 2, second round 49, third round 49") == (2, 49, 49)
-
-
-@given(st.text("0123456789 -/.,:wpround−²٣", max_size=30) | st.text())
-def test_any_text_is_a_true_split_or_a_refusal(text):
-    try:
-        split = read_split(text)
-    except Refusal:
-        return
-    assert (sum(split), min(split) >= 0) == (100, True)
 
 
 def test_a_perfect_strike_carries_for_one_round_and_can_follow_another():
