@@ -26,9 +26,9 @@ def set_scenes(**pages):
 
     mid_game = stark.send("/tavern/computer/")
     stark.send(f"{mid_game}meal/")
-    stark.send(f"{mid_game}whisper/", split="20-40-40")
+    stark.send(f"{mid_game}whisper/", split="20-40-40", preview="")
     elsewhere = staff.send("/tavern/judge/", first="Thrain", second="Elfwine")
-    staff.send(f"{elsewhere}splits/", first="0-46-54", second="20-40-40")
+    staff.send(f"{elsewhere}splits/", first="0-46-54", second="20-40-40", preview="")
     staff.send(f"{elsewhere}rolls/", first=95, second=12)
     return [
         cup,

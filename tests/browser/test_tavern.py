@@ -40,6 +40,7 @@ def test_two_players_a_judicator_and_onlookers_who_bet(visit):
     press(judicator, "Share with me your tactics!")
     for player, split in ((stark, "My war points will be 13-16-71"), (lannister, "20/40/40")):
         player.get_by_label("Split 100 war points").fill(split)
+        press(player, "Check")
         press(player, "Whisper")
     sees(judicator, "13-16-71")
     sees(reader, "Waiting for staff to call round 1")
@@ -71,6 +72,7 @@ def test_judging_a_game_played_elsewhere(visit):
     press(page, "Call for tactics")
     page.get_by_label("Thrain's split").fill("0 wp - 46 wp - 54 wp")
     page.get_by_label("Elfwine's split").fill("20-40-40")
+    press(page, "Check")
     press(page, "Save the splits")
     page.get_by_label("Thrain's roll").fill("95")
     page.get_by_label("Elfwine's roll").fill("12")

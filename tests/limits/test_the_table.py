@@ -72,7 +72,7 @@ def test_the_table_is_the_codes():
         "Characters in a post, terms or a war's story": AddPost.base_fields["body"].max_length,
         "Characters in a pasted list": lists.MAX_CHARACTERS,
         "Lines in a pasted list": lists.MAX_LINES,
-        "Characters in an Azgh raban split": MAX_TYPED,
+        "Characters in an Azgh raban split or roll": MAX_TYPED,
         "Places that a march goes by, and places that it avoids": MAX_PLACES,
         "Movements accepted at once": MAX_AT_ONCE,
         "Houses a side": tally.MAX_HOUSES,

@@ -1,27 +1,21 @@
 """What the tavern's actions share."""
 
-import re
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 
 from battles.games.azgh_raban import access
+from battles.games.azgh_raban.fields import SplitField
 from battles.games.azgh_raban.models import Table
-from battles.games.azgh_raban.rules.throws import FACES
 from battles.games.azgh_raban.views.tables import page_about
 from ledgers.models import Character
-from ledgers.models.named import name_key
 from warroom.accounts.models import Member
 from warroom.web.actions import Action, Done
-from warroom.web.fields import Line, Pick, offer
+from warroom.web.fields import Pick, offer
+from warroom.world.trials import trial
 
 TABLE = "tavern/tables/<int:pk>/"
 MAX_GUEST_NAME = 24
-_ROLL = re.compile(
-    r"(?:(?P<who>.*?) ?\broll(?:s|ed)? (?:an? )?)?(?P<face>[0-9]{1,3})(?: ?\(1[-–]100\))?\.?",
-    re.IGNORECASE,
-)
 
 
 class TableAction(Action[Table]):
@@ -42,18 +36,36 @@ class JudicatorAction(TableAction):
         access.require_judicator(self.actor, self.subject)
 
 
-class RollField(Line):
-    """A number, or the line that a game's chat prints: `Dori rolls 57 (1-100)`."""
+class SplitAction(TableAction):
+    """A page shows how a split was read before it binds. The API binds it in one call."""
 
-    not_by = ""  # the other player's name, to catch a line that was pasted into the wrong box
+    template = "tavern/splits.html"
 
-    def clean(self, value: Any) -> int:
-        typed = _ROLL.fullmatch(super().clean(value))
-        if not typed or not 1 <= int(typed["face"]) <= FACES:
-            raise ValidationError(f"Type a roll from 1 to {FACES}, or a line like “Dori rolls 57”.")
-        if self.not_by and f" {name_key(typed['who'] or '')}".endswith(f" {name_key(self.not_by)}"):
-            raise ValidationError(f"That line is {self.not_by}'s roll.")
-        return int(typed["face"])
+    preview = forms.BooleanField(
+        required=False,
+        initial=True,
+        widget=forms.HiddenInput,
+        help_text="Set it to see how the text is read, with nothing saved.",
+    )
+
+    def seal(self, data: dict[str, Any]) -> str:
+        """Calls the service, and returns any warning."""
+        raise NotImplementedError
+
+    def sealed_message(self, data: dict[str, Any]) -> str:
+        return ""
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        with trial() as tried:
+            warning, tried.is_kept = self.seal(data), not data["preview"]
+        if tried.is_kept:
+            return self.done(f"{self.sealed_message(data)} {warning}".strip())
+        splits = [
+            {"field": name, "label": field.label, "pools": list(data[name])}
+            for name, field in self.fields.items()
+            if isinstance(field, SplitField)
+        ]
+        return Done("", self.back_url(), preview={"splits": splits, "warning": warning})
 
 
 class SeatField(forms.TypedChoiceField):

@@ -2,12 +2,15 @@ from typing import Any, cast
 
 from django import forms
 
-from battles.games.azgh_raban.actions.base import MAX_GUEST_NAME, TABLE, RollField, TableAction
+from battles.games.azgh_raban.actions.base import MAX_GUEST_NAME, TABLE, SplitAction, TableAction
 from battles.games.azgh_raban.actions.challenges import TavernAction
-from battles.games.azgh_raban.fields import SplitField
+from battles.games.azgh_raban.fields import OfOnePlayer, RollField, SplitField
+from battles.games.azgh_raban.rules.splits import written
 from battles.games.azgh_raban.services import elsewhere
 from warroom.web.actions import Done
 from warroom.web.fields import Name, Seen
+
+_SEATS = ("first", "second")
 
 
 class JudgeElsewhere(TavernAction):
@@ -24,7 +27,7 @@ class JudgeElsewhere(TavernAction):
     second_is_dwarf = forms.BooleanField(label="The second is a dwarf", required=False)
 
     def perform(self, data: dict[str, Any]) -> Done:
-        players = [(data[it], data[f"{it}_is_dwarf"]) for it in ("first", "second")]
+        players = [(data[it], data[f"{it}_is_dwarf"]) for it in _SEATS]
         return Done.at(elsewhere.judge_elsewhere(actor=self.actor, players=players), "")
 
 
@@ -33,26 +36,30 @@ class TypingAction(TableAction):
         elsewhere.require_typist(self.actor, self.subject)
 
     def name_fields(self, what: str) -> None:
-        for name, seat in zip(("first", "second"), self.subject.pair, strict=True):
+        pair = self.subject.pair
+        for name, seat in zip(_SEATS, pair, strict=True):
             self.fields[name].label = f"{seat}'s {what}"
+            cast(OfOnePlayer, self.fields[name]).names = seat.name, pair[1 - seat.number].name
 
 
-class TypeSplits(TypingAction):
+class TypeSplits(TypingAction, SplitAction):
     """Paste each whisper as it came."""
 
     route = TABLE + "splits/"
     heading = "The whispered splits"
+    button = "Save the splits"
 
     first = SplitField()
     second = SplitField()
 
     def prepare(self) -> None:
         self.name_fields("split")
+        for name, seat in zip(_SEATS, self.subject.pair, strict=True):
+            self.initial.setdefault(name, written(seat.pools or []))
 
-    def perform(self, data: dict[str, Any]) -> Done:
+    def seal(self, data: dict[str, Any]) -> str:
         splits = [data["first"], data["second"]]
-        warnings = elsewhere.type_splits(actor=self.actor, table=self.subject, splits=splits)
-        return self.done(" ".join(warnings))
+        return " ".join(elsewhere.type_splits(actor=self.actor, table=self.subject, splits=splits))
 
 
 class TypeRolls(TypingAction):
@@ -63,14 +70,12 @@ class TypeRolls(TypingAction):
     button = "Announce the round"
 
     round = Seen()
-    first = RollField(max_length=200)
-    second = RollField(max_length=200)
+    first = RollField()
+    second = RollField()
 
     def prepare(self) -> None:
         self.initial["round"] = self.subject.round
         self.name_fields("roll")
-        for name, other in zip(("second", "first"), self.subject.pair, strict=True):
-            cast(RollField, self.fields[name]).not_by = other.name
 
     def perform(self, data: dict[str, Any]) -> Done:
         rolls = [data["first"], data["second"]]

@@ -1,6 +1,6 @@
 from typing import Any
 
-from battles.games.azgh_raban.actions.base import TABLE, JudicatorAction, PlayerAction
+from battles.games.azgh_raban.actions.base import TABLE, JudicatorAction, PlayerAction, SplitAction
 from battles.games.azgh_raban.fields import SplitField
 from battles.games.azgh_raban.rules.splits import written
 from battles.games.azgh_raban.services import ritual
@@ -31,7 +31,7 @@ class CallForTactics(JudicatorAction):
         return self.done()
 
 
-class WhisperSplit(PlayerAction):
+class WhisperSplit(PlayerAction, SplitAction):
     """Split 100 war points into three pools, one for each round. Only the judicator hears it."""
 
     route = TABLE + "whisper/"
@@ -41,9 +41,17 @@ class WhisperSplit(PlayerAction):
     split = SplitField(label="Your split")
     phrase = phrase_field()
 
-    def perform(self, data: dict[str, Any]) -> Done:
-        warning = ritual.whisper(actor=self.actor, table=self.subject, **data)
-        return self.done(f"You whisper {written(data['split'])}. {warning}".strip())
+    def prepare(self) -> None:
+        if seat := self.subject.seat_of(self.actor):
+            self.initial.setdefault("split", written(seat.pools or []))
+
+    def seal(self, data: dict[str, Any]) -> str:
+        return ritual.whisper(
+            actor=self.actor, table=self.subject, split=data["split"], phrase=data["phrase"]
+        )
+
+    def sealed_message(self, data: dict[str, Any]) -> str:
+        return f"You whisper {written(data['split'])}."
 
 
 class CallRound(JudicatorAction):

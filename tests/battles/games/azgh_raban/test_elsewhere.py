@@ -1,3 +1,5 @@
+import pytest
+
 from battles.games.azgh_raban.models import Table
 from battles.games.azgh_raban.selectors.scene import Scene
 from battles.proofs.verifier import verify
@@ -74,3 +76,34 @@ def test_bad_typing_changes_nothing_and_says_why(tavern):
     assert [it.rolls for it in judge.table.pair] == [[99, 90], [10, 10]]
     same = judge.api.post("tavern/judge/", {"first": "Oin", "second": "oin"})
     assert same.json()["code"] == "own_opponent"
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        ("Gloin-ArgentDawn rolls 57 (1-100)", "That line is Gloin's roll."),
+        ("[9:05] Bofur rolls 57", "That line names Bofur. If that is Oin, type only the number."),
+        ("[21:05:10] Óin-ArgentDawn rolls 57 (1-100)", None),
+        ("9:05 PM You roll 57", None),
+        ("[9:05] rolled a 57", None),
+    ],
+)
+def test_a_pasted_roll_must_be_the_players_own(tavern, line, fault):
+    judge = Judge(tavern.balin, "Oin", "Gloin").types("splits", first="0-0-100", second="0-0-100")
+    answer = judge.api.post(f"{judge.path}rolls/", {"round": 1, "first": line, "second": 2}).json()
+    assert answer.get("errors", {}).get("first", [None]) == [fault]
+    assert judge.table.pair[0].rolls == ([] if fault else [57])
+
+
+def test_a_whisper_in_the_wrong_box_is_refused(tavern):
+    judge = Judge(tavern.balin, "Oin", "Gloin")
+    line = "[20:15] Gloin-ArgentDawn whispers: 20 40 40"
+    answer = judge.api.post(f"{judge.path}splits/", {"first": line, "second": line}).json()
+    assert answer["errors"] == {"first": ["That line is Gloin's whisper."]}
+
+
+def test_retyping_starts_from_the_splits_that_were_typed(tavern, browse):
+    judge = Judge(tavern.balin).types("splits", first="0 46 54", second="20/40/40")
+    page = browse(tavern.balin).get(f"/{judge.path}splits/").text
+    assert 'value="0-46-54"' in page
+    assert 'value="20-40-40"' in page

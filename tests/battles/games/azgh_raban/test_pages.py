@@ -1,4 +1,7 @@
-from tests.cast import Api
+import re
+
+from battles.games.azgh_raban.services import challenges, ritual
+from tests.cast import Api, fresh
 from warroom.world.services import show_odds
 
 
@@ -21,3 +24,24 @@ def test_the_home_page_says_which_table_waits(tavern, browse):
     tavern.sit(tavern.balin)
     assert "Share the meal and ale" in browse(tavern.dori).get("/").text
     assert "Nothing needs you now" in browse(tavern.balin).get("/").text
+
+
+def first_form(html):
+    """What its button would send."""
+    form = html.partition("<main")[2].partition("<form")[2].partition("</form>")[0]
+    return dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', form))
+
+
+def test_a_split_is_shown_as_read_before_it_binds_against_the_computer(tavern, browse):
+    table, client = challenges.play_the_computer(actor=tavern.ori), browse(tavern.ori)
+    ritual.share_meal(actor=tavern.ori, table=table)
+    address, revision = f"{table.get_absolute_url()}whisper/", table.revision
+    typed = {"split": "round 3 gets 60, the others 20 and 20", "phrase": "ale"}
+    for start in (table.get_absolute_url(), address):
+        reading = client.post(address, first_form(client.get(start).text) | typed).text
+        assert re.findall(r"<dd>(\d+)</dd>", reading) == ["20", "20", "60"]
+        assert (fresh(table).pair[0].pools, fresh(table).revision) == (None, revision)
+    client.post(address, first_form(reading))
+    seat = fresh(table).pair[0]
+    assert (seat.pools, seat.phrase, seat.table.state) == ([20, 20, 60], "ale", "rolling")
+    assert client.post(address, typed | {"preview": "on"}).status_code == 409
