@@ -10,7 +10,12 @@ from warroom.core.errors import Refusal
 def hears_split(member: Member | None, seat: Seat) -> bool:
     """Staff are onlookers like any other."""
     table = seat.table
-    return table.is_over or table.is_judged_by(member) or table.seat_of(member) == seat
+    return table.shows_splits or table.is_judged_by(member) or table.seat_of(member) == seat
+
+
+def awaits_proof(member: Member | None, table: Table) -> bool:
+    """A finished game's proof holds both splits."""
+    return table.is_over and not table.shows_splits and not table.is_judged_by(member)
 
 
 def is_onlooker(member: Member | None, table: Table) -> bool:
@@ -43,6 +48,15 @@ def runs(member: Member | None, tournament: Tournament) -> bool:
     return (
         not plays and not _held_bets(member).filter(table__fixture__tournament=tournament).exists()
     )
+
+
+def require_proof_shown(member: Member | None, table: Table) -> None:
+    if awaits_proof(member, table):
+        message = (
+            "The proof holds both splits, so only the judicator has it for a day after a game "
+            "played elsewhere ends early."
+        )
+        raise Refusal("no_proof", message, status=404)
 
 
 def require_seat(member: Member, table: Table) -> Seat:

@@ -87,7 +87,7 @@ class TypeRolls(TypingAction):
 
 class TakeBackRound(TypingAction):
     """For a slip of the hand. It undoes the last round, or the refusal or forfeit after it.
-    The page of a finished game has shown both splits to anyone who looked."""
+    Pools that were announced are known, and so are both splits a day after the game ended."""
 
     route = TABLE + "take-back/"
     heading = "Take back what you last typed?"

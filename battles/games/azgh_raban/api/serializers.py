@@ -24,7 +24,8 @@ from warroom.accounts.viewer import Viewer
 class SeatSerializer(serializers.ModelSerializer[Seat]):
     player = serializers.IntegerField(source="patron_id")
     pools = serializers.SerializerMethodField(
-        help_text="Null for all but the player and the judicator, until the game is over."
+        help_text="Null for all but the player and the judicator, until the game is over, "
+        "or for a day longer if a typed game ended early."
     )
     seal = serializers.CharField(allow_blank=True, help_text="The commitment to the split.")
     rolls = serializers.ListField(child=serializers.IntegerField())

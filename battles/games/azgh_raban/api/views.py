@@ -8,12 +8,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from battles.games.azgh_raban import access
 from battles.games.azgh_raban.api import serializers
 from battles.games.azgh_raban.models import Bet, ChatLine, Patron, Table, Tournament
 from battles.games.azgh_raban.selectors.records import listed_tables, records
 from battles.games.azgh_raban.selectors.scene import lines_at, post_of
 from battles.games.azgh_raban.views.practice import PracticeForm
 from battles.games.reports import PostView, ProofView
+from warroom.accounts.viewer import Viewer
 from warroom.web.api import WholeNumberFilter
 from warroom.world.access import require_odds_shown
 
@@ -64,6 +66,12 @@ class TablePost(PostView):
 
 class TableProof(ProofView):
     model = Table
+
+    def check_permissions(self, request: Request) -> None:
+        super().check_permissions(request)
+        if "pk" in self.kwargs:  # the schema is drawn up with none
+            table = get_object_or_404(Table, pk=self.kwargs["pk"])
+            access.require_proof_shown(Viewer.of(request).member, table)
 
 
 class Players(ListAPIView[Patron]):

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from functools import cached_property
 from typing import cast
 
@@ -6,11 +7,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from battles.games.azgh_raban.models.patrons import Appearance, Judged, Patron
-from battles.games.azgh_raban.rules.game import Game, Player
+from battles.games.azgh_raban.rules.game import ROUNDS, Game, Player
 from battles.games.azgh_raban.rules.splits import Split, checked_split, seal_of
 from battles.games.azgh_raban.rules.throws import BeardRule
 from battles.games.base import HostedGame
 from warroom.accounts.models import Member
+
+TIME_TO_TAKE_BACK = timedelta(days=1)
 
 
 class Table(HostedGame, Judged):
@@ -49,6 +52,16 @@ class Table(HostedGame, Judged):
     @property
     def is_over(self) -> bool:
         return self.state in self.OVER
+
+    @property
+    def shows_splits(self) -> bool:
+        """A typed game that ended early may have done so by a slip, and be played on after all."""
+        ended_early = (
+            self.is_typed and self.state == self.State.FINISHED and self.announced < ROUNDS
+        )
+        if ended_early and any(seat.pools for seat in self.pair):
+            return timezone.now() >= self.moved_at + TIME_TO_TAKE_BACK
+        return self.is_over
 
     @property
     def round(self) -> int:

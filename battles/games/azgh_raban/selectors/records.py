@@ -5,6 +5,7 @@ from django.db.models.functions import Coalesce
 
 from battles.games.azgh_raban.models import Bet, Brand, Entrant, Patron, Table, Tournament
 from battles.games.azgh_raban.models.patrons import FIRST_PURSE
+from battles.games.azgh_raban.selectors.brands import served_under
 from warroom.accounts.models import Member
 
 
@@ -24,7 +25,7 @@ def records() -> QuerySet[Patron]:
         )
         .select_related("guest_of", "member")
         .prefetch_related(
-            Prefetch("brands", unspent.select_related("earned_at"), "borne"),
+            Prefetch("brands", unspent.select_related("judicator__patron"), "borne"),
             Prefetch("entrants", cowardly.select_related("tournament"), "cowardly_entries"),
         )
     )
@@ -32,7 +33,7 @@ def records() -> QuerySet[Patron]:
 
 def brands_of(patron: Patron) -> list[str]:
     """In words, for a patron from `records`."""
-    judicators = {it.earned_at.judged_by for it in vars(patron)["borne"]}
+    judicators = {served_under(it) for it in vars(patron)["borne"]} - {""}
     return [
         *(f"under {name}" for name in sorted(judicators)),
         *(f"in {it.tournament}" for it in vars(patron)["cowardly_entries"]),

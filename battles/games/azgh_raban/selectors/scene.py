@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
 from battles.games.azgh_raban import access
 from battles.games.azgh_raban.models import Bet, ChatLine, Fixture, Onlooker, Seat, Table
@@ -16,6 +15,7 @@ from battles.games.azgh_raban.rules.announcements import (
 )
 from battles.games.azgh_raban.rules.splits import written
 from battles.games.azgh_raban.rules.throws import Points
+from battles.games.azgh_raban.selectors.brands import is_due_a_penalty
 from battles.games.azgh_raban.selectors.records import coins_of
 from battles.games.azgh_raban.selectors.waiting import awaited, waits_for
 from battles.posts.blocks import Section
@@ -47,12 +47,8 @@ def lines_at(table: Table) -> QuerySet[ChatLine]:
 
 def _brand_awaits(seat: Seat) -> bool:
     """Bettors should know of it before the call for tactics applies it."""
-    table = seat.table
-    if table.state not in (Table.State.INVITED, Table.State.MEAL):
-        return False
-    entries = seat.patron.entrants.filter(tournament__fixtures__table=table, is_coward=True)
-    brands = seat.patron.brands.filter(judicator=table.judicator_id, served_at=None)
-    return brands.exists() or entries.exists()
+    is_early = seat.table.state in (Table.State.INVITED, Table.State.MEAL)
+    return is_early and is_due_a_penalty(seat)
 
 
 def post_of(table: Table) -> list[Section]:
@@ -65,6 +61,7 @@ class Scene:
         self.seat = table.seat_of(member)
         self.is_judicator = table.is_judged_by(member)
         self.is_onlooker = access.is_onlooker(member, table)
+        self.awaits_proof = access.awaits_proof(member, table)
         self.awaited = awaited(table)
         self.is_my_move = waits_for(table, member)
         self.rounds = self._game.rounds
@@ -119,10 +116,11 @@ class Scene:
 
     @property
     def latest_calls(self) -> list[ChatLine]:
-        """What the judicator has to say after the last thing that they typed in."""
-        ritual = self.table.lines.filter(kind__in=(ChatLine.Kind.CALL, ChatLine.Kind.EVENT))
-        latest = takewhile(lambda it: it.kind == ChatLine.Kind.CALL, ritual.order_by("-id")[:10])
-        return list(latest)[::-1]
+        """The judicator's last run of words, whatever has happened at the table since."""
+        calls = self.table.lines.filter(kind=ChatLine.Kind.CALL)
+        last = calls.last()
+        events = self.table.lines.filter(kind=ChatLine.Kind.EVENT, pk__lt=last.pk if last else 0)
+        return list(calls.filter(pk__gt=events.aggregate(pk=Max("pk", default=0))["pk"]))
 
     @property
     def onlookers(self) -> list[tuple[str, str]]:

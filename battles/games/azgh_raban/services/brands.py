@@ -3,21 +3,43 @@
 from django.db.models import Q
 
 from battles.games.azgh_raban.models import Brand, Entrant, Fixture, Seat, Table
+from battles.games.azgh_raban.rules.announcements import announce_handicaps
+from battles.games.azgh_raban.selectors.brands import brands_awaiting, entrant_at, is_due_a_penalty
+from battles.games.azgh_raban.services import chat
 
 
 def apply_brands(table: Table) -> None:
-    """As tactics are called. All that wait under this judicator are served at once: none stack."""
+    """As tactics are called. A table for a game played elsewhere may have been opened by mistake,
+    so it shows the penalty, but serves no brand until it has a round or a result."""
     for seat in table.pair:
-        waiting = Brand.objects.filter(
-            patron=seat.patron, judicator=table.judicator, served_at=None
-        )
-        served, entrant = waiting.update(served_at=table), _entrant_at(seat)
-        seat.is_coward = bool(served or (entrant and entrant.is_coward))
+        seat.is_coward = is_due_a_penalty(seat)
         seat.save()
+    if not table.is_typed:
+        serve_brands(table)
+
+
+def serve_brands(table: Table) -> None:
+    """All that wait under this judicator are served at once: none stack."""
+    for seat in table.pair:
+        if seat.is_coward:
+            brands_awaiting(seat).update(served_at=table)
+
+
+def reconsider_other_tables(table: Table) -> None:
+    """A brand was earned, served or taken back here, and its bearer may be seated at more."""
+    unplayed = Table.objects.filter(is_typed=True, announced=0).exclude(state__in=Table.OVER)
+    theirs = unplayed.filter(seats__patron__in=[it.patron for it in table.pair])
+    for other in theirs.exclude(pk=table.pk).distinct():
+        if changed := [it for it in other.pair if it.is_coward != is_due_a_penalty(it)]:
+            apply_brands(other)
+            lifted = (f"Esteemed {it} bears no brand now." for it in changed if not it.is_coward)
+            chat.tell(other, "Another game has changed who is branded.")
+            chat.call_again(other, *lifted, *announce_handicaps(other.game))
+            other.save_news(is_a_move=False)
 
 
 def brand(seat: Seat) -> None:
-    entrant = _entrant_at(seat)
+    entrant = entrant_at(seat)
     if entrant and _has_games_left(entrant, seat.table):
         entrant.is_coward = True
         entrant.save()
@@ -28,13 +50,8 @@ def brand(seat: Seat) -> None:
 
 
 def restore_brands(table: Table) -> None:
-    """A game that is called off penalises nobody, so its brands wait for the next."""
+    """A game that is called off or taken back penalises nobody, so its brands wait for the next."""
     table.brands_served.update(served_at=None)
-
-
-def _entrant_at(seat: Seat) -> Entrant | None:
-    entrants = Entrant.objects.filter(tournament__fixtures__table=seat.table, patron=seat.patron)
-    return entrants.first()
 
 
 def _has_games_left(entrant: Entrant, table: Table) -> bool:

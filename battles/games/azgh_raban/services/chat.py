@@ -7,6 +7,11 @@ from django.utils import timezone
 
 from battles.games.azgh_raban import access
 from battles.games.azgh_raban.models import ChatLine, Onlooker, Table
+from battles.games.azgh_raban.rules.announcements import (
+    CALL_FOR_TACTICS,
+    CALL_TO_ROLL,
+    announce_ending,
+)
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
@@ -25,6 +30,12 @@ def call(table: Table, *texts: str) -> None:
     """The judicator's words."""
     for text in texts:
         table.lines.create(kind=ChatLine.Kind.CALL, text=text)
+
+
+def call_again(table: Table, *corrections: str) -> None:
+    """A correction at a typed table, and then the call that its players have yet to answer."""
+    standing = CALL_FOR_TACTICS if table.state == Table.State.TACTICS else CALL_TO_ROLL
+    call(table, *corrections, announce_ending(table.game) if table.is_over else standing)
 
 
 def tell(table: Table, text: str) -> None:

@@ -4,9 +4,13 @@ from collections.abc import Sequence
 
 from battles.games.azgh_raban import access
 from battles.games.azgh_raban.models import Brand, Fixture, Table
-from battles.games.azgh_raban.rules.announcements import beard_warning
+from battles.games.azgh_raban.rules.announcements import (
+    announce_handicaps,
+    announce_round,
+    beard_warning,
+)
 from battles.games.azgh_raban.rules.splits import Split
-from battles.games.azgh_raban.services import chat, progress, ritual, seating
+from battles.games.azgh_raban.services import brands, chat, progress, ritual, seating
 from battles.games.azgh_raban.services.patrons import guest_of
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
@@ -51,7 +55,10 @@ def type_rolls(*, actor: Member, table: Table, round_number: int, rolls: Sequenc
     ritual.require_now(table, table.state == State.ROLLING and round_number == table.round)
     for seat, face in zip(table.pair, rolls, strict=True):
         ritual.note_roll(seat, face)
+    if round_number == 1:
+        brands.serve_brands(table)
     ritual.carry_on(table)
+    brands.reconsider_other_tables(table)
 
 
 @write_lock()
@@ -70,11 +77,21 @@ def take_back(*, actor: Member, table: Table, revision: int) -> None:
         seat.save()
     has_splits = all(it.pools for it in table.pair)
     table.state, table.proof_data = State.ROLLING if has_splits else State.TACTICS, None
-    chat.tell(table, "The judicator takes back what was last typed in.")
-    chat.call(table, f"The judicator misspoke. The game stands as before round {table.round}.")
-    table.save_news()
+    table.save()
     if fixture := Fixture.objects.filter(table=table, is_done=True).first():
         progress.reopen(fixture)
+    if not table.announced:
+        brands.restore_brands(table)
+        brands.apply_brands(table)
+    game = table.game
+    chat.tell(table, "The judicator takes back what was last typed in.")
+    chat.call_again(
+        table,
+        f"The judicator misspoke. The game stands as before round {table.round}.",
+        *([announce_round(game, game.rounds[-1])] if game.rounds else announce_handicaps(game)),
+    )
+    table.save_news()
+    brands.reconsider_other_tables(table)
 
 
 def why_not_take_back(table: Table) -> str:

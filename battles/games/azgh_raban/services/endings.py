@@ -18,10 +18,12 @@ def finish(table: Table) -> None:
     game = table.game
     assert game.ending
     winner = None if game.ending.winner is None else table.pair[game.ending.winner]
-    table.state, table.proof_data = Table.State.FINISHED, _proof_of(table, game)
+    table.state, table.proof_data = Table.State.FINISHED, proof_of(table)
     table.save()
     for seat in table.pair:
         _record(seat, game, winner)
+    if table.is_typed and not table.announced:
+        brands.serve_brands(table)
     if game.coward is not None:
         brands.brand(table.pair[game.coward])
     chat.call(table, announce_ending(game))
@@ -29,6 +31,7 @@ def finish(table: Table) -> None:
         seating.tell_everyone(table, f"{table}: {announce_ending(game)}")
     bets.settle_bets(table, winner)
     progress.take_result(table, winner)
+    brands.reconsider_other_tables(table)
 
 
 def give_up(seat: Seat, *, refuses: bool) -> None:
@@ -44,6 +47,7 @@ def call_off(table: Table, why: str) -> None:
     brands.restore_brands(table)
     bets.settle_bets(table, None)
     progress.take_result(table, None)
+    brands.reconsider_other_tables(table)
 
 
 def _record(seat: Seat, game: Game, winner: Seat | None) -> None:
@@ -57,7 +61,7 @@ def _record(seat: Seat, game: Game, winner: Seat | None) -> None:
     seat.save()
 
 
-def _proof_of(table: Table, game: Game) -> dict[str, object]:
+def proof_of(table: Table) -> dict[str, object]:
     players = [
         {
             "name": it.name,
@@ -80,5 +84,5 @@ def _proof_of(table: Table, game: Game) -> dict[str, object]:
         "secret": "" if table.is_typed else table.secret,
         "phrases": [it.phrase for it in table.pair],
         "players": players,
-        **summary_of(game),
+        **summary_of(table.game),
     }

@@ -1,9 +1,13 @@
+from datetime import timedelta
+
 import pytest
 
 from battles.games.azgh_raban.models import Table
+from battles.games.azgh_raban.selectors.records import brands_of, records
 from battles.games.azgh_raban.selectors.scene import Scene
 from battles.proofs.verifier import verify
 from tests.cast import Api
+from warroom.members.deletion import delete_own_account
 
 
 class Judge:
@@ -16,10 +20,19 @@ class Judge:
         self.api.do(f"{self.path}{what}/", **body)
         return self
 
-    def to_two_nil(self):
+    def to_one_nil(self):
         self.types("splits", first="0 wp - 46 wp - 54 wp", second="20/40/40")
-        self.types("rolls", round=1, first="Thrain rolls 99 (1-100)", second=10)
-        return self.types("rolls", round=2, first=90, second=10)
+        return self.types("rolls", round=1, first=99, second=10)
+
+    def to_two_nil(self):
+        return self.to_one_nil().types("rolls", round=2, first=90, second=10)
+
+    def to_a_refusal(self):
+        return self.to_two_nil().types("silence", player=1, is_refusal=True)
+
+    @property
+    def is_penalised(self):
+        return self.table.pair[1].is_coward
 
     def take_back(self):
         return self.types("take-back", revision=self.table.revision)
@@ -47,14 +60,14 @@ def test_each_announcement_is_one_line_to_copy(tavern):
 
 
 def test_a_name_keeps_its_brand_with_the_judicator_who_gave_it(tavern):
-    Judge(tavern.balin).to_two_nil().types("silence", player=1, is_refusal=True)
+    Judge(tavern.balin).to_a_refusal()
     assert not Judge(tavern.ori).table.pair[1].is_coward
     again = Judge(tavern.balin, " ELFWINE", "Oin")
     assert again.lines[0] == "Coward's way: Esteemed Elfwine takes -50 in every round."
 
 
 def test_a_slip_is_taken_back_with_its_brand(tavern):
-    judge = Judge(tavern.balin).to_two_nil().types("silence", player=1, is_refusal=True)
+    judge = Judge(tavern.balin).to_a_refusal()
     assert (judge.take_back().table.round, judge.take_back().table.round) == (3, 2)
     assert not Judge(tavern.balin).table.pair[1].is_coward
 
@@ -107,3 +120,62 @@ def test_retyping_starts_from_the_splits_that_were_typed(tavern, browse):
     page = browse(tavern.balin).get(f"/{judge.path}splits/").text
     assert 'value="0-46-54"' in page
     assert 'value="20-40-40"' in page
+
+
+def test_a_brand_goes_to_the_game_that_is_played_not_to_a_table_opened_by_mistake(tavern):
+    Judge(tavern.balin).to_a_refusal()
+    mistake = Judge(tavern.balin, "Oin").types("splits", first="0-0-100", second="0-0-100")
+    real = Judge(tavern.balin).to_one_nil()
+    assert real.table.game.rounds[0].throws[1].total == 10 + 20 - 50
+    assert mistake.lines == ["Esteemed Elfwine bears no brand now.", "Azgh RABAN!"]
+    assert (mistake.is_penalised, Judge(tavern.balin).is_penalised) == (False, False)
+    real.take_back()
+    assert (mistake.is_penalised, real.is_penalised) == (True, True)
+    mistake.types("silence", player=0)
+    assert (mistake.is_penalised, real.is_penalised) == (True, False)
+
+
+def test_a_table_opened_ahead_of_time_gets_the_brand_and_loses_it_with_the_slip(tavern):
+    ahead = Judge(tavern.balin, "Oin")
+    slip = Judge(tavern.balin).to_a_refusal()
+    assert ahead.lines[0] == "Coward's way: Esteemed Elfwine takes -50 in every round."
+    slip.take_back()
+    assert not ahead.is_penalised
+
+
+def test_a_guests_brand_lapses_with_the_judicators_account(tavern):
+    Judge(tavern.balin).to_a_refusal()
+    assert brands_of(records().get(name="Elfwine")) == ["under balin"]
+    delete_own_account(member=tavern.balin)
+    assert brands_of(records().get(name="Elfwine")) == []
+
+
+def test_the_lines_to_copy_outlast_retyping_hushing_and_taking_back(tavern):
+    judge = Judge(tavern.balin)
+    for split in ("0-0-100", "0-100-0"):
+        assert judge.types("splits", first=split, second=split).lines == ["Azgh RABAN!"]
+    after_one = judge.to_one_nil().lines
+    assert judge.types("onlookers", member="ori", standing="hushed").lines == after_one
+    judge.types("rolls", round=2, first=9, second=9).take_back()
+    misspoke = "The judicator misspoke. The game stands as before round {}."
+    assert judge.lines == [misspoke.format(2), *after_one]
+    assert judge.take_back().lines == [misspoke.format(1), "Azgh RABAN!"]
+
+
+@pytest.mark.parametrize("slip", ["forfeit", "beard"])
+def test_an_early_ending_keeps_the_splits_for_a_day(tavern, browse, slip):
+    judge = Judge(tavern.balin).types("splits", first="100-0-0", second="13-16-71")
+    if slip == "forfeit":
+        judge.types("silence", player=1)
+    else:
+        judge.types("rolls", round=1, first=100, second=5)
+
+    def shown_to(member):
+        pages = [browse(member).get(f"/{judge.path}{it}") for it in ("", "post/", "check/")]
+        routes = [Api(member).get(judge.path + it) for it in ("", "proof/", "lines/")]
+        return sum(any(x in it.text for x in ("16-71", "16,71")) for it in pages + routes)
+
+    assert [shown_to(it) for it in (None, tavern.staff, tavern.balin)] == [0, 0, 3]
+    assert "for a day" in Api().get(f"{judge.path}proof/").json()["message"]
+    Table.objects.update(moved_at=judge.table.moved_at - timedelta(days=1))
+    assert shown_to(None) == 3

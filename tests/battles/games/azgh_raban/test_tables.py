@@ -13,6 +13,7 @@ from ledgers.services.characters import add_character
 from tests.battles.games.azgh_raban.conftest import EVEN, FIRST, SECOND, TIE
 from tests.cast import Api, fresh, refused
 from tests.markup import squeezed
+from warroom.members.deletion import delete_own_account
 
 
 def let_the_deadline_pass(table):
@@ -120,6 +121,17 @@ def test_a_brand_waits_for_its_judicator_and_lasts_one_game(tavern):
     assert [it.throws[1].total for it in table.game.rounds] == [0, 20, 20]
     assert not is_penalised(tavern, tavern.balin)
     assert brands_of(record_of(tavern.nori)) == []
+
+
+@pytest.mark.parametrize("how", ["deleted", "barred"])
+def test_the_house_serves_the_brand_of_a_judicator_who_is_gone(tavern, how):
+    brand_nori(tavern, tavern.balin)
+    if how == "deleted":
+        delete_own_account(member=tavern.balin)
+    else:
+        order.bar_from_judging(actor=tavern.staff, member=tavern.balin, is_barred=True, reason="No")
+    assert brands_of(record_of(tavern.nori)) == ["under the house"]
+    assert [is_penalised(tavern, it) for it in (tavern.ori, None, None)] == [False, True, False]
 
 
 def test_bettors_see_a_brand_before_it_is_applied(tavern, browse):
