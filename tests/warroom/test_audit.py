@@ -161,6 +161,7 @@ def test_the_tavern(db, monkeypatch):
     bets.offer_bet(actor=tavern.ori, table=tavern.sit(), backs=1, stake=5)
     each_is_named(
         (lambda: Patron.objects.filter(name="ori").update(coins=999), "ori's purse holds 999"),
+        (lambda: Patron.objects.filter(name="ori").update(won=9), "ori's record has 9 as won"),
         (lambda: Bet.objects.filter(state="open").update(stake=6), "bet of 6 that is open"),
         (lambda: Bet.objects.filter(state="paid").update(state="taken"), "still held"),
         (lambda: CoinEntry.objects.filter(cause="won").delete(), "bet of 10 that is paid"),

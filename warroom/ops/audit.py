@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, Sum
 
 from battles.games.azgh_raban.models import Bet, CoinEntry, Patron, Seat, Table
+from battles.games.azgh_raban.models.patrons import RECORD
 from battles.games.azgh_raban.scenario import summary_of
 from battles.games.beer_cart.models import Match
 from battles.models import Engagement, Topic
@@ -42,6 +43,7 @@ class Audit:
         yield from self._undoings()
         yield from self._engagements()
         yield from self._purses()
+        yield from self._records()
         yield from self._bets()
         yield from self._games()
 
@@ -110,6 +112,16 @@ class Audit:
         for it in self._each("purses", patrons.order_by("pk").iterator()):
             if it.coins != it.journal:
                 yield f"{it}'s purse holds {it.coins:,}, but its entries come to {it.journal:,}."
+
+    def _records(self) -> Iterator[str]:
+        due: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        for seat in Seat.objects.select_related(None).iterator(_ROWS):
+            due[seat.patron_id].update(seat.record)
+        for patron in Patron.objects.order_by("pk").iterator():
+            for name in RECORD:
+                kept, played = getattr(patron, name), due[patron.pk][name]
+                if kept != played:
+                    yield f"{patron}'s record has {kept:,} as {name}; the games give {played:,}."
 
     def _bets(self) -> Iterator[str]:
         bets = Bet.objects.select_related("table", "backs").defer("table__proof_data")

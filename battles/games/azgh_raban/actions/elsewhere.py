@@ -6,14 +6,24 @@ from battles.games.azgh_raban.actions.base import MAX_GUEST_NAME, TABLE, SplitAc
 from battles.games.azgh_raban.actions.challenges import TavernAction
 from battles.games.azgh_raban.fields import OfOnePlayer, RollField, SplitField
 from battles.games.azgh_raban.rules.splits import written
-from battles.games.azgh_raban.services import elsewhere
+from battles.games.azgh_raban.services import elsewhere, mending
 from warroom.web.actions import Done
 from warroom.web.fields import Name, Seen
 
 _SEATS = ("first", "second")
 
 
-class JudgeElsewhere(TavernAction):
+class Players(forms.Form):
+    first = Name(label="The first player", max_length=MAX_GUEST_NAME)
+    first_is_dwarf = forms.BooleanField(label="The first is a dwarf", required=False)
+    second = Name(label="The second player", max_length=MAX_GUEST_NAME)
+    second_is_dwarf = forms.BooleanField(label="The second is a dwarf", required=False)
+
+    def players(self) -> list[tuple[str, bool]]:
+        return [(self.cleaned_data[it], self.cleaned_data[f"{it}_is_dwarf"]) for it in _SEATS]
+
+
+class JudgeElsewhere(TavernAction, Players):
     """For a game in another world's chat. You type what the players whisper and roll, and copy
     each announcement. They need no accounts, and the names that you brand are remembered."""
 
@@ -21,14 +31,8 @@ class JudgeElsewhere(TavernAction):
     heading = "Judge a game played elsewhere"
     button = "Call for tactics"
 
-    first = Name(label="The first player", max_length=MAX_GUEST_NAME)
-    first_is_dwarf = forms.BooleanField(label="The first is a dwarf", required=False)
-    second = Name(label="The second player", max_length=MAX_GUEST_NAME)
-    second_is_dwarf = forms.BooleanField(label="The second is a dwarf", required=False)
-
     def perform(self, data: dict[str, Any]) -> Done:
-        players = [(data[it], data[f"{it}_is_dwarf"]) for it in _SEATS]
-        return Done.at(elsewhere.judge_elsewhere(actor=self.actor, players=players), "")
+        return Done.at(elsewhere.judge_elsewhere(actor=self.actor, players=self.players()), "")
 
 
 class TypingAction(TableAction):
@@ -40,6 +44,22 @@ class TypingAction(TableAction):
         for name, seat in zip(_SEATS, pair, strict=True):
             self.fields[name].label = f"{seat}'s {what}"
             cast(OfOnePlayer, self.fields[name]).names = seat.name, pair[1 - seat.number].name
+
+
+class MendPlayers(TypingAction, Players):
+    """For a slip in a name. This game, or all of the player's in a tournament, goes on the record
+    of the name that you give."""
+
+    route = TABLE + "players/"
+    heading = "Mend the names"
+
+    def prepare(self) -> None:
+        for name, seat in zip(_SEATS, self.subject.pair, strict=True):
+            self.initial |= {name: seat.name, f"{name}_is_dwarf": seat.is_dwarf}
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        mending.mend_players(actor=self.actor, table=self.subject, players=self.players())
+        return self.done("The names are saved.")
 
 
 class TypeSplits(TypingAction, SplitAction):

@@ -4,6 +4,7 @@ from django.urls import reverse
 from warroom.accounts.models import Member
 
 FIRST_PURSE = 100
+RECORD = ("won", "drawn", "lost", "perfect_strikes", "durins_beards", "binaskaths", "refusals")
 
 
 class Patron(models.Model):
@@ -22,7 +23,17 @@ class Patron(models.Model):
     coins = models.PositiveIntegerField(default=0)  # not counting those held for bets
     is_barred = models.BooleanField(default=False)  # from judging
 
+    # The record: the sum of its seats at finished tables, kept so that a list adds nothing up.
+    won = models.PositiveIntegerField(default=0)
+    drawn = models.PositiveIntegerField(default=0)
+    lost = models.PositiveIntegerField(default=0)
+    perfect_strikes = models.PositiveIntegerField(default=0)
+    durins_beards = models.PositiveIntegerField(default=0)
+    binaskaths = models.PositiveIntegerField(default=0)
+    refusals = models.PositiveIntegerField(default=0)
+
     class Meta:
+        indexes = [models.Index(fields=["-won", "lost", "id"], name="patrons_by_record")]
         constraints = [
             models.UniqueConstraint(fields=["guest_of", "key"], name="one_guest_of_a_name"),
             models.UniqueConstraint(

@@ -151,6 +151,19 @@ class Seat(Appearance):
         return Player(self.name, self.split, self.is_dwarf, self.is_coward)
 
     @property
+    def record(self) -> dict[str, int]:
+        """What it adds to its patron's."""
+        if not self.outcome:
+            return {}
+        return {
+            self.outcome: 1,
+            "perfect_strikes": self.perfect_strikes,
+            "durins_beards": self.durins_beards,
+            "binaskaths": self.binaskaths,
+            "refusals": int(self.quit == self.Quit.REFUSED),
+        }
+
+    @property
     def has_rolled(self) -> bool:
         """In the round that is being played."""
         return len(self.rolls) > self.table.announced

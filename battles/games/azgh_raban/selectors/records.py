@@ -1,7 +1,6 @@
 """Records, brands and purses."""
 
-from django.db.models import Count, Prefetch, Q, QuerySet, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import Prefetch, Q, QuerySet, Sum
 
 from battles.games.azgh_raban.models import Bet, Brand, Entrant, Patron, Table, Tournament
 from battles.games.azgh_raban.models.patrons import FIRST_PURSE
@@ -10,24 +9,11 @@ from warroom.accounts.models import Member
 
 
 def records() -> QuerySet[Patron]:
-    finished = ~Q(seats__outcome="")
-    feats = {
-        name: Coalesce(Sum(f"seats__{name}", filter=finished), 0)
-        for name in ("perfect_strikes", "durins_beards", "binaskaths")
-    }
     unspent = Brand.objects.exclude(served_at__state=Table.State.FINISHED)
     cowardly = Entrant.objects.filter(is_coward=True, tournament__state=Tournament.State.PLAYING)
-    return (
-        Patron.objects.annotate(
-            **{it: Count("seats", filter=Q(seats__outcome=it)) for it in ("won", "drawn", "lost")},
-            refusals=Count("seats", filter=Q(seats__quit="refused")),
-            **feats,
-        )
-        .select_related("guest_of", "member")
-        .prefetch_related(
-            Prefetch("brands", unspent.select_related("judicator__patron"), "borne"),
-            Prefetch("entrants", cowardly.select_related("tournament"), "cowardly_entries"),
-        )
+    return Patron.objects.select_related("guest_of", "member").prefetch_related(
+        Prefetch("brands", unspent.select_related("judicator__patron"), "borne"),
+        Prefetch("entrants", cowardly.select_related("tournament"), "cowardly_entries"),
     )
 
 

@@ -3,7 +3,6 @@
 from django.db.models import Q
 
 from battles.games.azgh_raban.models import Brand, Entrant, Fixture, Seat, Table
-from battles.games.azgh_raban.rules.announcements import announce_handicaps
 from battles.games.azgh_raban.selectors.brands import brands_awaiting, entrant_at, is_due_a_penalty
 from battles.games.azgh_raban.services import chat
 
@@ -27,14 +26,17 @@ def serve_brands(table: Table) -> None:
 
 def reconsider_other_tables(table: Table) -> None:
     """A brand was earned, served or taken back here, and its bearer may be seated at more."""
+    reconsider_tables_of([it.patron_id for it in table.pair])
+
+
+def reconsider_tables_of(patrons: list[int]) -> None:
     unplayed = Table.objects.filter(is_typed=True, announced=0).exclude(state__in=Table.OVER)
-    theirs = unplayed.filter(seats__patron__in=[it.patron for it in table.pair])
-    for other in theirs.exclude(pk=table.pk).distinct():
+    for other in unplayed.filter(seats__patron__in=patrons).distinct():
         if changed := [it for it in other.pair if it.is_coward != is_due_a_penalty(it)]:
             apply_brands(other)
             lifted = (f"Esteemed {it} bears no brand now." for it in changed if not it.is_coward)
             chat.tell(other, "Another game has changed who is branded.")
-            chat.call_again(other, *lifted, *announce_handicaps(other.game))
+            chat.call_again(other, *lifted)
             other.save_news(is_a_move=False)
 
 

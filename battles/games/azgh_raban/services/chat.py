@@ -11,6 +11,8 @@ from battles.games.azgh_raban.rules.announcements import (
     CALL_FOR_TACTICS,
     CALL_TO_ROLL,
     announce_ending,
+    announce_handicaps,
+    announce_round,
 )
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
@@ -33,9 +35,11 @@ def call(table: Table, *texts: str) -> None:
 
 
 def call_again(table: Table, *corrections: str) -> None:
-    """A correction at a typed table, and then the call that its players have yet to answer."""
+    """A correction at a typed table, and then where the game stands."""
+    game = table.game
+    so_far = [announce_round(game, it) for it in game.rounds[-1:]] or announce_handicaps(game)
     standing = CALL_FOR_TACTICS if table.state == Table.State.TACTICS else CALL_TO_ROLL
-    call(table, *corrections, announce_ending(table.game) if table.is_over else standing)
+    call(table, *corrections, *so_far, announce_ending(game) if game.ending else standing)
 
 
 def tell(table: Table, text: str) -> None:

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from battles.games.azgh_raban import access
 from battles.games.azgh_raban.models import Brand, Fixture, Table
 from battles.games.azgh_raban.rules.announcements import (
-    announce_handicaps,
-    announce_round,
     beard_warning,
 )
 from battles.games.azgh_raban.rules.splits import Split
 from battles.games.azgh_raban.services import brands, chat, progress, ritual, seating
-from battles.games.azgh_raban.services.patrons import guest_of
+from battles.games.azgh_raban.services.patrons import count_in_record, guests_of
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
@@ -23,10 +21,7 @@ State = Table.State
 def judge_elsewhere(*, actor: Member, players: Sequence[tuple[str, bool]]) -> Table:
     """Each player is a name, and whether it is a dwarf's."""
     access.require_good_standing(actor)
-    first, second = (guest_of(actor, *player) for player in players)
-    if first.patron == second.patron:
-        raise Refusal("own_opponent", "The two players need different names.", field="second")
-    table = seating.lay_table([first, second], actor, State.MEAL, is_typed=True)
+    table = seating.lay_table(guests_of(actor, players), actor, State.MEAL, is_typed=True)
     seating.call_for_tactics(table)
     table.save()
     return table
@@ -73,6 +68,7 @@ def take_back(*, actor: Member, table: Table, revision: int) -> None:
     Brand.objects.filter(earned_at=table).delete()
     table.announced -= not any(it.quit for it in table.pair)
     for seat in table.pair:
+        count_in_record(seat, times=-1)
         seat.rolls, seat.quit, seat.outcome = seat.rolls[: table.announced], "", ""
         seat.save()
     has_splits = all(it.pools for it in table.pair)
@@ -83,12 +79,9 @@ def take_back(*, actor: Member, table: Table, revision: int) -> None:
     if not table.announced:
         brands.restore_brands(table)
         brands.apply_brands(table)
-    game = table.game
     chat.tell(table, "The judicator takes back what was last typed in.")
     chat.call_again(
-        table,
-        f"The judicator misspoke. The game stands as before round {table.round}.",
-        *([announce_round(game, game.rounds[-1])] if game.rounds else announce_handicaps(game)),
+        table, f"The judicator misspoke. The game stands as before round {table.round}."
     )
     table.save_news()
     brands.reconsider_other_tables(table)

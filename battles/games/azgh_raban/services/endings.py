@@ -6,6 +6,7 @@ from battles.games.azgh_raban.rules.announcements import announce_ending
 from battles.games.azgh_raban.rules.game import RULES_VERSION, Game
 from battles.games.azgh_raban.scenario import summary_of
 from battles.games.azgh_raban.services import bets, brands, chat, progress, seating
+from battles.games.azgh_raban.services.patrons import count_in_record
 from warroom.core.errors import Refusal
 
 
@@ -59,6 +60,7 @@ def _record(seat: Seat, game: Game, winner: Seat | None) -> None:
     seat.durins_beards = feats.count("durins_beard")
     seat.binaskaths = feats.count("binaskath")
     seat.save()
+    count_in_record(seat)
 
 
 def proof_of(table: Table) -> dict[str, object]:

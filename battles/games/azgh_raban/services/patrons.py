@@ -1,10 +1,11 @@
 """Patrons, their purses and their standing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import F
 
-from battles.games.azgh_raban.models import Bet, CoinEntry, Patron
+from battles.games.azgh_raban.models import Bet, CoinEntry, Patron, Seat
 from battles.games.azgh_raban.models.patrons import FIRST_PURSE, Appearance
 from ledgers.models import Character
 from ledgers.models.named import name_key
@@ -58,11 +59,24 @@ def guest_of(judicator: Member, name: str, is_dwarf: bool) -> Guise:
     return Guise(patron, patron.name, is_dwarf)
 
 
+def guests_of(judicator: Member, players: Sequence[tuple[str, bool]]) -> tuple[Guise, Guise]:
+    first, second = (guest_of(judicator, *player) for player in players)
+    if first.patron == second.patron:
+        raise Refusal("own_opponent", "The two players need different names.", field="second")
+    return first, second
+
+
 def the_computer() -> Guise:
     patron, _ = Patron.objects.get_or_create(
         kind=Patron.Kind.COMPUTER, defaults={"name": "Computer"}
     )
     return Guise(patron, patron.name)
+
+
+def count_in_record(seat: Seat, *, times: int = 1) -> None:
+    """-1 takes it out again."""
+    changes = {name: F(name) + times * amount for name, amount in seat.record.items()}
+    Patron.objects.filter(pk=seat.patron_id).update(**changes)
 
 
 def move_coin(patron: Patron, change: int, cause: str, bet: Bet | None = None) -> None:

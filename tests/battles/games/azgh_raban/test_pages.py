@@ -1,5 +1,9 @@
 import re
 
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
 from battles.games.azgh_raban.services import challenges, ritual
 from tests.cast import Api, fresh
 from warroom.world.services import show_odds
@@ -45,3 +49,11 @@ def test_a_split_is_shown_as_read_before_it_binds_against_the_computer(tavern, b
     seat = fresh(table).pair[0]
     assert (seat.pools, seat.phrase, seat.table.state) == ([20, 20, 60], "ale", "rolling")
     assert client.post(address, typed | {"preview": "on"}).status_code == 409
+
+
+@pytest.mark.parametrize("address", ["/tavern/players/", "/api/v1/tavern/players/"])
+def test_reading_the_records_adds_up_no_games(tavern, browse, address):
+    tavern.game(None)
+    with CaptureQueriesContext(connection) as queries:
+        assert "dori" in browse().get(address).text
+    assert not [it for it in queries if "azgh_raban_seat" in it["sql"]]
