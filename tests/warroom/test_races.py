@@ -11,7 +11,8 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from battles.games.azgh_raban.services import bets
+from battles.games.azgh_raban.actions.order import SayAtTable
+from battles.games.azgh_raban.services import bets, chat, ritual
 from battles.selectors.waiting import unconfirmed_sides
 from battles.services import sieges, tallies, turns
 from ledgers.models import Castle, Day, Entry
@@ -23,6 +24,7 @@ from tests.cast import fresh, ledger
 from tests.services.processes import wait_for
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
+from warroom.web.running import run_action
 from warroom.world.models import World
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -191,6 +193,31 @@ def test_a_correction_against_a_movement(cast, correction_is_first):
         assert race(march, mend) == ("done", "blocked")
     assert (fresh(battle).revision == 2) == correction_is_first
     assert lions.movements.filter(state="pending").exists() != correction_is_first
+
+
+def test_talk_and_a_move_are_both_news(monkeypatch):
+    tavern = Tavern(monkeypatch)
+    table = fresh(tavern.sit())
+
+    def talk():
+        chat.say(actor=tavern.ori, table=fresh(table), text="Hail")
+
+    def eat():
+        ritual.share_meal(actor=tavern.dori, table=fresh(table))
+
+    assert race(talk, eat) == ("done", "done")
+    assert fresh(table).revision == table.revision + 2
+
+
+def test_a_line_sent_twice_at_once_is_said_once(monkeypatch):
+    tavern = Tavern(monkeypatch)
+    table = tavern.sit()
+
+    def talk():
+        run_action(tavern.ori, SayAtTable, {"pk": table.pk}, {"text": "Hail"}, "one key")
+
+    assert race(talk, talk) == ("done", "done")
+    assert table.lines.filter(text="Hail").count() == 1
 
 
 def test_two_takers_of_one_bet(monkeypatch):

@@ -49,6 +49,8 @@ class Action(forms.Form, Generic[Subject]):
     heading: ClassVar[str]  # may name {subject}
     button: ClassVar[str] = "Save"
     template: ClassVar[str] = "action.html"
+    # Off for one that changes no game, and whose service keeps its own writes in order.
+    takes_the_lock: ClassVar[bool] = True
     # Draws the page to show when the action was stale, in place of a form that cannot succeed.
     stale_page: ClassVar[Callable[..., Any] | None] = None
 

@@ -28,7 +28,10 @@ def key_of_form(request: HttpRequest) -> tuple[str, object]:
 
 
 class Once:
-    """One write, known by its key. With no key, every request is new. Callers hold the lock."""
+    """One write, known by its key. With no key, every request is new.
+
+    Callers hold the lock, or expect an `IntegrityError` if a twin of the write got there first.
+    """
 
     def __init__(self, member: Member, key: str, request: object) -> None:
         self._identity = {"member": member, "key": digest_of(key)} if key else {}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from django.db import IntegrityError, transaction
 from django.http import Http404
 
 from warroom.accounts.models import Member
@@ -55,7 +56,8 @@ def run_action(
     `sent` if the caller has a record of its own of what was sent.
     """
     once = Once(member, key, sent or [action.operation_id, dict(keywords), data])
-    with write_lock():
+
+    def run() -> Result:
         if answer := once.earlier_answer():
             return Result(answer, None)
         try:
@@ -69,4 +71,15 @@ def run_action(
         answer = describe(done)
         if keep_preview or not done.preview:
             once.remember(answer)
-    return Result(answer, form)
+        return Result(answer, form)
+
+    if action.takes_the_lock:
+        with write_lock():
+            return run()
+    try:
+        with transaction.atomic():
+            return run()
+    except IntegrityError:  # the same key was sent twice at once, and the other got its receipt
+        if answer := once.earlier_answer():
+            return Result(answer, None)
+        raise

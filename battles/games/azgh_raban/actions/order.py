@@ -19,6 +19,7 @@ class SayAtTable(TableAction):
     route = TABLE + "say/"
     heading = "Speak at the table"
     button = "Say"
+    takes_the_lock = False
 
     text = Line(max_length=255)
 

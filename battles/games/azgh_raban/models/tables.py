@@ -1,6 +1,6 @@
 from datetime import timedelta
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
 
 from django.db import models
 from django.urls import reverse
@@ -41,8 +41,25 @@ class Table(HostedGame, Judged):
     def __str__(self) -> str:
         return " and ".join(seat.name for seat in self.pair)
 
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        """Leaves `revision` alone: the chat, which takes no lock, may have raised it since."""
+        if not self._state.adding:
+            names = {it.name for it in self._meta.concrete_fields} - {"id", "revision"}
+            options.setdefault("update_fields", names)
+        super().save(**options)
+
     def get_absolute_url(self) -> str:
         return reverse("tavern-table", args=[self.pk])
+
+    def save_news(self, *, is_a_move: bool = True) -> None:
+        super().save_news(is_a_move=is_a_move)
+        self.raise_revision()
+
+    def raise_revision(self) -> None:
+        """Which also locks the row."""
+        row = Table.objects.filter(pk=self.pk)
+        row.update(revision=models.F("revision") + 1)
+        self.revision = row.values_list("revision", flat=True).get()
 
     @cached_property
     def pair(self) -> tuple["Seat", "Seat"]:

@@ -3,6 +3,7 @@
 import re
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from battles.games.azgh_raban import access
@@ -16,7 +17,7 @@ from battles.games.azgh_raban.rules.announcements import (
 )
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
-from warroom.world.lock import reread, write_lock
+from warroom.world.lock import reread
 
 LINES_A_MINUTE = 20
 EMOTES = {
@@ -46,8 +47,10 @@ def tell(table: Table, text: str) -> None:
     table.lines.create(kind=ChatLine.Kind.EVENT, text=text)
 
 
-@write_lock()
+@transaction.atomic
 def say(*, actor: Member, table: Table, text: str) -> ChatLine:
+    """Talk changes no game, so it waits only for its own table, and not for the world's lock."""
+    table.raise_revision()
     reread(table)
     standing = access.standing_of(actor, table)
     if standing != Onlooker.Standing.WELCOME:
@@ -57,9 +60,7 @@ def say(*, actor: Member, table: Table, text: str) -> ChatLine:
         message = f"You have said {LINES_A_MINUTE} lines in a minute. Have a sip of ale first."
         raise Refusal("too_fast", message, status=429)
     seat, (kind, text) = table.seat_of(actor), _read(text)
-    line = table.lines.create(kind=kind, author=actor, name=str(seat or actor), text=text)
-    table.save_news(is_a_move=False)
-    return line
+    return table.lines.create(kind=kind, author=actor, name=str(seat or actor), text=text)
 
 
 def _read(text: str) -> tuple[str, str]:

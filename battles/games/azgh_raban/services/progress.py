@@ -53,7 +53,8 @@ def why_not_reopen(fixture: Fixture) -> str:
 def reopen(fixture: Fixture) -> None:
     """Takes a result back, with the tables and walkovers that followed from it."""
     tournament, later = fixture.tournament, _after(fixture)
-    laid = list(Table.objects.filter(fixture__in=later))
+    # Locked, so that nobody speaks at one between its lines going and its own.
+    laid = list(Table.objects.filter(fixture__in=later).select_for_update(of=["self"]))
     later.update(table=None, winner=None, is_done=False)
     for table in laid:
         table.delete()

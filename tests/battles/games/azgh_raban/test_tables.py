@@ -14,6 +14,7 @@ from tests.battles.games.azgh_raban.conftest import EVEN, FIRST, SECOND, TIE
 from tests.cast import Api, fresh, refused
 from tests.markup import squeezed
 from warroom.members.deletion import delete_own_account
+from warroom.world.lock import current_stamp
 
 
 def let_the_deadline_pass(table):
@@ -202,6 +203,25 @@ def test_the_judicator_hushes_and_removes_onlookers(tavern, browse):
         order.set_standing(**deal | {"member": tavern.dori}, standing="hushed")
     with refused("no_such_emote"):
         chat.say(actor=tavern.dori, table=table, text="/w balin 20-40-40")
+
+
+def test_talk_takes_no_lock_and_is_said_once(tavern, browse):
+    table, api, client = tavern.sit(), Api(tavern.ori), browse(tavern.bofur)
+    stamp, say = current_stamp(), f"tavern/tables/{table.pk}/say/"
+    for _ in range(2):
+        api.post(say, {"text": "Hail"}, headers={"Idempotency-Key": "hail"})
+        client.post(f"/{say}", {"text": "Ho", "once": "ho"})
+    assert [it.text for it in table.lines.filter(kind="speech")] == ["Hail", "Ho"]
+    assert (current_stamp(), fresh(table).revision) == (stamp, table.revision + 2)
+
+
+def test_a_move_that_overlaps_talk_is_still_news(tavern):
+    table = fresh(tavern.sit())
+    before = table.revision
+    chat.say(actor=tavern.ori, table=fresh(table), text="Hail")
+    table.save()
+    table.save_news()
+    assert table.revision == fresh(table).revision == before + 2
 
 
 def test_a_poll_with_no_news_is_one_query(tavern, browse, django_assert_num_queries):
