@@ -26,6 +26,10 @@ class Number(forms.IntegerField):
     """Takes `40,000`, `40 000` or `40k`, so it is a text box and not a number box."""
 
     widget = forms.TextInput(attrs={"class": "number", "autocomplete": "off"})
+    default_error_messages = {
+        "min_value": "Give %(limit_value)s or more.",
+        "max_value": "Give %(limit_value)s or less.",
+    }
 
     def to_python(self, value: Any) -> int | None:
         if value is None or not str(value).strip():

@@ -21,7 +21,7 @@ class OfferBet(TableAction):
     button = "Offer the bet"
 
     backs = SeatField(label="Who wins?")
-    stake = Number(min_value=1, label="Coins")
+    stake = Number(min_value=1, label="Coins", error_messages={"min_value": bets.LEAST_STAKE})
 
     def permit(self) -> None:
         bets.require_may_bet(self.actor, self.subject)

@@ -41,7 +41,7 @@ class Table(HostedGame, Judged):
     def __str__(self) -> str:
         return " and ".join(seat.name for seat in self.pair)
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         """Leaves `revision` alone: the chat, which takes no lock, may have raised it since."""
         if not self._state.adding:
             names = {it.name for it in self._meta.concrete_fields} - {"id", "revision"}

@@ -10,6 +10,7 @@ from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 
 Cause = CoinEntry.Cause
+LEAST_STAKE = "Stake at least 1 coin."
 
 
 def require_may_bet(member: Member, table: Table) -> None:
@@ -90,7 +91,7 @@ def _bettor(member: Member, table: Table, stake: int) -> Patron:
     patron = patron_of(member)
     if not 0 < stake <= patron.coins:
         message = f"You cannot stake {stake:,}: your purse holds {counted(patron.coins, 'coin')}."
-        raise Refusal("beyond_purse", message, field="stake")
+        raise Refusal("beyond_purse", message if stake > 0 else LEAST_STAKE, field="stake")
     return patron
 
 

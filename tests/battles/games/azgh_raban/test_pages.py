@@ -57,3 +57,13 @@ def test_reading_the_records_adds_up_no_games(tavern, browse, address):
     with CaptureQueriesContext(connection) as queries:
         assert "dori" in browse().get(address).text
     assert not [it for it in queries if "azgh_raban_seat" in it["sql"]]
+
+
+@pytest.mark.parametrize("stake", ["0", "-5"])
+def test_a_stake_of_nothing_is_refused_in_plain_words(tavern, browse, stake):
+    page = browse(tavern.ori).post(
+        f"{tavern.sit().get_absolute_url()}bet/", {"backs": 0, "stake": stake}
+    )
+    assert "Stake at least 1 coin." in page.text
+    refill = Api(tavern.staff).post("members/ori/purse/", {"coins": stake, "reason": "Luck"})
+    assert refill.json()["errors"] == {"coins": ["Give 1 or more."]}
