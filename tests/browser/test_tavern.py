@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -80,3 +82,38 @@ def test_judging_a_game_played_elsewhere(visit):
     press(page, "Copy")
     sees(page, "Copied")
     assert "total of 100: Perfect strike!" in page.evaluate("navigator.clipboard.readText()")
+    press(page, "Mend the names")
+    page.get_by_label("The second player").fill("Elfhelm")
+    press(page, "Save")
+    expect(page.get_by_label("Line 2")).to_have_value(re.compile("Esteemed Elfhelm rolls 12"))
+
+
+def test_a_misreading_is_put_right_before_it_binds(visit):
+    page = visit("reader")
+    page.goto("/tavern/computer/")
+    press(page, "Sit down")
+    press(page, "Share the meal and ale")
+    page.get_by_label("Split 100 war points").fill("60 20 20")
+    press(page, "Check")
+    page.get_by_label("Your split").fill("round 3 gets 60, the others 20 and 20")
+    press(page, "Check again")
+    expect(page.locator(".reading dd")).to_have_text(["20", "20", "60"])
+    press(page, "Whisper")
+    sees(page, "You whisper 20-20-60.")
+
+
+def test_a_phone_shows_every_figure_of_the_standings_and_records(visit):
+    page = visit("reader")
+    page.goto("/tavern/tournaments/new/")
+    page.get_by_label("Name", exact=True).fill("Cup")
+    page.get_by_label("its players").fill("Thorinoakenshieldthegrey\nOin\nGloin")
+    for button in ("Open it", "Start", "Draw lots and start"):
+        press(page, button)
+    row = page.locator(".ranking tbody tr").last
+    expect(row).to_contain_text(
+        re.compile(r"0 lost\s+Among the level 0.*lot.3"), use_inner_text=True
+    )
+    page.goto("/tavern/")
+    press(page, "Records")
+    press(page, "Show those who played elsewhere")
+    expect(row).to_contain_text("0 drawn, 0 lost, under reader", use_inner_text=True)

@@ -1,3 +1,7 @@
+import re
+
+import pytest
+
 from battles.games.azgh_raban.models import Table
 from battles.games.azgh_raban.selectors.tournaments import standings_of
 from battles.games.azgh_raban.services import bets, elsewhere, order, ritual, tournaments
@@ -142,3 +146,19 @@ def test_a_slip_in_a_tournament_is_taken_back_until_the_next_game_begins(tavern)
     elsewhere.type_splits(**judge, table=live(cup), splits=[(0, 0, 100)] * 2)
     with refused("cannot_take_back", "later game"):
         elsewhere.take_back(**judge, table=semi, revision=semi.revision)
+
+
+@pytest.mark.slow
+def test_the_largest_round_robin_is_shown_a_stage_at_a_time(tavern, browse):
+    judge, guests = {"actor": tavern.balin}, [(f"Dwarf {it}", False) for it in range(128)]
+    cup = tournaments.open_tournament(**judge, name="Cup", kind="round_robin", guests=guests)
+    tournaments.start(**judge, tournament=cup)
+
+    def stages(query=""):
+        page = browse(tavern.balin).get(cup.get_absolute_url() + query).text
+        assert (page.count('class="fixture"'), len(page) < 200_000) == (64, True)
+        return re.findall(r"<h3>Stage (\d+)", page)
+
+    assert [stages(f"?stage={it}") for it in ("", 90, 999, "x")] == [["1"], ["90"], ["127"], ["1"]]
+    cup.fixtures.filter(stage__lt=40).update(is_done=True)
+    assert stages() == ["40"]
