@@ -67,6 +67,13 @@ def test_what_only_a_sent_form_shows(audit):
     visitor.evaluate("document.querySelectorAll('details').forEach((it) => (it.open = true))")
     audit.check(visitor)
 
+    staff.goto("/tavern/computer/")
+    press(staff, "Sit down")
+    press(staff, "Share the meal and ale")
+    staff.get_by_label("Split 100 war points").fill("20-40-40")
+    press(staff, "Check")
+    audit.check(staff)
+
     for address in ("/topics/1/", "/topics/5/", "/houses/stark/"):
         staff.goto(address)
         staff.evaluate("document.querySelectorAll('details').forEach((it) => (it.open = true))")

@@ -111,7 +111,7 @@ def test_a_phone_shows_every_figure_of_the_standings_and_records(visit):
         press(page, button)
     row = page.locator(".ranking tbody tr").last
     expect(row).to_contain_text(
-        re.compile(r"0 lost\s+Among the level 0.*lot.3"), use_inner_text=True
+        re.compile(r"0 lost · lot.3\s+Among the level 0 · rounds"), use_inner_text=True
     )
     page.goto("/tavern/")
     press(page, "Records")
