@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
+from django.db import IntegrityError, transaction
 from django.http import Http404
 
 from warroom.accounts.models import Member
@@ -61,7 +62,8 @@ def run_action(
     if issubclass(action, PlannedAction):
         planned = _opened(member, action, keywords)
         planned.plan_ahead(form_data(planned, data))
-    with write_lock():
+
+    def run() -> Result:
         if answer := once.earlier_answer():
             return Result(answer, None)
         form = planned or _opened(member, action, keywords)
@@ -72,7 +74,18 @@ def run_action(
         answer = describe(done)
         if keep_preview or not done.preview:
             once.remember(answer)
-    return Result(answer, form)
+        return Result(answer, form)
+
+    if action.takes_the_lock:
+        with write_lock():
+            return run()
+    try:
+        with transaction.atomic():
+            return run()
+    except IntegrityError:  # the same key was sent twice at once, and the other got its receipt
+        if answer := once.earlier_answer():
+            return Result(answer, None)
+        raise
 
 
 def _opened(member: Member, action: type[Form], keywords: Mapping[str, Any]) -> Form:

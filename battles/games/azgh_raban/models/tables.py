@@ -1,16 +1,19 @@
+from datetime import timedelta
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
 
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from battles.games.azgh_raban.models.patrons import Appearance, Judged, Patron
-from battles.games.azgh_raban.rules.game import Game, Player
+from battles.games.azgh_raban.rules.game import ROUNDS, Game, Player
 from battles.games.azgh_raban.rules.splits import Split, checked_split, seal_of
 from battles.games.azgh_raban.rules.throws import BeardRule
 from battles.games.base import HostedGame
 from warroom.accounts.models import Member
+
+TIME_TO_TAKE_BACK = timedelta(days=1)
 
 
 class Table(HostedGame, Judged):
@@ -38,8 +41,25 @@ class Table(HostedGame, Judged):
     def __str__(self) -> str:
         return " and ".join(seat.name for seat in self.pair)
 
+    def save(self, **options: Any) -> None:
+        """Leaves `revision` alone: the chat, which takes no lock, may have raised it since."""
+        if not self._state.adding:
+            names = {it.name for it in self._meta.concrete_fields} - {"id", "revision"}
+            options.setdefault("update_fields", names)
+        super().save(**options)
+
     def get_absolute_url(self) -> str:
         return reverse("tavern-table", args=[self.pk])
+
+    def save_news(self, *, is_a_move: bool = True) -> None:
+        super().save_news(is_a_move=is_a_move)
+        self.raise_revision()
+
+    def raise_revision(self) -> None:
+        """Which also locks the row."""
+        row = Table.objects.filter(pk=self.pk)
+        row.update(revision=models.F("revision") + 1)
+        self.revision = row.values_list("revision", flat=True).get()
 
     @cached_property
     def pair(self) -> tuple["Seat", "Seat"]:
@@ -49,6 +69,16 @@ class Table(HostedGame, Judged):
     @property
     def is_over(self) -> bool:
         return self.state in self.OVER
+
+    @property
+    def shows_splits(self) -> bool:
+        """A typed game that ended early may have done so by a slip, and be played on after all."""
+        ended_early = (
+            self.is_typed and self.state == self.State.FINISHED and self.announced < ROUNDS
+        )
+        if ended_early and any(seat.pools for seat in self.pair):
+            return timezone.now() >= self.moved_at + TIME_TO_TAKE_BACK
+        return self.is_over
 
     @property
     def round(self) -> int:
@@ -136,6 +166,19 @@ class Seat(Appearance):
     @property
     def player(self) -> Player:
         return Player(self.name, self.split, self.is_dwarf, self.is_coward)
+
+    @property
+    def record(self) -> dict[str, int]:
+        """What it adds to its patron's."""
+        if not self.outcome:
+            return {}
+        return {
+            self.outcome: 1,
+            "perfect_strikes": self.perfect_strikes,
+            "durins_beards": self.durins_beards,
+            "binaskaths": self.binaskaths,
+            "refusals": int(self.quit == self.Quit.REFUSED),
+        }
 
     @property
     def has_rolled(self) -> bool:

@@ -3,13 +3,21 @@
 import re
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from battles.games.azgh_raban import access
 from battles.games.azgh_raban.models import ChatLine, Onlooker, Table
+from battles.games.azgh_raban.rules.announcements import (
+    CALL_FOR_TACTICS,
+    CALL_TO_ROLL,
+    announce_ending,
+    announce_handicaps,
+    announce_round,
+)
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
-from warroom.world.lock import reread, write_lock
+from warroom.world.lock import reread
 
 LINES_A_MINUTE = 20
 EMOTES = {
@@ -27,12 +35,22 @@ def call(table: Table, *texts: str) -> None:
         table.lines.create(kind=ChatLine.Kind.CALL, text=text)
 
 
+def call_again(table: Table, *corrections: str) -> None:
+    """A correction at a typed table, and then where the game stands."""
+    game = table.game
+    so_far = [announce_round(game, it) for it in game.rounds[-1:]] or announce_handicaps(game)
+    standing = CALL_FOR_TACTICS if table.state == Table.State.TACTICS else CALL_TO_ROLL
+    call(table, *corrections, *so_far, announce_ending(game) if game.ending else standing)
+
+
 def tell(table: Table, text: str) -> None:
     table.lines.create(kind=ChatLine.Kind.EVENT, text=text)
 
 
-@write_lock()
+@transaction.atomic
 def say(*, actor: Member, table: Table, text: str) -> ChatLine:
+    """Talk changes no game, so it waits only for its own table, and not for the world's lock."""
+    table.raise_revision()
     reread(table)
     standing = access.standing_of(actor, table)
     if standing != Onlooker.Standing.WELCOME:
@@ -42,9 +60,7 @@ def say(*, actor: Member, table: Table, text: str) -> ChatLine:
         message = f"You have said {LINES_A_MINUTE} lines in a minute. Have a sip of ale first."
         raise Refusal("too_fast", message, status=429)
     seat, (kind, text) = table.seat_of(actor), _read(text)
-    line = table.lines.create(kind=kind, author=actor, name=str(seat or actor), text=text)
-    table.save_news(is_a_move=False)
-    return line
+    return table.lines.create(kind=kind, author=actor, name=str(seat or actor), text=text)
 
 
 def _read(text: str) -> tuple[str, str]:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from battles.games.azgh_raban import access
 from battles.games.azgh_raban.models import Brand, Fixture, Table
-from battles.games.azgh_raban.rules.announcements import beard_warning
+from battles.games.azgh_raban.rules.announcements import (
+    beard_warning,
+)
 from battles.games.azgh_raban.rules.splits import Split
-from battles.games.azgh_raban.services import chat, progress, ritual, seating
-from battles.games.azgh_raban.services.patrons import guest_of
+from battles.games.azgh_raban.services import brands, chat, progress, ritual, seating
+from battles.games.azgh_raban.services.patrons import count_in_record, guests_of
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
@@ -19,10 +21,7 @@ State = Table.State
 def judge_elsewhere(*, actor: Member, players: Sequence[tuple[str, bool]]) -> Table:
     """Each player is a name, and whether it is a dwarf's."""
     access.require_good_standing(actor)
-    first, second = (guest_of(actor, *player) for player in players)
-    if first.patron == second.patron:
-        raise Refusal("own_opponent", "The two players need different names.", field="second")
-    table = seating.lay_table([first, second], actor, State.MEAL, is_typed=True)
+    table = seating.lay_table(guests_of(actor, players), actor, State.MEAL, is_typed=True)
     seating.call_for_tactics(table)
     table.save()
     return table
@@ -51,7 +50,10 @@ def type_rolls(*, actor: Member, table: Table, round_number: int, rolls: Sequenc
     ritual.require_now(table, table.state == State.ROLLING and round_number == table.round)
     for seat, face in zip(table.pair, rolls, strict=True):
         ritual.note_roll(seat, face)
+    if round_number == 1:
+        brands.serve_brands(table)
     ritual.carry_on(table)
+    brands.reconsider_other_tables(table)
 
 
 @write_lock()
@@ -66,15 +68,23 @@ def take_back(*, actor: Member, table: Table, revision: int) -> None:
     Brand.objects.filter(earned_at=table).delete()
     table.announced -= not any(it.quit for it in table.pair)
     for seat in table.pair:
+        count_in_record(seat, times=-1)
         seat.rolls, seat.quit, seat.outcome = seat.rolls[: table.announced], "", ""
         seat.save()
     has_splits = all(it.pools for it in table.pair)
     table.state, table.proof_data = State.ROLLING if has_splits else State.TACTICS, None
-    chat.tell(table, "The judicator takes back what was last typed in.")
-    chat.call(table, f"The judicator misspoke. The game stands as before round {table.round}.")
-    table.save_news()
+    table.save()
     if fixture := Fixture.objects.filter(table=table, is_done=True).first():
         progress.reopen(fixture)
+    if not table.announced:
+        brands.restore_brands(table)
+        brands.apply_brands(table)
+    chat.tell(table, "The judicator takes back what was last typed in.")
+    chat.call_again(
+        table, f"The judicator misspoke. The game stands as before round {table.round}."
+    )
+    table.save_news()
+    brands.reconsider_other_tables(table)
 
 
 def why_not_take_back(table: Table) -> str:
