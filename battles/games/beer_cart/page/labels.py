@@ -41,6 +41,15 @@ class Label(NamedTuple):
         return SIDE_NAMES[self.piece.side].lower()
 
     @property
+    def anchor(self) -> tuple[str, int]:
+        """SVG's name for it, and its x. It is the end by its piece, for type that is smaller."""
+        (x, _), wide, _ = self.area
+        aside = x - self.piece.box.centre.x
+        if abs(aside) <= wide:
+            return "middle", x
+        return ("start", x - wide) if aside > 0 else ("end", x + wide)
+
+    @property
     def pointer(self) -> tuple[Point, Point] | None:
         """A line to its piece, if it had to stand off."""
         start = self.area.nearest_to(self.piece.box.centre)
