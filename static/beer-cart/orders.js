@@ -4,14 +4,14 @@ import { INCH, distance, snapped, withinReach } from "./geometry.js";
 import { Judge } from "./judge.js";
 import { draw, percent } from "./preview.js";
 import { pieceAt, pointAt } from "./touch.js";
-import { Unit, idOf, pieceNamed, placeOf } from "./units.js";
+import { Unit, idOf } from "./units.js";
 
 const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 const TURNS = { q: -15, e: 15 };
 const ADVICE = {
   deploy: "Deploy: tap a unit of yours, then where it should stand. Shaded ground is out of bounds.",
   cart: "Tap the gold line: the cart must stand 18 inches from the nearest enemy.",
-  move: "Move: tap a unit of yours, then where it should go, or a ringed enemy to charge.",
+  move: "Move: tap your unit, then a spot, or a ringed enemy to charge. Charges reach the dotted line.",
   shoot: "Shoot: tap a unit of yours, then a ringed enemy. Each shows the chance to hit it.",
 };
 
@@ -29,6 +29,8 @@ export class Orders {
     form.addEventListener("input", (event) => this.edit(event.target));
     form.addEventListener("keydown", (event) => this.key(event));
     form.addEventListener("submit", (event) => this.holdBack(event));
+    // Before the press ends the playback, which is a sign that the player has not seen this step.
+    form.addEventListener("click", () => (this.wasPlaying = board.classList.contains("playing")), true);
     this.choose(this.atFault ?? this.named(draft.kept?.chosen) ?? this.units[0]);
     this.judge.ask();
     this.show();
@@ -54,8 +56,8 @@ export class Orders {
   }
 
   // `remark` is why a tap did not do what the player may have meant.
-  changed(remark = "") {
-    this.remark = remark;
+  changed(remark = "", isAboutAnother = false) {
+    Object.assign(this, { remark, isAboutAnother });
     this.draft.save(this.chosen.id);
     this.judge.ask();
     this.show();
@@ -71,15 +73,18 @@ export class Orders {
     }
     if (chosen.input("facing")) chosen.input("facing").placeholder = (chosen.destination ?? chosen.home).facing;
     const advice = this.form.querySelector("#advice");
-    const fault = faults.find((it) => it.unit === chosen.id) ?? (this.remark ? null : faults[0]);
-    advice.textContent = fault?.text || this.remark || this.advice(advice.dataset.tip);
+    const own = this.isAboutAnother ? null : faults.find((it) => it.unit === chosen.id);
+    const fault = own ?? (this.remark ? null : faults[0]);
+    const remedy = own ? " Tap elsewhere, or tap the unit to take the order back." : "";
+    advice.textContent = fault ? fault.text + remedy : this.remark || this.advice(advice.dataset.tip);
     advice.classList.toggle("error-text", Boolean(fault));
     draw(this.board, this.units, chosen, this.deployment);
   }
 
   advice(tip) {
     const { chosen } = this;
-    if (chosen.target || chosen.destination) return `${this.inFull(chosen)} Choose another unit, or give the orders.`;
+    const next = this.kind === "deploy" ? "deploy" : "give the orders";
+    if (chosen.hasOrder) return `${this.inFull(chosen)} Choose another unit, or ${next}.`;
     return tip || ADVICE[chosen.kind === "cart" ? "cart" : this.kind];
   }
 
@@ -108,18 +113,18 @@ export class Orders {
     if (this.named(id) && id !== chosen.id) this.choose(this.named(id));
     else if (!remark && mayOrder) remark = this.order(id, pointAt(board, event));
     this.chosen.chip.focus({ preventScroll: true }); // so that the keys work next
-    this.changed(remark);
+    this.changed(remark, id in this.busy);
   }
 
   order(id, point) {
     const { chosen } = this;
     if (chosen.targets.some((it) => it.id === id)) return chosen.aimAt(id);
     const why = chosen.barred[id];
+    // Tapping the middle of the chosen unit takes its order back, and is no order to shuffle.
+    if (distance(chosen.home, point) < INCH) return chosen.clear();
     if (this.kind === "shoot") return why && `No shot: ${why}`;
-    // Tapping the middle of the chosen unit is choosing it again, and no order to shuffle.
-    if (!chosen.destination && distance(chosen.home, point) < INCH) return "";
-    this.send(why ? placeOf(pieceNamed(id)) : point);
-    return why && `It walks ${this.summary(chosen)} that way, since ${why} Choose another unit, or give the orders.`;
+    this.send(point);
+    return why && `It only walks that way, since ${why}`;
   }
 
   send(point) {
@@ -146,8 +151,8 @@ export class Orders {
     if (suggest === undefined) return this.changed();
     for (const unit of this.units) unit.clear();
     for (const order of this.suggested) this.named(order.unit).set(order);
-    const shown = this.suggested.length ? "These are the computer's choices. Change any" : "The computer would hold. Choose otherwise";
-    this.changed(`${shown}, or give the orders.`);
+    const shown = this.suggested.length ? "These are the computer's choices" : "The computer would hold them all";
+    this.changed(`${shown}. Change any, or give the orders.`);
   }
 
   edit(input) {
@@ -170,7 +175,13 @@ export class Orders {
 
   // Orders that are known to be illegal are not sent. The unit at fault is chosen instead.
   holdBack(event) {
-    if (event.submitter?.name === "by_computer" || !this.judge.faults.length) return;
+    if (event.submitter?.name === "by_computer") return;
+    if (this.wasPlaying && this.kind !== "deploy" && !this.units.some((it) => it.hasOrder)) {
+      event.preventDefault();
+      const step = this.kind === "shoot" ? "shoot" : "move";
+      return this.changed(`It is your turn to ${step}, and no unit has an order. Press again to hold them all.`);
+    }
+    if (!this.judge.faults.length) return;
     event.preventDefault();
     this.choose(this.atFault ?? this.chosen);
     this.changed();

@@ -45,6 +45,10 @@ export class Unit {
     return this.targets.find((it) => it.id === this.input("target")?.value);
   }
 
+  get hasOrder() {
+    return Boolean(this.target || this.destination);
+  }
+
   get range() {
     return this.number("range") ?? this.target?.range;
   }

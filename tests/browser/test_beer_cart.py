@@ -177,6 +177,21 @@ def test_keys_move_a_unit_and_a_busy_one_says_why_it_does_not(visit):
     assert kinds >= {"move", "shoot"}
 
 
+def test_a_second_press_does_not_throw_the_next_step_away(visit):
+    page = visit("reader", has_touch=True)
+    page.goto("/beer-cart/")
+    press(page, "Learn in a short game")
+    while page.locator("#orders").get_attribute("data-kind") != "move":
+        give(page, "Leave it to the computer")
+    step = page.locator("[name=step]").input_value()
+    expect(page.locator("#board.playing")).to_be_visible()
+    press(page, "Give the orders")
+    expect(page.locator("#advice")).to_contain_text("no unit has an order")
+    expect(page.locator("[name=step]")).to_have_value(step)
+    give(page)
+    expect(page.locator("[name=step]")).not_to_have_value(step)
+
+
 def test_a_concession_reaches_a_player_who_is_giving_orders(visit):
     pages = stark, lannister = visit("stark"), visit("lannister")
     stark.goto("/beer-cart/new/")

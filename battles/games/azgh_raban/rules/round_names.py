@@ -9,7 +9,8 @@ _ORDINALS = {
     **dict.fromkeys(("first", "1st", "opening", "opener", "to start", "to open"), 1),
     **dict.fromkeys(("second", "2nd", "middle", "mid", "penultimate"), 2),
     **dict.fromkeys(("third", "3rd", "last", "final", "finale", "closing", "decider"), 3),
-    **dict.fromkeys(("to finish", "the end"), 3),
+    **dict.fromkeys(("open with", "start with", "begin with"), 1),
+    **dict.fromkeys(("to finish", "the end", "finish with", "end with", "close with"), 3),
 }
 _ROUND = r"(?:round|rnd|rd|turn|pool)"
 _NUMERAL, _ORDINAL = "|".join(_NUMERALS), "|".join(_ORDINALS)
@@ -27,6 +28,10 @@ _TALK = re.compile(
 _ANOTHER_ORDER = re.compile(
     r"\b(?:backwards?|revers\w+|(?:from|starting with) the (?:last|end|third|back)"
     r"|fourth|4th|(?:round|r) ?(?:four|[04])(?! ?[-/,]))\b"
+)
+# These put a pool somewhere in time, without saying in which round.
+_A_VAGUE_TIME = re.compile(
+    r"\b(?:later?|earl(?:y|ier)|before|after|sav(?:e|ing)|(?:finish|end)ing)\b"
 )
 _NEW_CLAUSE = re.compile(r"[,;/|.!?]|\b(?:and|then|but)\b")
 _DASHED = re.compile(r"[0-9]+ ?([-/]) ?[0-9]+ ?\1 ?[0-9]+")
@@ -58,7 +63,8 @@ def in_round_order(marked: str) -> list[int] | None:
         return None
     pools = [int(it[0]) for it in numbers]
     if not names:
-        return pools if _REST not in marked or _DASHED.search(marked) else None
+        is_in_doubt = _REST in marked or _A_VAGUE_TIME.search(marked)
+        return None if is_in_doubt and not _DASHED.search(marked) else pools
     rounds = [_MARKS.index(it[0]) for it in names]
     are_apart = names[-1].end() < numbers[0].start() or numbers[-1].end() < names[0].start()
     if are_apart and sorted(rounds) == [0, 1, 2]:  # "third, first, second: 54, 15, 31"

@@ -9,13 +9,14 @@ from battles.games.beer_cart.computer import orders_for
 from battles.games.beer_cart.fields import read_orders
 from battles.games.beer_cart.options import Options, Place, options_for, place_of
 from battles.games.beer_cart.page.drawing import range_outline
-from battles.games.beer_cart.page.guide import lesson_tip
+from battles.games.beer_cart.page.guide import lesson_tip, tip_for_anyone
 from battles.games.beer_cart.rules import aiming, charges
 from battles.games.beer_cart.rules.board import Board, Piece
 from battles.games.beer_cart.rules.deployment import LEEWAY
 from battles.games.beer_cart.rules.game import Game, check
-from battles.games.beer_cart.rules.geometry import INCH, Point
+from battles.games.beer_cart.rules.geometry import INCH, Point, gap
 from battles.games.beer_cart.rules.orders import Fault, IllegalOrders
+from battles.games.beer_cart.rules.play import Play
 from battles.games.beer_cart.rules.scenario import CART_FROM_FOE
 from battles.games.beer_cart.rules.troops import CHARGE, TABLE_DEPTH, TABLE_WIDTH
 from battles.games.beer_cart.rules.units import Unit
@@ -69,7 +70,10 @@ class Ordering:
 
     @property
     def tip(self) -> str:
-        return lesson_tip(self.ask.kind, self.board.round, self.options) if self.is_lesson else ""
+        tip = tip_for_anyone(self.board, self.ask, self.game.play.settings)
+        if self.is_lesson and not tip:
+            return lesson_tip(self.ask.kind, self.board.round, self.options)
+        return tip
 
     @property
     def shares(self) -> range:
@@ -83,7 +87,9 @@ class Ordering:
         theirs = board.carts[1 - ask.side]
         return {
             "units": [self._with_ranges(it) for it in self.cards],
-            "busy": {it.id: f"No orders for {it} now: {why_busy(board, it)}." for it in own},
+            "busy": {
+                it.id: f"No orders for {it} now: {why_busy(self.game.play, it)}." for it in own
+            },
             "faults": [it._asdict() for it in faults_in(self.game, self.typed or [])],
             "suggested": self._suggested if self.is_lesson else [],
             "deployment": ask.kind == "deploy"
@@ -107,7 +113,7 @@ class Ordering:
             why = {it.id: aiming.why_no_shot(board, unit, it) for it in board.army(1 - unit.side)}
         else:
             reach = 0 if unit.profile.is_machine else CHARGE
-            foes = board.pieces_of(1 - unit.side)
+            foes = [it for it in board.pieces_of(1 - unit.side) if gap(unit.box, it.box) <= reach]
             why = {it.id: charges.why_no_charge(board, unit, it) for it in foes}
         outline = range_outline(unit, reach, is_all_round=not unit.is_regiment) if reach else ""
         return {**card.options, "outline": outline, "barred": why}
@@ -123,8 +129,9 @@ def faults_in(game: Game, typed: object) -> Sequence[Fault]:
     return []
 
 
-def why_busy(board: Board, unit: Unit) -> str:
+def why_busy(play: Play, unit: Unit) -> str:
     """Of a unit that is not asked to move or shoot."""
+    board = play.board
     if unit.is_fleeing:
         return "it is fleeing, and must rally first"
     if foes := board.foes_of(unit):
@@ -132,7 +139,14 @@ def why_busy(board: Board, unit: Unit) -> str:
     if unit.has_drunk:
         return "it is drinking from its own cart this turn"
     if unit.has_acted:
-        return "it has spent this turn on a move, a rally or the enemy's beer"
+        told = (
+            it.text
+            for frame in play.frames
+            if frame.board.turn == board.turn
+            for it in frame.events
+        )
+        deeds = [it.rstrip(".!") for it in told if it.startswith(unit.name)]
+        return "it has had its go this turn" + "".join(f" (“{it}”)" for it in deeds[:1])
     if not unit.profile.reach:
         return "it has nothing to shoot with"
     if unit.ready_on_turn > board.turn:

@@ -24,7 +24,9 @@ def shoot(play: Play, orders: Sequence[Order]) -> None:
     for order in orders:
         unit, target = board.units[order.unit], board.units[str(order.target)]
         if not unit.standing or not target.standing:
-            play.tell(f"{unit.does('find')} the shot already spoilt by the last one.")
+            play.tell(
+                f"{unit.does('hold')} fire, as an earlier shot has done for it or its target."
+            )
         elif aiming.names_a_range(unit):
             scorched += _lob(play, unit, target, order.range)
         else:

@@ -58,7 +58,8 @@ def paint(unit: Unit, wounds: int = 1, slot: int | None = None) -> int:
 
 def painted_words(unit: Unit, wounds: int) -> str:
     if unit.profile.wounds > 1:
-        return f"{unit} is painted{'' if unit.standing else ' all over, and out'}"
+        outcome = ", and has 1 wound left" if unit.standing else " all over, and out"
+        return f"{unit} is painted{outcome}"
     return f"{unit.some(wounds)} {'is' if wounds == 1 else 'are'} painted"
 
 

@@ -98,6 +98,8 @@ def test_any_text_is_a_true_split_or_a_refusal(text):
         ("60 for the last one, 20 and 20 for the rest", (20, 20, 60)),
         ("the last two get 20 and 20, the first 60", (60, 20, 20)),
         ("rounds one, three, two: 0-54-46", (0, 46, 54)),
+        ("finish with 60, open with 30, then 10", (30, 10, 60)),
+        ("start with 30, then 10, and end with 60", (30, 10, 60)),
         ("r3 20, r1 30, 50", (30, 50, 20)),
         ("last round 50, round 1 20, middle 30", (20, 30, 50)),
         ("Round 3, 50; round 1, 20; round 2, 30", (20, 30, 50)),
@@ -138,6 +140,8 @@ def test_any_wording_and_order_of_named_rounds(names, phrase):
     [
         "round 3 gets 50, the others 20 and 30",
         "third 60, 20, 20",
+        "save 60 for later, 30 now, 10 next",
+        "60 after 30, and 10 before both",
         "the last two get 20 and 20, and 60 to begin",
         "20-40-40 for round 1",
         "54-46-0 backwards",

@@ -11,12 +11,14 @@ from battles.games.beer_cart import moves, services
 from battles.games.beer_cart.computer import orders_for
 from battles.games.beer_cart.computer.sparring import gentle_orders
 from battles.games.beer_cart.models import Match
-from battles.games.beer_cart.page.guide import meaning_of
+from battles.games.beer_cart.page import guide
+from battles.games.beer_cart.page.guide import meaning_of, tip_for_anyone
 from battles.games.beer_cart.page.labels import labels_of
 from battles.games.beer_cart.page.ordering import cart_band, faults_in, why_busy
 from battles.games.beer_cart.page.scene import Scene
+from battles.games.beer_cart.rules import movement
 from battles.games.beer_cart.rules.game import Game
-from battles.games.beer_cart.rules.orders import Order
+from battles.games.beer_cart.rules.orders import Ask, Order
 from battles.games.beer_cart.rules.play import Settings
 from battles.games.beer_cart.selfplay import play_out
 from battles.proofs.verifier import verify
@@ -117,10 +119,10 @@ def test_a_fault_names_the_unit_whose_order_must_change(red, browse):
 
 def test_a_busy_unit_says_why():
     table = Table(red_slayers=(9, 20), blue_thane=(9, 18.7), red_thane=(30, 20)).fighting()
-    assert "fighting Blue thane" in why_busy(table.board, table.red_slayers)
-    assert "nothing to shoot with" in why_busy(table.board, table.red_thane)
+    assert "fighting Blue thane" in why_busy(table.play, table.red_slayers)
+    assert "nothing to shoot with" in why_busy(table.play, table.red_thane)
     table.red_thane.is_fleeing = True
-    assert "must rally" in why_busy(table.board, table.red_thane)
+    assert "must rally" in why_busy(table.play, table.red_thane)
 
 
 @pytest.mark.slow
@@ -211,3 +213,21 @@ def test_a_form_that_is_sent_twice_moves_once(red, browse):
     sent = {"once": "b", "step": match.step, "by_computer": "on"}
     answers = [client.post(match.get_absolute_url() + "orders/", sent) for _ in range(2)]
     assert [it.status_code for it in answers] == [302, 302]
+
+
+def test_a_player_at_the_cart_is_told_to_finish_the_turn():
+    table = Table(red_thane=(24, 9), red_cannon=(5, 30), blue_thane=(40, 2))
+    ask = Ask.about(0, "shoot", [table.red_cannon])
+    assert tip_for_anyone(table.board, ask, Settings()) == ""
+    movement.carry_out(table.play, [Order(unit="red-thane", target="blue-cart")])
+    table.play.end_phase("Movement")
+    (frame,) = table.play.frames
+    assert "when this turn ends" in meaning_of(frame.events[0], frame)
+    assert "Finish this turn to win" in tip_for_anyone(table.board, ask, Settings())
+    assert "reaches the Blue cart" in why_busy(table.play, table.red_thane)
+
+
+def test_each_happening_that_has_a_meaning_is_one_that_the_rules_tell():
+    games = (play_out(seed, Settings()) for seed in "1234")
+    told = " ".join(it.text for game in games for frame in game.play.frames for it in frame.events)
+    assert [words for words in guide._HAPPENINGS if words not in told] == []
