@@ -94,7 +94,7 @@ def demo_folder(built_demo, tmp_path):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "slow: a sweep, a server or subprocesses: `make test-slow`")
+    config.addinivalue_line("markers", "slow: a sweep, a long story or a server: `make test-slow`")
 
 
 def pytest_collection_finish():

@@ -23,6 +23,8 @@ from tests.passing_time import time_in
 from warroom.accounts.viewer import Viewer
 from warroom.core.options import unbarred
 
+pytestmark = pytest.mark.slow
+
 LISTS = {
     Engagement: lambda viewer, it: BattleOptions(Board(it, viewer)),
     Topic: lambda viewer, it: [

@@ -132,6 +132,7 @@ def test_what_is_hidden_stays_hidden(secrets, browse, role, may_see):
     assert found.keys() == set(may_see)  # or the sweep could pass by seeing nothing
 
 
+@pytest.mark.slow
 def test_counts_and_search_leave_out_a_hidden_ledger(secrets, browse):
     assert browse().get("/houses/?q=riverrun").context["page"].paginator.count == 0
     assert "tully" not in [it["slug"] for it in Api().read("ledgers/")["results"]]
@@ -139,6 +140,7 @@ def test_counts_and_search_leave_out_a_hidden_ledger(secrets, browse):
     assert "Ask to hold Tully" in browse(secrets.reader).get("/houses/tully/").text
 
 
+@pytest.mark.slow
 def test_an_offer_cannot_sound_out_a_hidden_ledger(secrets):
     greedy = {"gives": Bundle(), "asks": Bundle(goods={"gold": 10**8})}
     assert deals.propose_deal(
@@ -146,6 +148,7 @@ def test_an_offer_cannot_sound_out_a_hidden_ledger(secrets):
     )
 
 
+@pytest.mark.slow
 def test_a_secret_movement_is_public_once_it_arrives(secrets):
     path = f"movements/{secrets.secret_march.pk}/"
     assert Api().get(path).status_code == 404
@@ -153,6 +156,7 @@ def test_a_secret_movement_is_public_once_it_arrives(secrets):
     assert Api().read(path)["destination"] == "Hideaway"
 
 
+@pytest.mark.slow
 def test_nothing_public_points_at_what_is_hidden(secrets, browse):
     page = browse().get("/houses/stark/").text
     hidden = [secrets.secret_march.get_absolute_url(), f"/topics/{secrets.ids['topics'][2]}/"]
@@ -161,6 +165,7 @@ def test_nothing_public_points_at_what_is_hidden(secrets, browse):
     assert [it["follows"] for it in Api().read("topics/")["results"]] == [None]
 
 
+@pytest.mark.slow
 def test_a_hidden_deals_terms_stay_out_of_the_public_partners_journal(secrets):
     deals.accept_deal(actor=secrets.staff, deal=Deal.objects.get())
     assert "hands over" not in Api().get("journal/?house=frey").text

@@ -56,6 +56,7 @@ def test_the_same_result_leaves_a_stormed_castle_as_it_has_become(cast):
     assert fresh(battle.topic.castle).garrison.amounts["men"] == 1_000
 
 
+@pytest.mark.slow
 def test_other_losses_leave_a_stormed_castle_as_it_has_become(cast):
     battle, lions, castle = hold_the_castle_for_two_days(cast)
     held, had, forces = fresh(castle).garrison.amounts, fresh(lions).men, Force.objects.count()
@@ -64,6 +65,7 @@ def test_other_losses_leave_a_stormed_castle_as_it_has_become(cast):
     assert (fresh(lions).men, Force.objects.count(), ledger(cast.stark)["men"]) == (had, forces, 0)
 
 
+@pytest.mark.slow
 def test_a_castle_that_goes_back_takes_its_days_with_it(cast):
     economy.set_yields(castle=cast.stark.seat, goods={"gold": 30}, **cast.by_staff)
     battle = storm_and_take(cast)
@@ -114,6 +116,7 @@ def test_an_army_that_went_home_and_into_its_castle_can_still_lose_more(cast):
     assert (cast.garrison(cast.stark).men, ledger(cast.stark)["forces"]) == (39_000, [])
 
 
+@pytest.mark.slow
 def test_only_the_one_whose_fate_changes_is_told(cast):
     battle, _, wolves = bloody_retreat(cast)
     last = Notice.objects.latest("pk")
@@ -127,6 +130,7 @@ def test_only_the_one_whose_fate_changes_is_told(cast):
     assert (fresh(robb).state, fresh(robb).force) == ("dead", None)
 
 
+@pytest.mark.slow
 def test_a_war_counts_the_corrected_toll_once(cast):
     battle, _, _ = bloody_retreat(cast)
     sides = {"first_houses": [cast.lannister], "second_houses": [cast.stark]}
@@ -141,6 +145,7 @@ def test_a_war_counts_the_corrected_toll_once(cast):
     assert toll_of(Viewer(), war).by_house == {}
 
 
+@pytest.mark.slow
 def test_a_death_that_is_taken_back_gives_back_the_title_and_the_house(cast):
     robb = cast.character("Robb", cast.stark, title="king")
     bran = cast.character("Bran", cast.stark)
@@ -159,6 +164,7 @@ def test_a_death_that_is_taken_back_gives_back_the_title_and_the_house(cast):
     assert (fresh(robb).title, stark.head, stark.heir) == ("king", robb, bran)
 
 
+@pytest.mark.slow
 def test_a_character_who_has_moved_since_is_left_where_they_are(cast):
     robb = cast.character("Robb", cast.stark)
     lions, wolves = (
@@ -174,6 +180,7 @@ def test_a_character_who_has_moved_since_is_left_where_they_are(cast):
     assert ledger(cast.lannister)["captives"] == {"stark": 5_000 - 90}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("with_dragon", [False, True])
 def test_an_army_that_did_not_sink_after_all_is_back_aboard(cast, with_dragon):
     battle, fleet, army = at_sea(cast, with_dragon=with_dragon)
@@ -189,6 +196,7 @@ def test_an_army_that_did_not_sink_after_all_is_back_aboard(cast, with_dragon):
     assert len(ledger(cast.stark)["forces"]) == 2
 
 
+@pytest.mark.slow
 def test_survivors_who_reached_the_shore_either_way_stay_there(cast):
     battle, _, _ = at_sea(cast)
     cast.win_turn(battle)
@@ -197,6 +205,7 @@ def test_survivors_who_reached_the_shore_either_way_stay_there(cast):
     assert (Character.objects.get().force, Force.objects.count()) == (ashore, forces)
 
 
+@pytest.mark.slow
 def test_a_running_battle_that_a_correction_ends_is_settled_once(cast):
     battle = cast.confirm(cast.battle(10_000, 1_000, typed_dice=True))
     cast.win_turn(battle, "defender")
@@ -224,6 +233,7 @@ def test_a_sally_is_corrected_while_the_siege_goes_on(cast):
     assert fresh(topic).days == 2
 
 
+@pytest.mark.slow
 def test_a_standing_order_that_now_fires_sends_the_army_home(cast):
     battle = cast.confirm(cast.battle(typed_dice=True))
     wolves = battle.topic.forces_on("defender")[0]
@@ -246,6 +256,7 @@ def test_a_standing_order_that_now_fires_sends_the_army_home(cast):
     )
 
 
+@pytest.mark.slow
 def test_a_running_battles_corrections_outlast_reinforcements(cast):
     battle = cast.confirm(cast.battle(typed_dice=True))
     cast.win_turn(battle)
@@ -259,6 +270,7 @@ def test_a_running_battles_corrections_outlast_reinforcements(cast):
     assert fresh(cast.lannister).strength == 3
 
 
+@pytest.mark.slow
 def test_a_correction_before_the_new_tally_is_confirmed_draws_it_once(cast):
     battle = cast.confirm(cast.battle(typed_dice=True))
     cast.win_turn(battle)
@@ -288,6 +300,7 @@ def test_the_record_is_in_words(cast):
     assert Entry.objects.last().detail == "Tyrion: is dwarf no → yes"
 
 
+@pytest.mark.slow
 def test_a_force_that_is_fighting_elsewhere_keeps_its_men(cast):
     battle = cast.confirm(cast.battle(typed_dice=True))
     lions = battle.topic.forces_on("attacker")[0]
@@ -300,6 +313,7 @@ def test_a_force_that_is_fighting_elsewhere_keeps_its_men(cast):
         correct(cast, battle, **LOST_BY_THE_ATTACKER)
 
 
+@pytest.mark.slow
 def test_a_preview_tells_of_lives_and_retreats_and_of_a_tie(cast):
     battle, _, wolves = bloody_retreat(cast)
     revived = correct(cast, battle, commit=False, flips={"Robb": [HEADS, HEADS]})

@@ -16,6 +16,7 @@ def men(cast):
     return ledger(cast.lannister)["men"], ledger(cast.stark)["men"]
 
 
+@pytest.mark.slow
 def test_a_correction_changes_the_winner_and_the_new_proof_passes(cast, browse):
     battle = cast.confirm(cast.battle(9_000, 9_000))
     cast.play_out(battle)
@@ -142,6 +143,7 @@ def test_a_castle_taken_by_mistake_goes_back_under_siege(cast):
     assert (castle.garrison.amounts["gold"], faults()) == (500, [])
 
 
+@pytest.mark.slow
 def test_a_void_topic_gives_everything_back_and_shows_its_secret(cast, browse):
     robb = cast.character("Robb", cast.stark)
     lions, wolves = cast.army(cast.lannister, 9_000), cast.army(cast.stark, 900, characters=[robb])
@@ -185,6 +187,7 @@ def test_staff_with_a_side_cannot_probe_the_enemys_orders_with_a_preview(cast):
         correct(cast, battle, commit=False, homeland=1)
 
 
+@pytest.mark.slow
 def test_a_siege_stands_once_its_castle_is_besieged_again(cast):
     battle = storm_and_take(cast)
     castle = fresh(battle.topic.castle)
@@ -196,6 +199,7 @@ def test_a_siege_stands_once_its_castle_is_besieged_again(cast):
         voiding.void_topic(topic=battle.topic, **cast.by_staff)
 
 
+@pytest.mark.slow
 def test_a_correction_reaches_back_past_a_change_of_shape(cast):
     lions, wolves, trouts = (
         cast.army(cast.lannister, 10_000),
@@ -227,6 +231,7 @@ def test_a_deserted_battles_losses_are_not_posted_twice(cast):
     verify(battle.proof_data)
 
 
+@pytest.mark.slow
 def test_a_second_correction_still_knows_who_has_marched_but_not_of_a_void_fight(cast):
     battle = cast.confirm(cast.battle(typed_dice=True))
     lions = battle.topic.forces_on("attacker")

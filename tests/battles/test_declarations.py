@@ -56,6 +56,7 @@ def hide(cast, *houses):
     secrecy.hide_ledgers(every=False, houses=houses, **cast.by_staff)
 
 
+@pytest.mark.slow
 def test_from_a_contact_to_a_tally_in_two_presses(met):
     more = met.army(met.lannister, 500)
     met.dragon("Ash", more)
@@ -157,6 +158,7 @@ def test_a_third_house_joins_leaves_and_joins_the_other_side(met):
     assert opened(met, declaration).forces_on("defender") == [met.wolves, trout]
 
 
+@pytest.mark.slow
 def test_staff_change_it_first(met, browse):
     holders.set_holders(house=met.tully, holders=[met.reader], **met.by_staff)
     trout, declaration = met.army(met.tully, 800), declare(met)
@@ -271,6 +273,7 @@ def test_it_is_hidden_with_its_topic(met):
     assert (len(contacts(met.reader)), contacts(met.ned)) == (1, [])
 
 
+@pytest.mark.slow
 def test_the_pages_show_a_contact(met, browse):
     for url in ("/", "/contacts/", met.ford.get_absolute_url(), met.lions.get_absolute_url()):
         assert "Attack Stark" in browse(met.tywin).get(url).text, url

@@ -24,6 +24,7 @@ def forms(cast):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [WIDE_TABLE, ONE_LINK_MANY_TIMES], ids=["table", "links"])
 def test_words_that_would_swell_a_page_are_refused(cast, words):
     for address, field, rest in forms(cast):
@@ -38,6 +39,7 @@ def test_the_longest_ordinary_post_is_taken(cast):
     assert Remark.objects.get().html.count("<strong>North</strong>") == 488
 
 
+@pytest.mark.slow
 def test_reading_a_page_renders_nothing(cast, browse, monkeypatch):
     urls = [
         Api(cast.ned).do(address, **{field: f"**Word {number}**"}, **rest)["url"]

@@ -60,6 +60,7 @@ FORGERIES = {
 }
 
 
+@pytest.mark.slow
 def test_each_forged_part_is_named(proof):
     assert verify(proof).digest
     for path, named in FORGERIES.items():
@@ -78,6 +79,7 @@ def test_each_forged_part_is_named(proof):
             verify(proof | {cut: proof[cut][:-1]})
 
 
+@pytest.mark.slow
 def test_the_digest_tells_a_consistent_proof_from_the_published_one(cast, proof, browse, tmp_path):
     digest = cast.proven.digest
     assert digest in browse().get(cast.proven.get_absolute_url()).text

@@ -95,6 +95,7 @@ def post_of(browse, topic):
     return browse().get(f"{topic.get_absolute_url()}post/").text
 
 
+@pytest.mark.slow
 def test_a_new_rule_system_is_played_settled_proved_and_posted(cast, browse):
     battle = cast.confirm(cast.battle(rules_system="sudden"))
     turns.roll(actor=cast.tywin, battle=battle, side="attacker", turn=1)
@@ -135,6 +136,7 @@ class ThinWalls(systems.Attrition):
         return super().breach(wall, rulings, dice).model_copy(update={"winner": "attacker"})
 
 
+@pytest.mark.slow
 def test_a_siege_keeps_its_version_and_a_later_one_has_its_own_breach_and_odds(cast):
     topic = cast.siege()
     systems.register(ThinWalls())

@@ -15,6 +15,7 @@ from tests.cast import Api, fresh, refused
 from warroom.world.trials import trial
 
 
+@pytest.mark.slow
 def test_two_confirmations_settle_a_battle(cast, time):
     battle = cast.battle()
     for member, side in ((cast.tywin, "attacker"), (cast.ned, "defender")):
@@ -31,6 +32,7 @@ def test_two_confirmations_settle_a_battle(cast, time):
     assert faults() == []
 
 
+@pytest.mark.slow
 def test_the_dice_are_the_same_whoever_rolls(cast, time):
     battle = cast.confirm(cast.battle())
 
@@ -57,6 +59,7 @@ def test_the_dice_are_the_same_whoever_rolls(cast, time):
     assert played == records(by_one) == records(by_the_site)
 
 
+@pytest.mark.slow
 def test_it_plays_at_the_longer_pause_and_an_outage_brings_no_burst(cast, time):
     battle = cast.confirm(cast.battle())
     leave_to_site(cast, battle, "attacker", minutes=10)
@@ -69,6 +72,7 @@ def test_it_plays_at_the_longer_pause_and_an_outage_brings_no_burst(cast, time):
     assert [*played, battle.turns.count()] == [1, 1, 2, 2, 3]
 
 
+@pytest.mark.slow
 def test_a_captain_takes_the_dice_back_and_can_then_retreat(cast, time, browse):
     battle = cast.confirm(cast.battle())
     leave_to_site(cast, battle, hours=1)
@@ -109,6 +113,7 @@ def test_a_turn_that_is_half_rolled_is_finished_without_a_pause(cast, time):
     assert battle.turns.get(number=2).record.contest.attempts[0][0] == shown
 
 
+@pytest.mark.slow
 def test_a_paused_world_or_siege_holds_it(cast, time):
     topic = cast.siege()
     battle = cast.confirm(assaults.call_archers(actor=cast.ned, topic=topic))
@@ -140,6 +145,7 @@ def test_a_changed_tally_waits_for_both_and_keeps_the_choice(cast, time):
     assert {it.pause for it in battle.instructions.all()} == {timedelta(minutes=7)}
 
 
+@pytest.mark.slow
 def test_after_a_correction_both_are_asked_and_after_a_void_nothing_is_played(cast, time):
     battle = cast.confirm(cast.battle())
     leave_to_site(cast, battle, hours=1)
@@ -156,6 +162,7 @@ def test_after_a_correction_both_are_asked_and_after_a_void_nothing_is_played(ca
     assert faults() == []
 
 
+@pytest.mark.slow
 def test_it_goes_on_under_a_new_captain(cast, time):
     battle = cast.confirm(cast.battle())
     leave_to_site(cast, battle)
@@ -174,6 +181,7 @@ def test_at_the_limit_on_turns_the_captains_get_the_dice_back(cast, time, monkey
     assert "must end by then" in told(cast.ned, battle)[0]
 
 
+@pytest.mark.slow
 def test_a_battle_that_fails_stops_no_other(cast, time, caplog):
     broken, sound = (cast.confirm(cast.battle()) for _ in range(2))
     for battle in (broken, sound):

@@ -68,6 +68,7 @@ def test_the_attacker_must_have_arrived_at_the_gates(cast):
         cast.open([movement.force], [], place=winterfell, siege=True)
 
 
+@pytest.mark.slow
 def test_a_castle_starves_on_the_day_foretold_and_passes_with_its_stores(cast):
     economy.set_yields(castle=cast.stark.seat, goods={"food": 500}, **cast.by_staff)
     sansa, topic = cast.character("Sansa", cast.stark), cast.siege(food=50)
@@ -177,6 +178,7 @@ def test_hungers_dead_are_owed_during_a_fight_and_taken_at_its_settlement(cast):
     assert (ledger(cast.stark)["men"], fresh(topic).state) == (2_000 - 100 - 400, "besieged")
 
 
+@pytest.mark.slow
 def test_the_castle_falls_between_turns_once_hunger_is_owed_all_who_stand(cast):
     topic = cast.siege(food=0, typed_dice=True)
     battle = cast.confirm(assaults.sally(actor=cast.ned, topic=topic))

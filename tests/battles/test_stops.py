@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from battles.rules import limits
 from battles.selectors.waiting import open_battle
 from battles.services import ally_orders, assaults, deadlines, self_play, turns
@@ -25,6 +27,7 @@ def standing(battle, side):
     return [turn.record.standing[side] for turn in battle.turns.all()]
 
 
+@pytest.mark.slow
 def test_it_stops_at_a_number_once_and_no_die_is_rolled_meanwhile(cast, time, browse):
     battle = cast.confirm(cast.battle())
     order(cast, battle, "defender", ask_at=7_000)
@@ -82,6 +85,7 @@ def test_it_stops_when_a_dragon_falls(cast):
     assert steps(battle)[0][0] is None
 
 
+@pytest.mark.slow
 def test_staff_playing_to_the_end_stop_for_it_and_a_stop_cannot_stall_for_ever(cast, time):
     deadlines.set_deadline(actor=cast.staff, deadline=timedelta(hours=1), rolls_when_late=True)
     battle = cast.confirm(cast.battle())
@@ -123,6 +127,7 @@ def withdraw_at(member, battle, house, number):
     )
 
 
+@pytest.mark.slow
 def test_an_ally_withdraws_its_own_men_and_the_rest_fight_on(cast, browse):
     battle, trouts = with_an_ally(cast, typed_dice=True)
     Api(cast.reader).do(path(battle, "ally-order/"), turn=1, withdraw_at=1_600)

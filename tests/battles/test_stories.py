@@ -62,6 +62,7 @@ def test_the_story_names_the_dead(cast, browse):
     assert "The God's Coin Robb T T Dies" in words(browse(), battle.get_absolute_url())
 
 
+@pytest.mark.slow
 def test_the_victor_is_marked_after_single_combat_or_terms_until_a_void(cast, browse):
     duelled, bargained = (cast.battle(100, 100, typed_dice=True).topic for _ in range(2))
     offer = parley.challenge(actor=cast.ned, topic=duelled, side="defender", stakes="retreat")
@@ -92,6 +93,7 @@ def test_a_sieges_page_lists_all_that_it_posted_while_it_lasts_and_after(cast, b
             sieges.give_up(actor=cast.tywin, topic=topic, side="attacker")
 
 
+@pytest.mark.slow
 def test_a_relief_army_goes_by_one_name(cast, browse):
     topic, staff = cast.siege(), browse(cast.staff)
     relief = cast.army(cast.tully, 9_000, topic.place)
@@ -110,6 +112,7 @@ def test_a_relief_army_goes_by_one_name(cast, browse):
     assert ("Tully confirmed" in timeline, "Tully retreated" in timeline) == (True, True)
 
 
+@pytest.mark.slow
 def test_archers_break_off_on_every_page(cast, browse):
     battle = cast.confirm(assaults.call_archers(actor=cast.ned, topic=cast.siege()))
     turns.set_standing_order(actor=cast.ned, battle=battle, side="defender", turn=1, retreat_at=5)
@@ -141,6 +144,7 @@ def test_the_sandbox_link_gives_the_same_men_bonuses_and_rules(cast, per):
     assert tried.rulings == real.rulings
 
 
+@pytest.mark.slow
 def test_a_poll_leaves_a_reader_on_an_earlier_page_of_the_log(cast, browse, monkeypatch):
     def play(*numbers):
         for turn in numbers:

@@ -35,6 +35,7 @@ def led_by_the_reader(cast, role):
     return cast.open([cast.army(cast.lannister, 9_000)], defence).topic
 
 
+@pytest.mark.slow
 def test_a_borrower_can_offer_terms_but_give_nothing(cast, browse):
     topic = led_by_the_reader(cast, "borrower")
     with refused("forbidden", "You hold no House on this side"):
@@ -66,6 +67,7 @@ def test_captives_of_any_house_on_the_receiving_side_go_free(cast):
     assert (ledger(cast.stark)["men"], ledger(cast.tully)["captives"]) == (40_070, {})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("role", ["borrower", "ally"])
 def test_the_holder_of_what_is_asked_must_agree_first(cast, browse, role):
     topic, winterfell = led_by_the_reader(cast, role), cast.stark.seat
@@ -89,6 +91,7 @@ def test_the_holder_of_what_is_asked_must_agree_first(cast, browse, role):
     assert fresh(winterfell).house == cast.lannister
 
 
+@pytest.mark.slow
 def test_the_holder_of_what_is_asked_can_refuse(cast):
     topic = led_by_the_reader(cast, "ally")
     with refused("forbidden"):
@@ -114,6 +117,7 @@ def test_a_larger_ally_who_joins_neither_pays_nor_is_paid(cast, side, after):
     assert gold(cast.stark, cast.lannister, cast.tully) == [*after, 500]
 
 
+@pytest.mark.slow
 def test_terms_cannot_be_accepted_once_their_payer_has_left(cast):
     wolves = cast.army(cast.stark, 8_000)
     battle = cast.open([cast.army(cast.lannister, 9_000)], [wolves, cast.army(cast.tully, 500)])
@@ -170,6 +174,7 @@ def test_a_commander_of_this_battle_can_be_a_hostage(cast, browse, outcome):
     assert (robb.state, robb.force.house, robb.claim) == ("captive", cast.lannister, None)
 
 
+@pytest.mark.slow
 def test_a_commander_of_another_battle_cannot_and_the_form_says_why(cast, browse):
     robb = cast.character("Robb", cast.stark)
     cast.character("Sansa", cast.stark)

@@ -38,6 +38,7 @@ def _audited(db):
     assert audited.faults() == []
 
 
+@pytest.mark.slow
 def test_men_who_were_handed_into_the_castle_march_out_of_it(cast):
     economy.set_yields(castle=cast.stark.seat, goods={"gold": 30}, **cast.by_staff)
     battle = storm_and_take(cast)
@@ -54,6 +55,7 @@ def test_men_who_were_handed_into_the_castle_march_out_of_it(cast):
     assert (lions["men"], sorted(it["men"] for it in lions["forces"])) == (40_000, [1_000, 9_000])
 
 
+@pytest.mark.slow
 def test_stores_that_were_spent_are_named_with_what_to_do(cast):
     topic = storm_and_take(cast).topic
     garrison = fresh(topic.castle).garrison
@@ -65,6 +67,7 @@ def test_stores_that_were_spent_are_named_with_what_to_do(cast):
     assert fresh(topic.castle).garrison.amounts["gold"] == 500
 
 
+@pytest.mark.slow
 def test_the_advice_on_freed_captives_makes_no_men(cast):
     battle = cast.battle()
     lions = battle.topic.forces_on("attacker")[0]
@@ -94,6 +97,7 @@ def test_men_who_would_overload_their_ships_are_named_with_what_to_do(cast):
         void(cast, battle.topic)
 
 
+@pytest.mark.slow
 def test_a_castle_that_was_given_away_can_be_given_back_first(cast):
     topic = storm_and_take(cast).topic
     castles.edit_castle(castle=topic.castle, house=cast.tully, **cast.by_staff)
@@ -155,6 +159,7 @@ def test_an_army_that_was_nine_days_away_is_on_the_road_again(cast, how):
     )
 
 
+@pytest.mark.slow
 def test_a_corrected_battle_is_voided_as_a_whole(cast):
     battle, lions, wolves = bloody_retreat(cast)
     correct(cast, battle, bonus=bonus("defender", 100), sizes={lions.pk: 9_500})

@@ -52,6 +52,7 @@ def test_ransoming_a_captive_who_was_already_freed_changes_nothing(cast, robb):
     assert (ledger(cast.stark)["inventory"]["gold"], fresh(deal).state) == (500, "open")
 
 
+@pytest.mark.slow
 def test_captives_can_be_ransomed_while_their_gaolers_fight(cast, robb):
     battle = cast.confirm(cast.open([cast.lions], [cast.army(cast.tully, 5_000)]))
     turns.play_turns(actor=cast.staff, battle=battle, turn=1)

@@ -180,6 +180,7 @@ def test_a_place_that_is_never_reached_is_not_told(cast, time, how):
     assert (told(cast.edmure), told(cast.tywin)) == ([], [f"{ARMY} is no longer bound for Rock."])
 
 
+@pytest.mark.slow
 def test_an_arrival_that_a_battle_hurried_and_undid_is_told_once(cast, time):
     movement = march_on_the_rock(cast, time)
     topic = cast.open([movement.force], [cast.garrison(cast.lannister)], place=cast.rock).topic
@@ -205,6 +206,7 @@ def retreat_to_riverrun(cast, **options):
     return fresh(battle)
 
 
+@pytest.mark.slow
 def test_a_correction_does_not_tell_of_a_retreat_again_and_a_void_takes_it_back(cast, time):
     battle = retreat_to_riverrun(cast)
     warning = cast.edmure.notices.get()
@@ -217,6 +219,7 @@ def test_a_correction_does_not_tell_of_a_retreat_again_and_a_void_takes_it_back(
     assert "is no longer bound for Riverrun" in cast.edmure.notices.get().text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hidden", ["from the start", "afterwards"])
 def test_a_hidden_battles_retreat_is_seen_only_as_it_arrives(cast, time, hidden, browse):
     battle = retreat_to_riverrun(cast, is_hidden=hidden == "from the start")

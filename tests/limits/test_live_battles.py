@@ -52,6 +52,7 @@ def test_one_side_cannot_spoil_the_proof_with_orders(cast, battle, monkeypatch):
     assert ends_with_a_proof(cast, battle)
 
 
+@pytest.mark.slow
 def test_a_battle_keeps_its_shape_after_its_last_phase(cast, battle, monkeypatch):
     def reinforce():
         joining = {"side": "defender", "forces": [cast.army(cast.tully, 100)]}

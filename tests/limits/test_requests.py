@@ -73,6 +73,7 @@ def test_a_form_past_a_limit_is_told_which(browse, make, status, words):
     assert (page.status_code, words in page.text) == (status, True)
 
 
+@pytest.mark.slow
 def test_an_api_body_is_bounded_once_the_caller_is_known(cast):
     path = f"topics/{cast.battle().topic_id}/posts/new/"
     ned, long = Api(cast.ned), {"body": "a" * 3 * MB}
@@ -101,6 +102,7 @@ def submit(path, **fields):
     return Client().post(path, urlencode(fields), "application/x-www-form-urlencoded")
 
 
+@pytest.mark.slow
 def test_a_lan_party_signs_up_and_in_from_one_address(one_minute):
     words = "winter is late"
 

@@ -3,6 +3,8 @@
 import html
 import re
 
+import pytest
+
 from battles.odds import reckoning
 from battles.services import turns
 from ledgers.services import secrecy
@@ -33,6 +35,7 @@ def test_a_ledger_that_is_hidden_leaves_the_cache_for_outsiders_alone(cast):
     assert ["stark" in slugs(it) for it in (cast.ned, None, cast.tywin)] == [True, False, False]
 
 
+@pytest.mark.slow
 def test_onlookers_share_one_drawing_of_a_turn_and_captains_get_their_own(
     cast, browse, django_assert_num_queries
 ):

@@ -42,6 +42,7 @@ def test_the_journal_pages_in_order_and_filters(cast):
     assert [entry["change"] for entry in moved["results"]] == [-70, 70]
 
 
+@pytest.mark.slow
 def test_a_battle_from_movement_to_settlement(cast):
     staff, ned = Api(cast.staff), Api(cast.ned)
     march = f"forces/{cast.garrison(cast.stark).pk}/move/"
@@ -112,6 +113,7 @@ def test_a_retried_write_is_done_once(cast):
     assert staff.post(path, body | {"change": 6}, headers=key).json()["code"] == "key_reused"
 
 
+@pytest.mark.slow
 def test_the_schema_is_valid_and_was_drawn_without_warnings(db):
     schema = Api().read("schema/")
     validate_schema(schema)

@@ -36,6 +36,7 @@ def read_only(cast, browse):
     return {"Authorization": "Bearer " + re.search(r'id="new-token">(\w+)', page)[1]}
 
 
+@pytest.mark.slow
 def test_a_read_only_token_is_refused_on_every_write_before_the_body(cast, read_only):
     api = Api()
     assert api.get("ledgers/", headers=read_only).status_code == 200

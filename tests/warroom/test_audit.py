@@ -113,6 +113,7 @@ def test_a_proof_that_is_forged_or_missing(battle):
     assert faults() == [f"Topic {battle.topic_id} ({battle}), engagement 1: it has no proof."]
 
 
+@pytest.mark.slow
 def test_a_record_that_is_not_its_proofs(battle):
     each_is_named(
         (lambda: battle.turns.last().delete(), "as its turns"),
@@ -150,6 +151,7 @@ def test_an_undoing_that_gives_back_too_few(cast, battle):
     assert "men is -1 out" in fault
 
 
+@pytest.mark.slow
 def test_the_tavern(db, monkeypatch):
     tavern = Tavern(monkeypatch)
     table = tavern.sit()
@@ -192,6 +194,7 @@ def test_the_command_names_each_fault_and_fails(transactional_db, capsys):
     assert capsys.readouterr().out.count("gold: the balance is 1,") == 3
 
 
+@pytest.mark.slow
 def test_a_battle_that_is_settled_during_the_audit_is_no_fault(
     transactional_db, monkeypatch, capsys
 ):
@@ -215,6 +218,7 @@ def test_a_battle_that_is_settled_during_the_audit_is_no_fault(
     assert fresh(battle).stage == Engagement.Stage.SETTLED
 
 
+@pytest.mark.slow
 def test_an_empty_database_is_not_passed_as_sound(tmp_path):
     done = warroom("audit", folder=tmp_path)
     assert (done.returncode, done.stdout) == (1, "")

@@ -200,6 +200,7 @@ def test_houses_characters_and_borrowed_forces_are_handed_on(cast, delete):
     assert "is taken back from ned" in cast.tywin.notices.first().text
 
 
+@pytest.mark.slow
 def test_a_captaincy_passes_to_another_holder_and_then_to_staff(cast, delete):
     battle = cast.battle()
     holders.set_holders(house=cast.stark, holders=[cast.ned, cast.reader], **cast.by_staff)

@@ -22,6 +22,7 @@ def python(script, folder, **variables):
     return subprocess.check_output(command, env=variables, cwd=ROOT, text=True, timeout=60).strip()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("query", "seconds"), [("", "5"), ("?connect_timeout=20", "20")])
 def test_postgresql_has_a_connect_timeout_that_the_url_can_change(tmp_path, query, seconds):
     script = "from django.db import connection as it\n"

@@ -66,6 +66,7 @@ def test_a_wrong_method(db, client):
     assert_json(client.delete("/api/v1/ledgers/"), 405, "method_not_allowed")
 
 
+@pytest.mark.slow
 def test_too_many_tries(db, client):
     tries = (client.post("/accounts/login/") for _ in range(500))
     assert_page(next(it for it in tries if it.status_code != 200), 429, "Too many tries")

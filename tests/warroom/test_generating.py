@@ -12,6 +12,7 @@ from warroom.world.lock import write_lock
 from warroom.world.models import World
 
 
+@pytest.mark.slow
 def test_a_generated_realm_has_fought_and_can_go_on(db):
     generate(10, day_count=2, topics_for_ten=7)  # so that a pair fights twice
 

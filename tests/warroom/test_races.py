@@ -172,6 +172,7 @@ def test_a_day_that_staff_end_against_a_surrender(cast, last_day, tick_is_first)
     assert set(Castle.objects.values_list("last_day", "fault")) == {(1, "")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("correction_is_first", [True, False])
 def test_a_correction_against_a_movement(cast, correction_is_first):
     """The victors march home, while staff find that they were destroyed."""

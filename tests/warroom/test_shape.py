@@ -99,6 +99,7 @@ def damages(w):
     ]
 
 
+@pytest.mark.slow
 def test_each_fault_of_shape_is_named_with_its_row(world):
     assert faults() == []
     missed = []
@@ -112,6 +113,7 @@ def test_each_fault_of_shape_is_named_with_its_row(world):
     assert missed == []
 
 
+@pytest.mark.slow
 def test_the_audit_reports_them(world):
     change(world.riders, aboard=None)
     assert faults() == [

@@ -74,6 +74,7 @@ def test_the_first_roll_of_a_turn_counts(cast):
     assert before != api_odds(battle)["attacker"] == after
 
 
+@pytest.mark.slow
 def test_a_sealed_order_changes_nothing_for_those_who_cannot_see_it(cast, browse):
     battle = cast.confirm(cast.battle(typed_dice=True))
 

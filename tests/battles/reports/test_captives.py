@@ -37,6 +37,7 @@ def test_a_surrender_in_battle_counts_the_men_and_names_the_characters(cast, bat
     assert "captive" not in post(battle.topic, "&turn=1").lower()
 
 
+@pytest.mark.slow
 def test_a_correction_does_not_count_them_twice_and_a_void_frees_them(cast, battle):
     cast.win_turn(cast.confirm(battle))
     surrender(cast, battle)

@@ -38,6 +38,7 @@ def first(webhook):
     return webhook.deliveries.first()
 
 
+@pytest.mark.slow
 def test_a_battle_arrives_in_order_and_only_from_the_task(
     transactional_db, cast, discord, webhook, monkeypatch
 ):

@@ -49,6 +49,7 @@ def test_a_running_battle_gives_away_no_secret_or_order(cast):
     assert " 777" not in text
 
 
+@pytest.mark.slow
 def test_typed_dice_corrections_and_a_change_of_shape_are_told(cast):
     battle = cast.confirm(cast.battle(typed_dice=True))
     cast.win_turn(battle)
@@ -85,6 +86,7 @@ def test_a_siege_day_has_its_own_events_and_nothing_of_the_stores(cast):
     assert Api().get(f"topics/{topic.pk}/post/?day=3").status_code == 404
 
 
+@pytest.mark.slow
 def test_a_starved_castle_falls_on_its_last_day(cast):
     topic = cast.siege(food=0)
     while not fresh(topic).is_over:

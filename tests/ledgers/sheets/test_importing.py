@@ -51,6 +51,7 @@ def test_forces_in_a_battle_are_left_alone(cast):
     assert bring(cast, "Army,House,Place,Men\n1st Stark army,Stark,Rock,5").changes == []
 
 
+@pytest.mark.slow
 def test_armies_castles_and_characters(cast):
     for text in (
         "Army,House,Location,Men,Ships\nWolves,Stark,Ford,500,\n,Stark,Ford,,4",
@@ -73,6 +74,7 @@ def test_armies_castles_and_characters(cast):
     assert (robb.player, robb.force) == (cast.ned, cast.garrison(cast.stark))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
 def test_every_export_imports_back_unchanged(cast, browse, suffix):
     bring(cast, REED)
@@ -87,6 +89,7 @@ def test_every_export_imports_back_unchanged(cast, browse, suffix):
         assert sheet.rows
 
 
+@pytest.mark.slow
 def test_a_long_sheet_is_written_in_bulk(cast, django_assert_max_num_queries):
     rows = "".join(f"House {it},North,100,2,Keep {it}\n" for it in range(500))
     with django_assert_max_num_queries(150):

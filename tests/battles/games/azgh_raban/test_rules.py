@@ -164,6 +164,7 @@ def test_ties_go_by_the_games_among_the_level_then_rounds_then_lot():
     assert order(((1, 3), (2, 1)), ((0, 2), (2, 1))) == [0, 1, 2, 3]
 
 
+@pytest.mark.slow
 def test_the_commands_play_the_example_and_give_its_odds(tmp_path):
     example = "docs/examples/azgh-raban.json"
     assert (

@@ -41,6 +41,7 @@ def penalties(member):
     return [it.is_coward for it in member.patron.seats.order_by("table_id")]
 
 
+@pytest.mark.slow
 def test_a_round_robin_of_five_with_a_coward(tavern, browse):
     cup = started(tavern, "round_robin")
     play_all(tavern, cup, coward=tavern.bofur)

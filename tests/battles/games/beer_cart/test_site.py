@@ -89,6 +89,7 @@ def test_one_screen_commands_both_sides_and_its_proof_holds(players, browse):
     assert "Phase 9 of" in browse().get(f"{match.get_absolute_url()}?at=9").text
 
 
+@pytest.mark.slow
 def test_small_choices_can_be_left_to_the_computer(players, match):
     for player in players[:2]:
         services.leave_choices(actor=player, match=match, leaves_choices=True)
