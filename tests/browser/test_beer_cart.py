@@ -40,8 +40,9 @@ def give(page, button="Give the orders"):
 
 
 def skip(page):
-    if page.get_by_role("button", name="Skip").is_enabled():
-        page.get_by_role("button", name="Skip").tap()
+    """There is nothing to play if every unit held."""
+    for button in page.get_by_role("button", name="Skip", disabled=False).all():
+        button.tap()
 
 
 def arranging(page):
@@ -68,7 +69,7 @@ def place_orders(page):
         judged(page)
         while page.locator(".chips .at-fault").count():
             page.locator(".chips .at-fault").first.tap()
-            page.get_by_role("button", name="Hold").tap()
+            page.get_by_role("button", name="Hold", exact=True).tap()
             judged(page)
     for chip in page.locator(".chips button", has_not_text="holds").all():
         ordered.append(chip.get_attribute("data-select").replace("-", " "))
