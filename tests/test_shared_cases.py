@@ -16,7 +16,7 @@ CASES = Path(os.environ.get("WARROOM_CASES", "no such folder")) / "cases"
 SHEETS = CASES.parent / "ledger-files"
 
 # Folders of cases for what Warroom cannot play yet. Take a name out, and its cases are run.
-NOT_YET_ADDED = {"contests", "rulebooks"}
+NOT_YET_ADDED = {"rulebooks"}
 
 
 def cases(sort):

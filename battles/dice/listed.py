@@ -43,7 +43,10 @@ def _ran_out(address: Address) -> str:
     if address.purpose == COIN:
         return f"coins: they run out at flip {address.position + 1} for {address.subject}."
     when = f" in turn {address.turn}" if address.turn else ""
+    if not address.subject:
+        return f"dice: they run out at die {address.position + 1}."
+    whose = f"the {address.subject}" if address.subject.islower() else address.subject
     return (
         f"dice: they run out{when}, at die {address.position + 1} "
-        f"of the {address.subject}'s {address.purpose} roll."
+        f"of {whose}'s {address.purpose} roll."
     )

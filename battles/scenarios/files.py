@@ -8,6 +8,8 @@ from pydantic import ValidationError
 from battles import installed
 from battles.scenarios.base import Scenario
 from battles.scenarios.battle import LandScenario, NavalScenario
+from battles.scenarios.bout import BoutScenario
+from battles.scenarios.roll import RollScenario
 from battles.scenarios.siege import BreachScenario, StarveOutScenario
 from warroom.core.errors import Refusal
 from warroom.core.files import read_json
@@ -21,6 +23,11 @@ KINDS: Registry[type[Scenario]] = Registry(
     naval=NavalScenario,
     breach=BreachScenario,
     starve_out=StarveOutScenario,
+    roll=RollScenario,
+    joust=BoutScenario,
+    duel=BoutScenario,
+    melee=BoutScenario,
+    archery_contest=BoutScenario,
 )
 
 

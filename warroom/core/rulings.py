@@ -1,4 +1,4 @@
-"""The house rules: every setting, its default and its limits. No Django, so the rules can read it.
+"""The house rules of war, with their defaults and limits. No Django, so the rules can read it.
 
 The settings page and the rules page are both drawn from the titles and groups given here.
 """
@@ -28,34 +28,36 @@ _NEEDED_TO_END = {
 }
 
 
-def _number(default: int, group: str, title: str, least: int, most: int) -> Any:
+def number_setting(default: int, group: str, title: str, least: int, most: int) -> Any:
     return Field(default, title=title, ge=least, le=most, json_schema_extra={"group": group})
 
 
-def _choice(default: str | bool, group: str, title: str, **labels: str) -> Any:
+def choice_setting(default: str | bool, group: str, title: str, **labels: str) -> Any:
     return Field(default, title=title, json_schema_extra={"group": group, "labels": {**labels}})
 
 
 class Rulings(Value):
     model_config = ConfigDict(strict=True)
 
-    die_faces: int = _number(20, ROLLS, "Faces on a die", 2, 100)
-    dice_per_roll: int = _number(3, ROLLS, "Dice that a side rolls", 1, 10)
-    ties: Literal["reroll", "defender"] = _choice(
+    die_faces: int = number_setting(20, ROLLS, "Faces on a die", 2, 100)
+    dice_per_roll: int = number_setting(3, ROLLS, "Dice that a side rolls", 1, 10)
+    ties: Literal["reroll", "defender"] = choice_setting(
         "reroll", ROLLS, "On a tie", reroll="Both roll again", defender="The defender wins"
     )
 
-    unit_percent: int = _number(10, LOSSES, "Unit, in % of the larger side", 1, 100)
-    fodder_percent: int = _number(10, LOSSES, "Fodder, in % of the unit", 0, 100)
-    unit_basis: Literal["start", "each_turn"] = _choice(
+    unit_percent: int = number_setting(10, LOSSES, "Unit, in % of the larger side", 1, 100)
+    fodder_percent: int = number_setting(10, LOSSES, "Fodder, in % of the unit", 0, 100)
+    unit_basis: Literal["start", "each_turn"] = choice_setting(
         "start",
         LOSSES,
         "Unit and fodder are worked out",
         start="Once, at the start",
         each_turn="Before every turn",
     )
-    fodder_spares_last_man: bool = _choice(False, LOSSES, "Fodder spares the winner's last man")
-    allied_losses: Literal["proportional", "equal"] = _choice(
+    fodder_spares_last_man: bool = choice_setting(
+        False, LOSSES, "Fodder spares the winner's last man"
+    )
+    allied_losses: Literal["proportional", "equal"] = choice_setting(
         "proportional",
         LOSSES,
         "Allies share a loss",
@@ -63,30 +65,34 @@ class Rulings(Value):
         equal="Equally",
     )
 
-    troop_step: int = _number(5_000, BONUSES, "Men for each Troop bonus", 1, 10_000_000)
-    troop_points: int = _number(3, BONUSES, "Points for each Troop bonus", 0, 100)
-    troop_bonus: Literal["live", "start"] = _choice(
+    troop_step: int = number_setting(5_000, BONUSES, "Men for each Troop bonus", 1, 10_000_000)
+    troop_points: int = number_setting(3, BONUSES, "Points for each Troop bonus", 0, 100)
+    troop_bonus: Literal["live", "start"] = choice_setting(
         "live",
         BONUSES,
         "The Troop bonus counts",
         live="Men standing as the turn begins",
         start="Men at the start",
     )
-    commander_points: int = _number(2, BONUSES, "Points for a commander", 0, 100)
-    crown_points: int = _number(3, BONUSES, "Points for the King or the Hand", 0, 100)
-    commander_bonus: Literal["per_turn", "per_die"] = _choice(
+    commander_points: int = number_setting(2, BONUSES, "Points for a commander", 0, 100)
+    crown_points: int = number_setting(3, BONUSES, "Points for the King or the Hand", 0, 100)
+    commander_bonus: Literal["per_turn", "per_die"] = choice_setting(
         "per_turn", BONUSES, "A commander counts", per_turn="Once a turn", per_die="Once a die"
     )
-    royal_points: int = _number(2, BONUSES, "Points for fighting for the King", 0, 100)
+    royal_points: int = number_setting(2, BONUSES, "Points for fighting for the King", 0, 100)
 
-    large_dragon_burns: int = _number(500, DRAGONS, "Men a large dragon burns", 0, 1_000_000)
-    teenage_dragon_burns: int = _number(100, DRAGONS, "Men a teenage dragon burns", 0, 1_000_000)
-    infant_dragon_burns: int = _number(0, DRAGONS, "Men an infant dragon burns", 0, 1_000_000)
-    scorpion_dice: int = _number(3, DRAGONS, "Dice that a scorpion rolls", 1, 10)
-    scorpion_hits_on: int = _number(40, DRAGONS, "A scorpion hits on", 1, 1_000)
-    hits_to_down: int = _number(1, DRAGONS, "Hits that down a dragon", 1, 20)
+    large_dragon_burns: int = number_setting(500, DRAGONS, "Men a large dragon burns", 0, 1_000_000)
+    teenage_dragon_burns: int = number_setting(
+        100, DRAGONS, "Men a teenage dragon burns", 0, 1_000_000
+    )
+    infant_dragon_burns: int = number_setting(
+        0, DRAGONS, "Men an infant dragon burns", 0, 1_000_000
+    )
+    scorpion_dice: int = number_setting(3, DRAGONS, "Dice that a scorpion rolls", 1, 10)
+    scorpion_hits_on: int = number_setting(40, DRAGONS, "A scorpion hits on", 1, 1_000)
+    hits_to_down: int = number_setting(1, DRAGONS, "Hits that down a dragon", 1, 20)
 
-    gods_coin: Literal["everyone", "losers", "off"] = _choice(
+    gods_coin: Literal["everyone", "losers", "off"] = choice_setting(
         "everyone",
         THE_END,
         "The God's Coin is flipped by",
@@ -94,11 +100,11 @@ class Rulings(Value):
         losers="The losing commanders",
         off="Nobody",
     )
-    coins_alike: int = _number(2, THE_END, "Flips alike that decide the God's Coin", 1, 10)
-    retreat_days: int = _number(1, THE_END, "Days that a retreat takes", 0, 365)
+    coins_alike: int = number_setting(2, THE_END, "Flips alike that decide the God's Coin", 1, 10)
+    retreat_days: int = number_setting(1, THE_END, "Days that a retreat takes", 0, 365)
 
-    men_per_ship: int = _number(100, AT_SEA, "Men that a ship holds", 1, 10_000)
-    naval_bonuses: Literal["sea", "all"] = _choice(
+    men_per_ship: int = number_setting(100, AT_SEA, "Men that a ship holds", 1, 10_000)
+    naval_bonuses: Literal["sea", "all"] = choice_setting(
         "sea",
         AT_SEA,
         "Bonuses at sea",
@@ -106,18 +112,26 @@ class Rulings(Value):
         all="Sea, Commander, Troop, Homeland and Royal",
     )
 
-    mouths_per_food: int = _number(100, SIEGES, "Mouths that one food feeds for a day", 1, 100_000)
-    hunger_percent: int = _number(10, SIEGES, "Dead of a hungry day, in %", 1, 100)
-    wall_dice: int = _number(3, SIEGES, "Dice for the wall", 1, 10)
-    assault_dice: int = _number(2, SIEGES, "Dice for an assault", 1, 10)
-    assault_every_days: int = _number(1, SIEGES, "Days from one assault to the next", 1, 365)
-    failed_assault_percent: int = _number(0, SIEGES, "Cost of a failed assault, in %", 0, 100)
-    siege_level_inside: bool = _choice(False, SIEGES, "The Siege Level counts inside the walls")
-    archer_percent: int = _number(20, SIEGES, "Archers, in % of the men", 1, 100)
+    mouths_per_food: int = number_setting(
+        100, SIEGES, "Mouths that one food feeds for a day", 1, 100_000
+    )
+    hunger_percent: int = number_setting(10, SIEGES, "Dead of a hungry day, in %", 1, 100)
+    wall_dice: int = number_setting(3, SIEGES, "Dice for the wall", 1, 10)
+    assault_dice: int = number_setting(2, SIEGES, "Dice for an assault", 1, 10)
+    assault_every_days: int = number_setting(1, SIEGES, "Days from one assault to the next", 1, 365)
+    failed_assault_percent: int = number_setting(
+        0, SIEGES, "Cost of a failed assault, in %", 0, 100
+    )
+    siege_level_inside: bool = choice_setting(
+        False, SIEGES, "The Siege Level counts inside the walls"
+    )
+    archer_percent: int = number_setting(20, SIEGES, "Archers, in % of the men", 1, 100)
 
-    levy_recovery_percent: int = _number(1, CAMPAIGN, "A day's levy, in % of the cap", 0, 100)
+    levy_recovery_percent: int = number_setting(
+        1, CAMPAIGN, "A day's levy, in % of the cap", 0, 100
+    )
 
-    durins_beard: Literal["exact_total", "natural"] = _choice(
+    durins_beard: Literal["exact_total", "natural"] = choice_setting(
         "exact_total",
         TAVERN,
         "Durin's beard needs pool 100, roll 100",

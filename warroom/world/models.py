@@ -5,7 +5,10 @@ from django.db import models
 from django.utils import timezone
 
 from warroom.accounts.models import Member
+from warroom.core.contest_rulings import ContestRulings
+from warroom.core.house_rules import HouseRules
 from warroom.core.rulings import Rulings
+from warroom.core.values import Value
 from warroom.world.calendar import Calendar
 
 LATE_AFTER = timedelta(minutes=5)
@@ -61,7 +64,18 @@ class World(models.Model):
 
     @property
     def rulings(self) -> Rulings:
-        return Rulings.model_validate(self.house_rules)
+        return Rulings.model_validate(self._changes_to(Rulings))
+
+    @property
+    def contest_rulings(self) -> ContestRulings:
+        return ContestRulings.model_validate(self._changes_to(ContestRulings))
+
+    @property
+    def all_rulings(self) -> HouseRules:
+        return HouseRules.model_validate(self.house_rules)
+
+    def _changes_to(self, part: type[Value]) -> dict[str, object]:
+        return {name: it for name, it in self.house_rules.items() if name in part.model_fields}
 
     @property
     def calendar(self) -> Calendar:

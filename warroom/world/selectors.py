@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import cast
 
-from warroom.core.rulings import Rulings
+from warroom.core.house_rules import HouseRules
+from warroom.core.values import Value
 
 
 @dataclass(frozen=True)
@@ -24,15 +25,15 @@ def labels_of(name: str) -> dict[str, str]:
     return cast(dict[str, str], _extra(name).get("labels", {}))
 
 
-def describe_setting(rulings: Rulings, name: str) -> str:
+def describe_setting(rulings: Value, name: str) -> str:
     value = getattr(rulings, name)
     if isinstance(value, bool):
         return "Yes" if value else "No"
     return f"{value:,}" if isinstance(value, int) else labels_of(name)[value]
 
 
-def settings_in(rulings: Rulings) -> list[Setting]:
-    defaults = Rulings()
+def settings_in(rulings: Value) -> list[Setting]:
+    defaults = HouseRules()
     return [
         Setting(
             name=name,
@@ -41,9 +42,9 @@ def settings_in(rulings: Rulings) -> list[Setting]:
             value=describe_setting(rulings, name),
             default=describe_setting(defaults, name),
         )
-        for name, field in Rulings.model_fields.items()
+        for name, field in type(rulings).model_fields.items()
     ]
 
 
 def _extra(name: str) -> dict[str, object]:
-    return cast(dict[str, object], Rulings.model_fields[name].json_schema_extra)
+    return cast(dict[str, object], HouseRules.model_fields[name].json_schema_extra)

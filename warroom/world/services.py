@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_not_deleted, require_staff
 from warroom.core.errors import Refusal
-from warroom.core.rulings import Rulings
+from warroom.core.house_rules import HouseRules
 from warroom.core.values import plain_message
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import StaffLogEntry, World, signed_by
@@ -43,14 +43,14 @@ def set_house_rules(*, actor: Member, changes: Mapping[str, object], reason: str
     require_staff(actor)
     world = World.load()
     try:
-        rulings = Rulings.model_validate({**world.house_rules, **changes})
+        rulings = HouseRules.model_validate({**world.house_rules, **changes})
     except ValidationError as error:
         fault = error.errors()[0]
         raise Refusal("bad_house_rule", plain_message(fault), field=str(fault["loc"][0])) from None
-    before = world.rulings
+    before = world.all_rulings
     changed = [
         f"{field.title}: {describe_setting(before, name)} → {describe_setting(rulings, name)}"
-        for name, field in Rulings.model_fields.items()
+        for name, field in HouseRules.model_fields.items()
         if getattr(before, name) != getattr(rulings, name)
     ]
     if not changed:

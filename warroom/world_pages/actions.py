@@ -5,7 +5,7 @@ from django import forms
 from django.urls import reverse
 
 from warroom.accounts.models import Member
-from warroom.core.rulings import Rulings
+from warroom.core.house_rules import HouseRules
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Name, Number, Reason
 from warroom.world import services
@@ -14,17 +14,21 @@ from warroom.world.selectors import describe_setting, group_of, labels_of
 
 
 def setting_field(name: str) -> forms.Field:
-    setting = Rulings.model_fields[name]
-    label, help_text = setting.title, f"Default: {describe_setting(Rulings(), name)}"
+    setting = HouseRules.model_fields[name]
+    label, help_text = setting.title, f"Default: {describe_setting(HouseRules(), name)}"
     if setting.annotation is bool:
         return forms.BooleanField(label=label, help_text=help_text, required=False)
     if setting.annotation is int:
-        return Number(label=label, help_text=help_text)
-    return forms.ChoiceField(label=label, help_text=help_text, choices=labels_of(name).items())
+        field: forms.Field = Number(label=label, help_text=help_text)
+    else:
+        field = forms.ChoiceField(label=label, help_text=help_text, choices=labels_of(name).items())
+    # One that is left out keeps its value, so a form from before it was added can still be sent.
+    field.required, field.widget.is_expected = False, True
+    return field
 
 
 class SetHouseRules(StaffAction[None]):
-    """Topics that are already open keep the rules that they were opened with."""
+    """Topics, duels and tourneys that are open keep the rules that they were opened with."""
 
     route = "rules/edit/"
     heading = "House rules"
@@ -34,19 +38,20 @@ class SetHouseRules(StaffAction[None]):
     reason = Reason()
 
     def prepare(self) -> None:
-        self.initial |= World.load().rulings.model_dump()
+        self.initial |= World.load().all_rulings.model_dump()
 
     def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
-        grouped = groupby(Rulings.model_fields, group_of)
+        grouped = groupby(HouseRules.model_fields, group_of)
         return [(group, [self[name] for name in names]) for group, names in grouped]
 
     def perform(self, data: dict[str, Any]) -> Done:
         reason = data.pop("reason")
-        services.set_house_rules(actor=self.actor, changes=data, reason=reason)
+        given = {name: it for name, it in data.items() if it not in (None, "")}
+        services.set_house_rules(actor=self.actor, changes=given, reason=reason)
         return Done("The house rules are saved.", reverse("rules"))
 
 
-SetHouseRules.base_fields.update({name: setting_field(name) for name in Rulings.model_fields})
+SetHouseRules.base_fields.update({name: setting_field(name) for name in HouseRules.model_fields})
 
 
 class ShowOdds(StaffAction[None]):

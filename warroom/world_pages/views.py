@@ -6,5 +6,5 @@ from warroom.world.selectors import settings_in
 
 
 def rules(request: HttpRequest) -> HttpResponse:
-    rulings = World.load().rulings
+    rulings = World.load().all_rulings
     return render(request, "world/rules.html", {"r": rulings, "settings": settings_in(rulings)})
