@@ -102,11 +102,6 @@ def may_post(viewer: Viewer, topic: Topic) -> bool:
     return bool(sides_held(viewer.member, topic)) or commands.exists()
 
 
-def plays(member: Member, character: Character) -> bool:
-    """Staff play the characters who have no player."""
-    return character.player_id == member.pk if character.player_id else member.is_staff
-
-
 def may_consent(viewer: Viewer, command: Command) -> bool:
     is_player = viewer.member is not None and command.character.player_id == viewer.member.pk
     return is_player or viewer.is_staff

@@ -6,6 +6,12 @@ KINDS = (
     "battles.kinds.blows",
     "battles.kinds.siege",
 )
-PROOFS = ("battles.games.azgh_raban.proof", "battles.games.beer_cart.proof")
+PROOFS = (
+    "battles.games.azgh_raban.proof",
+    "battles.games.beer_cart.proof",
+    "battles.proofs.roll",
+    "battles.proofs.plot",
+    "battles.proofs.bouts",
+)
 SCENARIOS = ("battles.games.azgh_raban.scenario",)
 RULE_SYSTEMS: tuple[str, ...] = ()  # besides the guide's

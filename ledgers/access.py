@@ -6,7 +6,7 @@ from typing import Self
 from django.db.models import Case, F, Q, QuerySet, TextField, Value, When
 from django.db.models.expressions import Combinable
 
-from ledgers.models import Castle, Deal, Dragon, Entry, Force, House, Movement, Veil
+from ledgers.models import Castle, Character, Deal, Dragon, Entry, Force, House, Movement, Veil
 from ledgers.models.forces import ForceQuerySet
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
@@ -149,6 +149,11 @@ def _veiled(viewer: Viewer, through: str = "") -> Q:
 
 def holds(member: Member | None, house: House) -> bool:
     return member is not None and house.holders.filter(pk=member.pk).exists()
+
+
+def plays(member: Member, character: Character) -> bool:
+    """Staff play the characters who have no player."""
+    return character.player_id == member.pk if character.player_id else member.is_staff
 
 
 def may_act_for(viewer: Viewer, house: House) -> bool:

@@ -2,6 +2,7 @@ import gc
 import os
 import shutil
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from django.core.cache import cache
@@ -18,20 +19,12 @@ from warroom.web import answers
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
-MAKERS_OF_SECRETS = [
-    "services.engagements",
-    "services.lineups",
-    "games.azgh_raban.services.seating",
-    "games.azgh_raban.services.tournaments",
-    "games.beer_cart.services",
-]
-
 
 @pytest.fixture(autouse=True)
 def _repeatable(monkeypatch):
     secrets = (f"{number:064x}" for number in count(0xFACADE))
-    for module in MAKERS_OF_SECRETS:
-        monkeypatch.setattr(f"battles.{module}.new_secret", lambda: next(secrets))
+    in_order = SimpleNamespace(token_hex=lambda size: next(secrets))
+    monkeypatch.setattr("battles.dice.derived.secrets", in_order)
     cache.clear()
     answers.known.clear()
 

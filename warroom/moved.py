@@ -9,7 +9,7 @@ from types import ModuleType
 # A package takes its modules with it, but for those that have a line of their own.
 MOVED = {
     "battles.chances": "battles.odds",
-    "battles.games.publishing": "battles.games.reports",
+    "battles.games.publishing": "battles.reports.proven",
     "battles.publishing": "battles.reports",
     "battles.rules.mending": "battles.rules.corrections",
     "battles.services.aftermath": "battles.services.defeats",

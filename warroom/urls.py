@@ -7,6 +7,9 @@ from battles import urls as battles
 from battles.games.azgh_raban import urls as tavern
 from battles.games.beer_cart import urls as beer_cart
 from battles.odds import urls as odds
+from battles.plots import urls as plots
+from battles.rolls import urls as rolls
+from battles.tourneys import urls as tourneys
 from ledgers import urls as ledgers
 from ledgers.sheets import urls as sheets
 from warroom.accounts import urls as accounts
@@ -25,6 +28,9 @@ api = [
     *ledgers.api,
     *battles.api,
     *odds.api,
+    *rolls.api,
+    *plots.api,
+    *tourneys.api,
     *tavern.api,
     *beer_cart.api,
 ]
@@ -39,6 +45,9 @@ urlpatterns = [
     *ledgers.pages,
     *battles.pages,
     *odds.pages,
+    *rolls.pages,
+    *plots.pages,
+    *tourneys.pages,
     *tavern.pages,
     *beer_cart.pages,
     *sheets.pages,

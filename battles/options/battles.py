@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from battles.access import plays
 from battles.models import Command, Dispute, Engagement
 from battles.options.topics import editing, sequels, voiding
 from battles.rules.sides import Side, enemy_of
@@ -11,6 +10,7 @@ from battles.selectors.boards import Board, SideBoard
 from battles.selectors.pace import Pace
 from battles.selectors.waiting import late_rolls, own_commanders
 from battles.services.engagements import require_no_duel, require_not_paused
+from ledgers.access import plays
 from warroom.core.options import Option, why_not
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from battles.access import plays
 from battles.models import (
     Command,
     Confirmation,
@@ -17,6 +16,7 @@ from battles.models import (
 from battles.rules.engine import orders_in_force
 from battles.rules.sides import SIDES, Side
 from battles.selectors.pace import Pace
+from ledgers.access import plays
 from ledgers.models import House
 from warroom.accounts.models import Member
 

@@ -1,9 +1,9 @@
 """Answering the God's Coin for a character once and for all."""
 
-from battles.access import plays
 from battles.models import CoinAnswer, Command, Engagement
 from battles.selectors.waiting import awaited_consents
 from battles.services.tallies import answer_for_commander
+from ledgers.access import plays
 from ledgers.models import Character
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal

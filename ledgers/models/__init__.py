@@ -6,6 +6,7 @@ from ledgers.models.journal import Cause, Entry, Good, Imprint, Posting, Resourc
 from ledgers.models.movements import Movement, Stop
 from ledgers.models.realm import House, HouseRequest, Place, Region, Road, Veil
 from ledgers.models.requests import Deal, Petition
+from ledgers.models.skills import Injury, Skill
 
 __all__ = [
     "Blockade",
@@ -23,6 +24,7 @@ __all__ = [
     "House",
     "HouseRequest",
     "Imprint",
+    "Injury",
     "Movement",
     "Petition",
     "Place",
@@ -31,6 +33,7 @@ __all__ = [
     "Region",
     "Resource",
     "Road",
+    "Skill",
     "Stock",
     "Stop",
     "Toll",

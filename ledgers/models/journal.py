@@ -41,6 +41,9 @@ class Cause(models.TextChoices):
     EXECUTION = "execution", "Execution"
     MUSTER = "muster", "Muster"
     DISBAND = "disband", "Disbanding"
+    DUEL = "duel", "Duel"
+    TOURNEY = "tourney", "Tourney"
+    PLOT = "plot", "Plot"
 
 
 class Toll(models.TextChoices):

@@ -14,6 +14,7 @@ from django.utils import timezone
 from ledgers.listener import listener
 from ledgers.models import Castle, Day, House, Movement, Stop
 from ledgers.services.days import end_day
+from ledgers.services.injuries import tell_of_healing
 from ledgers.services.levies import recover
 from ledgers.services.movements import land
 from ledgers.services.stops import pass_stop
@@ -73,6 +74,7 @@ def end_world_day(due_at: datetime) -> None:
         _bring_up_to(_castles().get(**pk), day, world)
     for house in House.objects.exclude(levy_cap=None).select_related("seat__garrison"):
         recover(house, day, world.rulings)
+    tell_of_healing(day.number)
 
 
 def _next_due(world: World) -> Due | None:

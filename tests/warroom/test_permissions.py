@@ -53,6 +53,7 @@ def one_of_everything(cast):
     challenges.accept(actor=cast.staff, table=game)
     start_match(actor=cast.ned, opponent=None)
     bets.offer_bet(actor=cast.tywin, table=game, backs=0, stake=1)
+    world.of_the_features(cast)
 
 
 def address(action):

@@ -9,7 +9,7 @@ from ledgers.models import Blockade, Force, Stock
 from ledgers.services import levies, movements, shipping
 from tests.audited import faults
 from tests.cast import fresh
-from warroom.ops import shape
+from warroom.ops.audit import shape
 
 
 def change(row, **fields):

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from battles.games import reports
 from battles.games.azgh_raban import actions
 from battles.games.azgh_raban.api import views as api_views
 from battles.games.azgh_raban.models import Table
 from battles.games.azgh_raban.selectors.scene import post_of
 from battles.games.azgh_raban.views import practice, records, tables, tournaments
+from battles.reports import proven
 from warroom.web.endpoints import action_endpoints
 from warroom.web.pages import action_pages
 
@@ -15,8 +15,8 @@ pages = [
     path("tavern/", tables.tavern, name="tavern"),
     path(TABLE, tables.table, name="tavern-table"),
     path(TABLE + "live/", tables.live, name="tavern-live"),
-    path(TABLE + "post/", reports.post_page, {"model": Table, "tell": post_of}, "tavern-post"),
-    path(TABLE + "check/", reports.check_page, {"model": Table}, "tavern-check"),
+    path(TABLE + "post/", proven.post_page, {"rows": Table, "tell": post_of}, "tavern-post"),
+    path(TABLE + "check/", proven.check_page, {"rows": Table}, "tavern-check"),
     path("tavern/players/", records.records, name="tavern-records"),
     path("tavern/players/<int:pk>/", records.player, name="tavern-player"),
     path("tavern/tournaments/", tournaments.tournaments, name="tavern-tournaments"),

@@ -17,7 +17,7 @@ from battles.games.beer_cart.rules.geometry import INCH
 from battles.games.beer_cart.rules.troops import SIDES
 from battles.games.beer_cart.rules.victory import points_down
 from battles.games.beer_cart.selectors import frames_of, listed_matches, post_of
-from battles.games.reports import PostView, ProofView
+from battles.reports.proven import PostView, ProofView
 from warroom.web.schema import PlainData
 
 
@@ -153,9 +153,9 @@ class Log(APIView):
 
 
 class MatchPost(PostView):
-    model = Match
+    rows = Match
     tell = post_of
 
 
 class MatchProof(ProofView):
-    model = Match
+    rows = Match

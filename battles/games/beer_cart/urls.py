@@ -1,11 +1,11 @@
 from django.urls import path
 
-from battles.games import reports
 from battles.games.beer_cart import actions, views
 from battles.games.beer_cart import api as api_views
 from battles.games.beer_cart.actions import MATCH
 from battles.games.beer_cart.models import Match
 from battles.games.beer_cart.selectors import post_of
+from battles.reports import proven
 from warroom.web.endpoints import action_endpoints
 from warroom.web.pages import action_pages
 
@@ -15,8 +15,8 @@ pages = [
     path(MATCH, views.match, name="cart-match"),
     path(MATCH + "live/", views.live, name="cart-live"),
     path(MATCH + "judge/", views.judge, name="cart-judge"),
-    path(MATCH + "post/", reports.post_page, {"model": Match, "tell": post_of}, "cart-post"),
-    path(MATCH + "check/", reports.check_page, {"model": Match}, "cart-check"),
+    path(MATCH + "post/", proven.post_page, {"rows": Match, "tell": post_of}, "cart-post"),
+    path(MATCH + "check/", proven.check_page, {"rows": Match}, "cart-check"),
     *action_pages(actions),
 ]
 

@@ -1,4 +1,4 @@
-"""Reads table.txt."""
+"""Reads table.txt, and the tables beside it that each hold one feature's routes."""
 
 import re
 from dataclasses import dataclass
@@ -43,7 +43,8 @@ class Row:
 
 def rows():
     allowed = None
-    for line in Path(__file__).with_suffix(".txt").read_text().splitlines():
+    tables = sorted(Path(__file__).parent.glob("*.txt"))
+    for line in (line for it in tables for line in it.read_text().splitlines()):
         if line.startswith("["):
             allowed = frozenset(line.strip("[]").split())
             assert allowed <= set(ROLES), line

@@ -16,6 +16,7 @@ from ledgers.models import Dragon, Posting, Road
 from ledgers.parts import Part
 from ledgers.services import deals, holders, levies, movements, petitions, realm, regrouping
 from tests.cast import fresh
+from tests.warroom.permissions import characters, plots, rolls, tourneys
 from warroom.accounts.models import Member
 from warroom.accounts.services import make_token
 from warroom.world.models import World
@@ -42,7 +43,13 @@ def build(cast):
     make_token(member=cast.ned, name="A bot")
     rows = {"token": cast.ned.tokens.get()} | _ledgers(cast) | _declarations(cast)
     rows |= _battles(cast) | _games(cast)
+    rows |= of_the_features(cast)
     return members, {name: row.pk for name, row in rows.items()}
+
+
+def of_the_features(cast):
+    features = (characters, rolls, plots, tourneys)
+    return {name: row for it in features for name, row in it.rows(cast).items()}
 
 
 def _ledgers(cast):

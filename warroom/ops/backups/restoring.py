@@ -28,6 +28,7 @@ _SELF_MADE = {
     "contenttypes.contenttype",
     "ledgers.day",
     "ledgers.good",
+    "ledgers.skill",
     "sessions.session",
     "world.world",
 }

@@ -14,7 +14,7 @@ from battles.games.azgh_raban.models import Bet, ChatLine, Patron, Table, Tourna
 from battles.games.azgh_raban.selectors.records import listed_tables, records
 from battles.games.azgh_raban.selectors.scene import lines_at, post_of
 from battles.games.azgh_raban.views.practice import PracticeForm
-from battles.games.reports import PostView, ProofView
+from battles.reports.proven import PostView, ProofView
 from warroom.accounts.viewer import Viewer
 from warroom.web.api import WholeNumberFilter
 from warroom.world.access import require_odds_shown
@@ -60,12 +60,12 @@ class Bets(ListAPIView[Bet]):
 
 
 class TablePost(PostView):
-    model = Table
+    rows = Table
     tell = post_of
 
 
 class TableProof(ProofView):
-    model = Table
+    rows = Table
 
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)

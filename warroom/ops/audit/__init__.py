@@ -17,12 +17,12 @@ from battles.games.azgh_raban.models.patrons import RECORD
 from battles.games.azgh_raban.scenario import summary_of
 from battles.games.beer_cart.models import Match
 from battles.models import Engagement, Topic
-from battles.proofs.checks import digest_of
-from battles.proofs.verifier import verify
 from battles.services.losses import losses_due
 from ledgers.models import Entry, Force, House, Posting, Stock, Toll
 from warroom.core.errors import Refusal
-from warroom.ops.shape import faults_of_shape
+from warroom.ops.audit import plots, rolls, tourneys
+from warroom.ops.audit.proofs import differences, why_unproven
+from warroom.ops.audit.shape import faults_of_shape
 
 Row = TypeVar("Row")
 Holding = tuple[str, int | None]  # a resource, and whose men they are if they are captives
@@ -46,6 +46,8 @@ class Audit:
         yield from self._records()
         yield from self._bets()
         yield from self._games()
+        for part in (rolls, plots, tourneys):
+            yield from part.faults(self.checked)
 
     def _each(self, what: str, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
@@ -132,11 +134,11 @@ class Audit:
     def _games(self) -> Iterator[str]:
         tables = Table.objects.filter(state=Table.State.FINISHED).prefetch_related("seats")
         for table in self._each("games", tables.iterator(_PROOFS)):
-            for fault in _unproven(table.proof_data) or _faults_of_table(table):
+            for fault in why_unproven(table.proof_data) or _faults_of_table(table):
                 yield f"Azgh raban table {table.pk}: {fault}"
         matches = Match.objects.filter(state=Match.State.FINISHED)
         for match in self._each("games", matches.iterator(_PROOFS)):
-            for fault in _unproven(match.proof_data) or _faults_of_match(match):
+            for fault in why_unproven(match.proof_data) or _faults_of_match(match):
                 yield f"Beer Cart game {match.pk}: {fault}"
 
 
@@ -208,7 +210,7 @@ def _faults_of_settled(it: Engagement, postings: dict[int, Standing]) -> Iterato
     # Only a correction can have reopened it between two settlements.
     if not is_latest or any(Standing("correction", n + 1) not in results for n in revisions[:-1]):
         yield f"it is at revision {it.revision}, but the settlements that stand are {revisions}."
-    if unproven := _unproven(proof := it.proof_data):
+    if unproven := why_unproven(proof := it.proof_data):
         yield from unproven
         return
     assert proof is not None
@@ -243,7 +245,7 @@ def _faults_of_settled(it: Engagement, postings: dict[int, Standing]) -> Iterato
         "rules_version": it.rules_version,
     }
     proven_turns = [[turn["number"], turn["record"]] for turn in proof["turns"]]
-    yield from _differences(stored, proof | {"turns": proven_turns})
+    yield from differences(stored, proof | {"turns": proven_turns})
     if proof["ending"] and not it.topic.nature.outlasts_its_fights:
         result = proof["ending"]["result"]
         if (it.topic.state, it.topic.result) != (Topic.State.FINISHED, result):
@@ -290,8 +292,8 @@ def _faults_of_table(table: Table) -> Iterable[str]:
     # Bets are paid by the seats' outcomes, so those must be the proof's too.
     won = next((seat.name for seat in table.pair if seat.outcome == Seat.Outcome.WON), None)
     return {
-        **dict.fromkeys(_differences(stored, table.proof_data)),
-        **dict.fromkeys(_differences({"winner": won}, table.proof_data)),
+        **dict.fromkeys(differences(stored, table.proof_data)),
+        **dict.fromkeys(differences({"winner": won}, table.proof_data)),
     }
 
 
@@ -303,21 +305,4 @@ def _faults_of_match(match: Match) -> Iterable[str]:
         "ending": match.how,
         "winner": match.winner,
     }
-    return _differences(stored, match.proof_data)
-
-
-def _unproven(proof: object) -> list[str]:
-    if proof is None:
-        return ["it has no proof."]
-    try:
-        verify(proof)
-    except Refusal as refusal:
-        return [f"its proof does not verify. {refusal.message}"]
-    return []
-
-
-def _differences(stored: dict[str, Any], proof: Any) -> Iterator[str]:
-    for name, value in stored.items():
-        # As JSON, a tuple and a list are the same.
-        if value != proof.get(name) and digest_of(value) != digest_of(proof.get(name)):
-            yield f"what is stored as its {name} is not what its proof says."
+    return differences(stored, match.proof_data)

@@ -1,0 +1,1 @@
+"""Secret plots, whose odds are sealed before their dice."""

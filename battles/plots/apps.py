@@ -1,0 +1,5 @@
+from django.apps import AppConfig
+
+
+class PlotsConfig(AppConfig):
+    name = "battles.plots"

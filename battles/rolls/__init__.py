@@ -1,0 +1,1 @@
+"""Free rolls and outcome tables."""

@@ -1,0 +1,5 @@
+"""The rows that characters.txt names."""
+
+
+def rows(cast):
+    return {}

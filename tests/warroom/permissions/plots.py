@@ -1,0 +1,5 @@
+"""The rows that plots.txt names."""
+
+
+def rows(cast):
+    return {}

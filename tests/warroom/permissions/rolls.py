@@ -1,0 +1,5 @@
+"""The rows that rolls.txt names."""
+
+
+def rows(cast):
+    return {}

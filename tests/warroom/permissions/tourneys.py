@@ -1,0 +1,5 @@
+"""The rows that tourneys.txt names."""
+
+
+def rows(cast):
+    return {}
