@@ -7,6 +7,8 @@ import time_machine
 from django.utils import timezone
 
 from battles.services.self_play import play_due_turns
+from battles.tourneys.services.duels import lapse_stale_duels
+from battles.tourneys.services.playing import play_due_rounds
 from ledgers.services import clock, movements, timekeeping
 from tests.cast import fresh
 from warroom.world.models import LATE_AFTER, World
@@ -15,6 +17,8 @@ from warroom.world.models import LATE_AFTER, World
 def sweep():
     clock.sweep()
     play_due_turns()
+    lapse_stale_duels()
+    play_due_rounds()
 
 
 class Time:

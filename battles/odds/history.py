@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import get_args
 
-from battles.odds.outlook import percent
 from battles.odds.positions import Positions
 from battles.odds.reckoning import busy
 from battles.rules.sides import SIDES, Result
 from warroom.core.charts import Chart, Series, line_chart
+from warroom.core.words import as_chance
 
 MAX_POINTS = 32
 SECONDS_A_REQUEST = 1.0
@@ -22,7 +22,7 @@ class Point:
 
     @property
     def percents(self) -> list[str]:
-        show = "{:.0%}".format if self.is_result else percent
+        show = "{:.0%}".format if self.is_result else as_chance
         return [show(self.chances[side]) for side in SIDES]
 
 

@@ -7,15 +7,9 @@ from typing import Self
 
 from battles.rules.odds import Odds
 from battles.rules.sides import SIDES, Result, Side
+from warroom.core.words import as_chance
 
 _BANDS = 10
-
-
-def percent(chance: float) -> str:
-    """Never rounds to 0% or 100%, which would read as a promise."""
-    if chance < 0.001:
-        return "<0.1%"
-    return ">99.9%" if chance > 0.999 else f"{chance:.1%}"
 
 
 @dataclass(frozen=True)
@@ -28,7 +22,7 @@ class Band:
 
     @property
     def percent(self) -> str:
-        return percent(self.chance)
+        return as_chance(self.chance)
 
 
 @dataclass(frozen=True)
@@ -41,7 +35,7 @@ class SideOutlook:
 
     @property
     def percent(self) -> str:
-        return percent(self.chance)
+        return as_chance(self.chance)
 
     @property
     def whole_survivors(self) -> int:
@@ -78,7 +72,7 @@ class Outlook:
 
     @property
     def percents(self) -> dict[Result, str]:
-        return {result: percent(chance) for result, chance in self.chances.items()}
+        return {result: as_chance(chance) for result, chance in self.chances.items()}
 
     @property
     def likeliest(self) -> float:

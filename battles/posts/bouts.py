@@ -1,14 +1,18 @@
 """A bout in words, for posts and for pages."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from battles.posts.blocks import Block, Line, Strong
-from battles.rules.bouts.records import Bout, Fate, Record, Round, Throw
+from battles.rules.bouts.events import Match
+from battles.rules.bouts.fighting import harm_for
+from battles.rules.bouts.records import Bout, Fate, Harm, Record, Round, Throw
+from warroom.core.contest_rulings import ContestRulings
 from warroom.core.words import counted, listed
 
 _BLOWS = {"hit": "scores a hit", "lance": "breaks a lance"}
-_HARMS = {
+_HARMS: dict[Harm, str] = {
     "unhurt": "is unhurt",
     "wounded": "is wounded",
     "maimed": "is maimed",
@@ -89,6 +93,42 @@ def result_in_words(bout: Bout, record: Record) -> str:
         won = f"{winner} wins with {record.rounds[0].scores[record.winner]}{shoot_off}"
     harmed = (it for it in record.fates if it.harm != "unhurt")
     return " ".join([f"{won}.", *(f"{bout.name_of(it.who)} {_HARMS[it.harm]}." for it in harmed)])
+
+
+def match_in_words(match: Match, names: Sequence[str]) -> str:
+    """`names` are by lot. Why someone did not come may be hidden, so it is never told."""
+    absent = listed(names[lot] for lot in match.lots if lot not in match.came)
+    told = [f"{absent} did not take the field."] * bool(absent)
+    if match.bout and match.record:
+        told.append(result_in_words(match.bout, match.record))
+    elif match.winner is not None:
+        told.append(f"{names[match.winner]} {'goes through' if absent else 'has a bye'}.")
+    return " ".join(told)
+
+
+def match_in_brief(match: Match) -> str:
+    """For a bracket, where the names stand beside it."""
+    if match.record is None:
+        return "Not fought" if not match.came else "A walkover" if match.lots[1:] else "A bye"
+    last, count = match.record.rounds[-1], len(match.record.rounds)
+    if last.blow == "unhorsed":
+        return f"Unhorsed in tilt {count}"
+    if match.bout and match.bout.kind == "joust":
+        return f"{max(last.standing)} to {min(last.standing)} on points"
+    return counted(count, "round")
+
+
+def stakes_in_words(stakes: str, rulings: ContestRulings) -> str:
+    """What befalls someone who is unhorsed, beaten in a duel or put out of a melee."""
+    if stakes != "sharp":
+        return "Whoever falls is killed." if stakes == "to_the_death" else "Nobody is hurt."
+    harms = Counter(harm_for(die, rulings) for die in range(1, rulings.injury_faces + 1))
+    worst_first: tuple[Harm, ...] = ("dead", "maimed", "wounded")
+    chances = (
+        f"{_HARMS[it].removeprefix('is ')} {harms[it] / harms.total() * 100:.3g}%"
+        for it in worst_first
+    )
+    return f"Whoever falls may be hurt: {', '.join(chances)}."
 
 
 def told_rounds(bout: Bout, rounds: Sequence[Round]) -> list[ToldRound]:

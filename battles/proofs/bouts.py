@@ -1,0 +1,133 @@
+"""The proofs of a duel and of a tourney, and checking them. See docs/tourneys.md."""
+
+from collections.abc import Sequence
+from typing import Final, Literal
+
+from pydantic import Field, StrictInt
+
+from battles.dice.derived import DerivedDice, commitment_to
+from battles.proofs.checks import about_the_dice, compare, differs, digest_of, parsed
+from battles.proofs.verifier import CHECKS
+from battles.rules.bouts import events
+from battles.rules.bouts.events import Match
+from battles.rules.bouts.fighting import fight
+from battles.rules.bouts.records import KIND_NAMES, MAX_ENTRANTS, Bout, Kind, Record, Stakes
+from battles.rules.brackets import draw_lots
+from warroom.core.contest_rulings import ContestRulings
+from warroom.core.values import Value
+from warroom.core.words import counted
+
+DUEL_FORMAT: Final = "warroom-duel-1"
+TOURNEY_FORMAT: Final = "warroom-tourney-1"
+
+
+class _Sealed(Value):
+    rules_version: Literal[1]
+    rulings: ContestRulings
+    commitment: str
+    secret: str
+    phrases: tuple[str, ...] = Field(max_length=MAX_ENTRANTS)
+
+
+class DuelProof(_Sealed):
+    format: Literal["warroom-duel-1"]
+    duel: StrictInt
+    bout: Bout
+    record: Record
+
+
+class ProvenEvent(Value):
+    kind: Kind
+    stakes: Stakes | None
+    prize: int = Field(strict=True, ge=0)
+    second_prize: int = Field(strict=True, ge=0)
+    entered: tuple[str, ...] = Field(max_length=MAX_ENTRANTS)  # in the order that they came
+    drawn: tuple[str, ...] = Field(max_length=MAX_ENTRANTS)  # by lot
+    stages: tuple[tuple[Match, ...], ...]
+    won: dict[str, StrictInt]
+
+
+class TourneyProof(_Sealed):
+    format: Literal["warroom-tourney-1"]
+    tourney: StrictInt
+    name: str
+    events: tuple[ProvenEvent, ...] = Field(max_length=len(KIND_NAMES))
+
+
+def as_one_phrase(phrases: Sequence[str]) -> str:
+    """A tourney has too many for every die to hash them all."""
+    return digest_of(list(phrases))
+
+
+def check_duel(data: object) -> list[str]:
+    proof = parsed(DuelProof, data)
+    compare("The commitment to the secret", commitment_to(proof.secret), proof.commitment)
+    record = fight(proof.bout, proof.rulings, DerivedDice(proof.secret, proof.phrases))
+    _compare_records("The duel", record, proof.record)
+    rounds = counted(len(record.rounds), "round")
+    return [
+        f"The proof is consistent: its {rounds} and the loser's fate follow from the rules.",
+        about_the_dice([proof.commitment]),
+    ]
+
+
+def check_tourney(data: object) -> list[str]:
+    proof, dead = parsed(TourneyProof, data), set[str]()
+    compare("The commitment to the secret", commitment_to(proof.secret), proof.commitment)
+    for event in proof.events:
+        _check_event(proof, event, dead)
+    fought = sum(bool(it.bout) for event in proof.events for stage in event.stages for it in stage)
+    bouts = counted(fought, "bout")
+    return [
+        f"The proof is consistent: the draw, its {bouts} and the prizes follow from the rules.",
+        about_the_dice([proof.commitment]),
+    ]
+
+
+def _check_event(proof: TourneyProof, event: ProvenEvent, dead: set[str]) -> None:
+    name, seed = KIND_NAMES[event.kind], (proof.secret, as_one_phrase(proof.phrases), event.kind)
+    drawn = draw_lots(event.entered, events.dice_for(*seed))
+    compare(f"{name}, the draw", drawn, list(event.drawn))
+    compare(f"{name}, its stages", events.stages_in(event.kind, len(drawn)), len(event.stages))
+    winners: list[int | None] = []
+    for stage, matches in enumerate(event.stages, 1):
+        due = events.meetings(event.kind, len(drawn), winners)
+        compare(f"{name}, who meets in stage {stage}", due, [it.lots for it in matches])
+        for slot, match in enumerate(matches):
+            what = f"{name}, stage {stage}, match {slot + 1}"
+            _check_who_came(what, match, event, dead)
+            if match.bout and match.record:
+                record = fight(match.bout, proof.rulings, events.dice_for(*seed, stage, slot))
+                _compare_records(what, record, match.record)
+                dead.update(match.bout.name_of(it.who) for it in record.fates if it.harm == "dead")
+        winners = [it.winner for it in matches]
+    won = {}
+    if event.stages:
+        won = events.winnings(event.stages[-1][0], event.prize, event.second_prize)
+    compare(f"{name}, the prizes", {drawn[lot]: it for lot, it in won.items()}, event.won)
+
+
+def _check_who_came(what: str, match: Match, event: ProvenEvent, dead: set[str]) -> None:
+    came = tuple(lot for lot in match.lots if lot in match.came)
+    compare(f"{what}, who came", came, match.came)
+    names = [event.drawn[lot] for lot in came]
+    if risen := dead.intersection(names):
+        raise differs(f"{what}: {min(risen)} had been killed.")
+    is_fought = len(came) > 1
+    compare(
+        f"{what}, whether it is fought", (is_fought,) * 2, (bool(match.bout), bool(match.record))
+    )
+    if bout := match.bout:
+        claimed = bout.kind, bout.stakes, [it.name for it in bout.entrants]
+        compare(f"{what}, its terms", (event.kind, event.stakes, names), claimed)
+
+
+def _compare_records(what: str, derived: Record, claimed: Record) -> None:
+    for number, rounds in enumerate(zip(derived.rounds, claimed.rounds, strict=False), 1):
+        compare(f"{what}, round {number}", *rounds)
+    compare(f"{what}, its rounds", len(derived.rounds), len(claimed.rounds))
+    places = ((it.winner, it.runners_up) for it in (derived, claimed))
+    compare(f"{what}, the winner and the runners-up", *places)
+
+
+CHECKS[DUEL_FORMAT], CHECKS[TOURNEY_FORMAT] = check_duel, check_tourney

@@ -17,7 +17,8 @@ pytestmark = pytest.mark.browser
 
 NOT_CRAWLED = {
     "not HTML": "healthz cart-judge journal-sheet ledger-sheet topic-log",
-    "a part of a page that is checked whole": "topic-live tavern-live cart-live route",
+    "a part of a page that is checked whole": "topic-live tavern-live cart-live route "
+    "duel-live tourney-live",
     "takes a POST and redirects": "demo-sign-in mail-wish revoke-token",
     "redirects, as codes by e-mail are off": "account_confirm_login_code "
     "account_confirm_reauthentication_code account_request_reauthentication_code",

@@ -26,6 +26,13 @@ def amount_of(number: int, plural: str) -> str:
     return f"{number:,} {noun_for(plural, number)}"
 
 
+def as_chance(chance: float) -> str:
+    """Never rounds to 0% or 100%, which would read as a promise."""
+    if chance < 0.001:
+        return "<0.1%"
+    return ">99.9%" if chance > 0.999 else f"{chance:.1%}"
+
+
 def mid_sentence(name: str) -> str:
     """`The Twins` becomes `the Twins`."""
     return f"the {name[4:]}" if name.startswith("The ") else name

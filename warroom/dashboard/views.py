@@ -7,6 +7,9 @@ from battles.models import Topic
 from battles.selectors.contacts import Contact, contacts_at, own_first
 from battles.selectors.declarations import holds_or_borrows
 from battles.selectors.topics import listed_topics, open_topics
+from battles.tourneys.models import Tourney
+from battles.tourneys.selectors.programme import listed_tourneys
+from battles.tourneys.selectors.waiting import duels_waiting_for
 from ledgers.access import visible_staff_log
 from ledgers.models import (
     Castle,
@@ -36,6 +39,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "finished_topics": finished.order_by("-finished_at")[:5],
         "movements": moving.order_by("-id")[:10],
         "contacts": _contacts_at_home(viewer),
+        "tourneys": listed_tourneys().filter(state__in=Tourney.OPEN).order_by("closes_at")[:5],
     }
     if member := viewer.member:
         context |= {
@@ -45,6 +49,7 @@ def home(request: HttpRequest) -> HttpResponse:
             "borrowed": Force.objects.active().filter(lent_to=member),
             "tables": tables_waiting_for(member),
             "matches": matches_waiting_for(member),
+            "duels": duels_waiting_for(member)[:SHOWN],
             "houses": member.houses.all(),
         }
     return render(request, "dashboard/home.html", context)

@@ -4,6 +4,8 @@ from django.db import close_old_connections
 
 from battles.reports.feed import is_public
 from battles.services.self_play import play_due_turns
+from battles.tourneys.services.duels import lapse_stale_duels
+from battles.tourneys.services.playing import play_due_rounds
 from ledgers.services import clock
 from warroom.celery import app
 from warroom.notices import mail, outbox
@@ -15,6 +17,8 @@ def sweep() -> None:
     close_old_connections()
     clock.sweep()
     play_due_turns()
+    lapse_stale_duels()
+    play_due_rounds()
 
 
 @app.task(name="warroom.home.tasks.deliver", ignore_result=True)

@@ -117,10 +117,10 @@ class Duration(forms.CharField):
     def prepare_value(self, value: Any) -> Any:
         return duration(value) if isinstance(value, timedelta) else value
 
-    def clean(self, value: Any) -> timedelta:
-        typed = re.fullmatch(
-            r"([0-9]{1,4}(?:\.[0-9]{1,2})?) *([a-z]+)", super().clean(value).lower()
-        )
+    def clean(self, value: Any) -> timedelta | None:
+        if not (text := super().clean(value).lower()):
+            return None
+        typed = re.fullmatch(r"([0-9]{1,4}(?:\.[0-9]{1,2})?) *([a-z]+)", text)
         for unit, seconds in UNITS_OF_TIME.items():
             if typed and f"{unit}s".startswith(typed[2]) and float(typed[1]) * seconds >= 1:
                 return timedelta(seconds=round(float(typed[1]) * seconds))

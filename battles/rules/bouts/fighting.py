@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count, islice
-from typing import Literal
+from typing import Final, Literal
 
 from battles.dice.source import Dice, roll_several
 from battles.rules.bouts.records import MAX_ROUNDS, Bout, Fate, Harm, Kind, Record, Round, Throw
 from warroom.core.contest_rulings import ContestRulings
 from warroom.core.errors import Refusal
 
-RULES_VERSION = 1
+RULES_VERSION: Final = 1
 DAMAGE, INJURY = "damage", "injury"
 
 

@@ -4,7 +4,6 @@ from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 
 from battles.odds import history, reckoning
-from battles.odds.outlook import percent
 from battles.odds.positions import Positions
 from battles.rules.odds import battle_odds
 from battles.selectors.sieges import Siege
@@ -12,6 +11,7 @@ from battles.services import assaults, reshaping, turns
 from ledgers.services import holders
 from tests.cast import HIGH, LOW, Api, fresh
 from warroom.accounts.viewer import Viewer
+from warroom.core.words import as_chance
 from warroom.world.models import StaffLogEntry, World
 
 HTMX = {"HX-Request": "true"}
@@ -193,4 +193,4 @@ def test_staff_turn_the_odds_off_everywhere(cast, browse, calculated):
 
 
 def test_a_chance_is_never_rounded_to_a_certainty():
-    assert [percent(it) for it in (1e-9, 0.5, 0.99999)] == ["<0.1%", "50.0%", ">99.9%"]
+    assert [as_chance(it) for it in (1e-9, 0.5, 0.99999)] == ["<0.1%", "50.0%", ">99.9%"]

@@ -5,7 +5,15 @@ from django.utils import timezone
 from ledgers.models import Region
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
-from warroom.ops.demo import beer_cart, campaign, contacts, field_battles, sea_and_siege, tavern
+from warroom.ops.demo import (
+    beer_cart,
+    campaign,
+    contacts,
+    field_battles,
+    sea_and_siege,
+    tavern,
+    tourneys,
+)
 from warroom.ops.demo.backdating import spread_over_the_days
 from warroom.ops.demo.realm import Realm
 from warroom.world.lock import write_lock
@@ -28,4 +36,5 @@ def ensure_demo() -> None:
     field_battles.fight_three_turns(realm, under_way)
     contacts.play(realm)
     tavern.play(realm)
+    tourneys.play(realm)
     spread_over_the_days(began)

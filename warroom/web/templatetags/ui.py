@@ -14,9 +14,10 @@ from django.utils.safestring import SafeString, mark_safe
 
 from warroom.core.options import Option, unbarred
 from warroom.core.prose import render_or_quote
-from warroom.core.words import duration, noun_for
+from warroom.core.words import as_chance, duration, noun_for
 
 register = template.Library()
+register.filter(as_chance)
 register.filter(duration)
 register.filter(noun_for)
 register.filter(unbarred)

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-WIN_POINTS, DRAW_POINTS = 2, 1
+from battles.rules.brackets import Pairing as Pairing
+from battles.rules.brackets import knock_out as knock_out
 
-Pairing = tuple[int | None, int | None]  # None is a bye
+WIN_POINTS, DRAW_POINTS = 2, 1
 
 
 def round_robin(players: int) -> list[list[Pairing]]:
@@ -16,18 +17,6 @@ def round_robin(players: int) -> list[list[Pairing]]:
     for _ in range(len(circle) - 1):
         stages.append([(circle[-1 - it], circle[it]) for it in range(len(circle) // 2)])
         circle.insert(1, circle.pop())
-    return stages
-
-
-def knock_out(players: int) -> list[list[Pairing]]:
-    """The first lots get the byes, which never meet. Later stages are empty until they are due."""
-    order = [0]
-    while len(order) < players:
-        order = [it for lot in order for it in (lot, 2 * len(order) - 1 - lot)]
-    present = [lot if lot < players else None for lot in order]
-    stages: list[list[Pairing]] = [list(zip(present[::2], present[1::2], strict=True))]
-    while len(stages[-1]) > 1:
-        stages.append([(None, None)] * (len(stages[-1]) // 2))
     return stages
 
 

@@ -13,9 +13,9 @@ from battles.games.azgh_raban.rules.pairings import (
     Standing,
     standings,
 )
+from battles.rules.brackets import stage_name
 
 GAMES_A_PAGE = MAX_ENTRANTS // 2  # the largest stage
-_LAST_STAGES = ("The final", "Semi-finals", "Quarter-finals")
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,11 @@ def stage_in_play(tournament: Tournament) -> int:
 
 
 def stages_of(tournament: Tournament, numbers: range) -> list[Stage]:
-    names = dict(zip(numbers[::-1], _LAST_STAGES, strict=False)) if tournament.is_knock_out else {}
-    stages = {it: Stage(names.get(it, f"Stage {it}"), []) for it in numbers}
+    def name(number: int) -> str:
+        is_bracket = tournament.is_knock_out
+        return stage_name(number, len(numbers), "Stage") if is_bracket else f"Stage {number}"
+
+    stages = {it: Stage(name(it), []) for it in numbers}
     for fixture in fixtures_of(tournament, stage__in=numbers):
         stages[fixture.stage].fixtures.append(fixture)
     return list(stages.values())

@@ -6,6 +6,7 @@ from battles.games.azgh_raban.models import Entrant, Fixture, Seat, Table, Tourn
 from battles.games.azgh_raban.selectors.tournaments import fixtures_of, standings_of
 from battles.games.azgh_raban.services import seating
 from battles.games.azgh_raban.services.patrons import Guise
+from battles.rules import brackets
 from warroom.notices.services import notify
 
 
@@ -25,7 +26,7 @@ def advance(tournament: Tournament) -> None:
         if fixture.is_done:
             continue
         if tournament.is_knock_out and fixture.stage > 1:
-            feeders = [by_place[fixture.stage - 1, 2 * fixture.slot + it] for it in (0, 1)]
+            feeders = [by_place[fixture.stage - 1, it] for it in brackets.feeders(fixture.slot)]
             fixture.first, fixture.second = (it.winner for it in feeders)
             fixture.save()
             if not all(it.is_done for it in feeders):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from battles.dice.derived import DerivedDice, new_secret
-from battles.dice.source import Address
 from battles.games.azgh_raban import access
 from battles.games.azgh_raban.models import Entrant, Fixture, Tournament
 from battles.games.azgh_raban.models.tournaments import MAX_ENTRANTS
@@ -11,6 +10,7 @@ from battles.games.azgh_raban.rules import pairings
 from battles.games.azgh_raban.selectors.tournaments import live_tables
 from battles.games.azgh_raban.services import endings, progress, ritual
 from battles.games.azgh_raban.services.patrons import Guise, guest_of, member_as
+from battles.rules.brackets import draw_lots
 from ledgers.models import Character
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
@@ -137,10 +137,9 @@ def _enter(tournament: Tournament, guise: Guise) -> Entrant:
 
 
 def _draw_lots(entrants: list[Entrant]) -> list[Entrant]:
-    dice, drawn = DerivedDice(new_secret()), []
-    for lot in range(len(entrants)):
-        drawn.append(entrants.pop(dice.roll(Address(0, "lot", "", 0, lot), len(entrants)) - 1))
-        drawn[-1].lot = lot
+    drawn = draw_lots(entrants, DerivedDice(new_secret()))
+    for lot, entrant in enumerate(drawn):
+        entrant.lot = lot
     Entrant.objects.bulk_update(drawn, ["lot"])
     return drawn
 
