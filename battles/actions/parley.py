@@ -3,9 +3,9 @@ from typing import Any
 
 from django import forms
 
-from battles.access import require_captain, require_voice
+from battles.access import require_captain
 from battles.actions.base import CaptainAction, TopicAction
-from battles.models import Offer, Remark, Topic
+from battles.models import Offer, Topic
 from battles.rules.sides import SIDES, enemy_of
 from battles.services import bargains, parley
 from ledgers.access import may_act_for
@@ -13,45 +13,12 @@ from ledgers.actions.bundles import BundleFields
 from ledgers.actions.fields import pick_house
 from ledgers.models import House
 from warroom.accounts.viewer import Viewer
-from warroom.web.actions import Done, StaffAction
-from warroom.web.fields import Markdown, Name, Reason, phrase_field
+from warroom.web.actions import Done
+from warroom.web.fields import Markdown, Name, phrase_field
 
 
 def _champion() -> Name:
     return Name(label="Your champion", required=False, help_text="Single combat kills nobody.")
-
-
-class AddPost(TopicAction[Topic]):
-    route = "topics/<int:pk>/posts/new/"
-    model = Topic
-    heading = "Speak in the parley"
-    button = "Post"
-    stale_page = None  # the form keeps what was written
-
-    body = Markdown(label="Your words")
-
-    def permit(self) -> None:
-        require_voice(self.actor, self.topic)
-
-    def perform(self, data: dict[str, Any]) -> Done:
-        post = parley.add_post(actor=self.actor, topic=self.topic, **data)
-        return Done.at(post, "")
-
-
-class RemovePost(StaffAction[Remark]):
-    """Its words are erased for good. The record keeps who wrote it, and why it was removed."""
-
-    route = "posts/<int:pk>/remove/"
-    model = Remark
-    heading = "Remove {subject}?"
-    button = "Remove it"
-    template = "battles/remove_post.html"
-
-    reason = Reason()
-
-    def perform(self, data: dict[str, Any]) -> Done:
-        parley.remove_post(actor=self.actor, post=self.subject, **data)
-        return Done.at(self.subject, "The post is removed.")
 
 
 class OfferTerms(BundleFields, CaptainAction[Topic]):

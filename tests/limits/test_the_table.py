@@ -5,7 +5,7 @@ import re
 
 from django.conf import settings
 
-from battles.actions.parley import AddPost
+from battles.actions.remarks import AddPost
 from battles.dice.derived import MAX_SEED_CHARACTERS
 from battles.games.azgh_raban.rules.splits import MAX_TYPED
 from battles.games.azgh_raban.scenario import MAX_ROUNDS
