@@ -1,5 +1,6 @@
 """Reading a roll as people type it: `4d6kh3 + 2 Climbing the wall`."""
 
+import operator
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ _GRAMMAR = r"""
     NUMBER: /[0-9]+/
     %ignore " "
 """
+_SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _PHONE_SIGNS = str.maketrans("−×", "-*")
 _DICE = re.compile(r"([0-9]*)d([0-9]+|%)(?:k([hl])([0-9]+))?")
 # A comma between digits ends nothing, or `d20+1,000` would be read as `d20+1`.
@@ -67,6 +69,21 @@ class Roll:
     def total(self, sums: Iterable[int]) -> int:
         """`sums` are what each handful came to."""
         return _work_out(self.steps, iter(sums), lambda a, b: a - b)
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """The lowest total that it can give, and the highest."""
+        values: list[tuple[int, int]] = []
+        for step in self.steps:
+            if isinstance(step, str):
+                right, left = values.pop(), values.pop()
+                ends = [_SIGNS[step](a, b) for a in left for b in right]
+                values.append((min(ends), max(ends)))
+            elif isinstance(step, int):
+                values.append((step, step))
+            else:
+                values.append((step.keeps, step.keeps * step.faces))
+        return values[0]
 
 
 def read_roll(text: str) -> Roll:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import inf
 
 from battles.rules.rolls.cells import Line, lines_of
-from battles.rules.rolls.notation import MAX_TOTAL
+from battles.rules.rolls.notation import MAX_TOTAL, read_roll
 from battles.rules.rolls.spans import Span, is_chance, is_date, span_at_start, whole_span
 from battles.rules.rolls.tables import MAX_OUTCOME_CHARACTERS, MAX_ROWS, Row
 from warroom.core.errors import Refusal
@@ -16,17 +16,20 @@ _MAX_LINES = 5 * MAX_ROWS
 
 _ANY = Span(None, None)
 _EXAMPLE = "Write a row like 26-75 Fails unseen."
+_NO_OUTCOME = f"it has totals but no outcome. {_EXAMPLE}"
 _HEADER_WORD = (
     r"\d*d(?:\d+|%)|dic?e|rolls?|totals?|range|score|number|from|to|up|at|least|min|max|low|high"
     r"|results?|outcomes?|effects?|events?|notes?|description|chance"
 )
 _A_HEADING = re.compile(
-    rf"#.*|.*:|\w+ table|.*\(\d*d(?:\d+|%)\)|(?:(?:{_HEADER_WORD})\b\W*)+"
+    rf"#+ .*|#|.*:|\w+ table|.*\(\d*d(?:\d+|%)\)|(?:(?:{_HEADER_WORD})\b\W*)+"
     rf"|(?:{_HEADER_WORD})[,;] .*",
     re.IGNORECASE,
 )
 _STARTS_LIKE_TOTALS = re.compile(r"[-−–+<>≤≥(\[=]* ?\d(?!\d*(?:d[\d%]|st\b|nd\b|rd\b|th\b))", re.I)
 _HOLDS_TOTALS = re.compile(r"\d ?(?:[-–—]|to) ?\d|\d ?%|\d\+?\)?$")
+_GROUPING = re.compile(r"(?<=\d)[. '’](?=\d{3}\b)")
+_FROM_AND_TO = re.compile(r"(?:from|min|low)\w*\W+(?:to|max|high)\w*\b", re.IGNORECASE)
 _BEFORE_AN_OUTCOME = re.compile(r"^(?:[ :,;|=)→]|->|=>|\.(?!\.)|[-–—](?!\d))+")
 
 
@@ -34,6 +37,25 @@ _BEFORE_AN_OUTCOME = re.compile(r"^(?:[ :,;|=)→]|->|=>|\.(?!\.)|[-–—](?!\d
 class Pasted:
     rows: tuple[Row, ...]
     covers: Span  # as it was written, although the end rows also take any total beyond them
+
+    def dice(self, typed: str = "") -> str:
+        """The roll for this table. Rows from 1 to a last number imply their own."""
+        least, most = self.covers.least, self.covers.most
+        if not typed:
+            if least in (None, 1) and most is not None and most > 1:
+                return read_roll(f"d{most}").expression
+            raise Refusal("no_die", "The rows do not show which dice to roll. Give them, like 2d6.")
+        roll = read_roll(typed)
+        if roll.label:
+            raise Refusal("unreadable_roll", f"Give only the dice, without “{roll.label[:20]}”.")
+        lowest, highest = roll.bounds
+        if least is not None and lowest < least:
+            fault = f"{lowest}, but the rows start at {least}. Start the first with “up to”"
+        elif most is not None and highest > most:
+            fault = f"{highest}, but the rows end at {most}. End the last with a +"
+        else:
+            return roll.expression
+        raise Refusal("bad_table", f"{roll.expression} can give {fault}, or change the dice.")
 
 
 @dataclass(frozen=True)
@@ -99,7 +121,8 @@ def _refuse_lookalikes(line: Line, cell: str) -> None:
 
 
 def _from_cells(line: Line, span: Span, rest: list[str]) -> _Entry:
-    if len(rest) > 1 and span.is_single and (to := whole_span(rest[0])) and to.is_single:
+    to = whole_span(_GROUPING.sub("", rest[0])) if len(rest) > 1 and span.is_single else None
+    if to and to.is_single:
         span, rest = Span(span.least, to.most), rest[1:]
     if len(rest) > 1:
         rest = [it for it in rest if not (is_chance(it) and it.endswith("%"))] or rest
@@ -114,24 +137,33 @@ def _with_totals(lines: list[Line], found: list[_Entry | None]) -> list[_Entry]:
     for line, entry in zip(lines[first:], found[first:], strict=True):
         if not entry and line.cells not in (it.cells for it in above):  # a header may come again
             raise line.refusal(f"“{line.text[:30]}” has no totals. {_EXAMPLE}")
-    if above and not _A_HEADING.fullmatch(above[-1].text):
-        lowest = min(_first_of(it.span.least, 1) for it in entries)
-        if lowest > 1 or len(entries) == 1:
-            raise above[-1].refusal(
-                f"“{above[-1].text[:30]}” could be a title, or a row with no totals. "
-                "Remove it, or give it its totals."
-            )
     *earlier, last = entries
     are_dashed = earlier and all(re.match(r"\d+ [-–—] \D", it.line.text) for it in earlier)
     if are_dashed and re.match(r"\d+ [-–—] \d+ ", last.line.text):
         cause = "its second number could end a range or begin the outcome."
         raise last.line.refusal(f"{cause} Put a colon after the totals, like 6: 10 wolves.")
-    return _as_headed(entries, above[-1].cells[0] if above else "")
+    if not above:
+        return entries
+    _require_a_heading(above[-1], entries)
+    return _as_headed(entries, above[-1])
 
 
-def _as_headed(entries: list[_Entry], heading: str) -> list[_Entry]:
+def _require_a_heading(line: Line, entries: list[_Entry]) -> None:
+    """Any words will do if the rows below leave no room for another."""
+    is_whole = len(entries) > 1 and min(_first_of(it.span.least, 1) for it in entries) <= 1
+    if not (is_whole or _A_HEADING.fullmatch(line.text)):
+        cause = f"“{line.text[:30]}” could be a title, or a row with no totals."
+        raise line.refusal(f"{cause} Remove it, or give it its totals.")
+
+
+def _as_headed(entries: list[_Entry], header: Line) -> list[_Entry]:
     """A column of single numbers may be headed as the tops of the rows, or as their bottoms."""
-    if all(it.span.is_single for it in entries):
+    heading = header.cells[0]
+    if _FROM_AND_TO.match(header.text):
+        for entry in entries:
+            if entry.span.is_single and whole_span(entry.outcome):
+                raise entry.line.refusal(_NO_OUTCOME)
+    elif all(it.span.is_single for it in entries):
         if re.search(r"\b(up[ _]to|at most|max(imum)?)\b|^to$", heading, re.IGNORECASE):
             return [replace(it, span=Span(None, it.span.most)) for it in entries]
         if re.search(r"\b(at least|min(imum)?)\b|^from$", heading, re.IGNORECASE):
@@ -185,7 +217,7 @@ def _require_rising(entry: _Entry) -> None:
 def _row(entry: _Entry, top: int) -> Row:
     _require_rising(entry)
     if not entry.outcome:
-        raise entry.line.refusal(f"it has totals but no outcome. {_EXAMPLE}")
+        raise entry.line.refusal(_NO_OUTCOME)
     if len(entry.outcome) > MAX_OUTCOME_CHARACTERS:
         cause = f"an outcome has at most {MAX_OUTCOME_CHARACTERS} characters."
         raise entry.line.refusal(cause, "past_limit")
