@@ -1,5 +1,18 @@
 """The rows that rolls.txt names."""
 
+from battles.rolls.models import Roll
+from battles.rolls.services.rolling import add_post, make_rolls
+from battles.rolls.services.tables import save_table
+
 
 def rows(cast):
-    return {}
+    table = save_table(actor=cast.staff, name="Weather", rows="Rain\nSun")
+    (roll,) = make_rolls(actor=cast.ned, roll="At dawn", table=table)
+    hidden = cast.battle(10, 10, is_hidden=True).topic
+    post = add_post(actor=cast.ned, topic=hidden, body="/roll d6 In the dark")
+    return {
+        "outcome_table": table,
+        "free_roll": roll,
+        "roller": cast.ned,
+        "hidden_roll": Roll.objects.get(post=post),
+    }
