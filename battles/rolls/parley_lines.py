@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from django.template.loader import render_to_string
 from markdown_it import MarkdownIt
 
 from battles.rolls.models import Roll
 from battles.rules.rolls.lines import Numbered
-from warroom.core.prose import render
+from warroom.core.errors import Refusal
+from warroom.core.prose import MAX_HTML_CHARACTERS, render
 
 _A_ROLL = re.compile(r" {0,3}/roll(?![^\W\d]|/)", re.IGNORECASE)
 _blocks = MarkdownIt("js-default").disable(["table", "inline"])
@@ -30,9 +32,11 @@ def roll_lines(body: str) -> list[Numbered]:
 
 def laid_out(body: str, rolls: Sequence[Roll]) -> str:
     """Each stretch of words is rendered alone, so none can wrap a roll in a link or hide it."""
-    lines, parts, start = lines_of(body), [], 0
-    for (number, _), roll in zip(roll_lines(body), rolls, strict=True):
-        parts.append(render("\n".join(lines[start : number - 1]), field="body"))
-        parts.append(render_to_string("rolls/parts/in_post.html", {"roll": roll}))
-        start = number
-    return "".join([*parts, render("\n".join(lines[start:]), field="body")])
+    lines, cuts = lines_of(body), [number for number, _ in roll_lines(body)]
+    stretches = pairwise([0, *cuts, len(lines) + 1])
+    words = [render("\n".join(lines[after : cut - 1]), field="body") for after, cut in stretches]
+    if sum(map(len, words)) > MAX_HTML_CHARACTERS:
+        message = "Laid out around its rolls, this is too large. Split it in two."
+        raise Refusal("too_large", message, field="body")
+    results = [render_to_string("rolls/parts/in_post.html", {"roll": it}) for it in rolls]
+    return words[0] + "".join(map("".join, zip(results, words[1:], strict=True)))

@@ -2,7 +2,6 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.urls import reverse
 
 from battles.rolls.models import OutcomeTable
 from battles.rolls.selectors import Record, characters_played_by, series_of
@@ -68,6 +67,3 @@ class MakeRoll(Action[None]):
 
     def perform(self, data: dict[str, Any]) -> Done:
         return Done.at(make_rolls(actor=self.actor, **data)[0], "")
-
-    def back_url(self) -> str:
-        return reverse("rolls")

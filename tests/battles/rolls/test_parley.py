@@ -74,6 +74,13 @@ def test_a_bad_line_posts_and_rolls_nothing(cast, topic, browse):
     assert (Remark.objects.count(), Roll.objects.count()) == (0, 0)
 
 
+def test_rolls_do_not_multiply_the_size_that_a_post_may_have(cast, topic):
+    stretch = f"\n\n/roll d6\n\n[a]: http://example.org/{'x' * 1_000}\n\n" + "[a] " * 30
+    with refused("too_large", "around its rolls"):
+        add_post(actor=cast.ned, topic=topic, body="[a]: /short" + stretch * 2)
+    assert (Remark.objects.count(), Roll.objects.count()) == (0, 0)
+
+
 def test_a_removed_posts_rolls_stand(cast, topic, browse):
     post = add_post(actor=cast.ned, topic=topic, body="A slander\n/roll d6 Abuse")
     remove_post(post=post, **cast.by_staff)

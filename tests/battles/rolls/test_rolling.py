@@ -88,12 +88,14 @@ def test_a_double_click_rolls_once(cast, browse):
     assert (first, Roll.objects.count()) == (second, 2)
 
 
-def test_a_member_makes_120_rolls_a_minute(cast):
+def test_a_member_makes_120_rolls_a_minute(cast, browse):
     for lines in (20, 20, 20, 20, 20, 19):
         make_rolls(actor=cast.ned, roll="d6\n" * lines)
     api = Api(cast.ned)
     answer = api.post("rolls/", {"roll": "d6\nd6"})
     assert (answer.status_code, answer.json()["code"]) == (429, "too_fast")
+    page = browse(cast.ned).post("/rolls/", {"roll": "d6\nd6"})
+    assert (page.status_code, "at most 120 rolls a minute" in page.text) == (429, True)
     assert api.do("rolls/", roll="d6")["number"] == 120
     assert Api(cast.tywin).do("rolls/", roll="d6")["number"] == 1
     Roll.objects.update(at=timezone.now() - timedelta(seconds=61))
