@@ -5,8 +5,13 @@ differs, through `pick`, or happens in the second story alone. So no difference 
 """
 
 from collections import defaultdict
+from datetime import timedelta
+
+from django.utils import timezone
 
 from battles.models import Revision
+from battles.rolls.models import Roll
+from battles.rolls.services import rolling
 from battles.rules.corrections import Correction
 from battles.services import (
     corrections,
@@ -19,6 +24,7 @@ from battles.services import (
     wars,
 )
 from battles.services.secrecy import hide_topic
+from battles.tourneys.services import duels, entering, hosting
 from ledgers.bundles import Bundle
 from ledgers.models import Movement, Posting
 from ledgers.parts import Part
@@ -91,6 +97,7 @@ class Story:
 
         # Ids are handed out in order, so whatever makes a public one comes first.
         self.trade_with_a_hidden_house()
+        self.a_mystery_knight()
         self.a_secret_march()
         self.a_hidden_siege()
         self.a_hidden_battle()
@@ -99,6 +106,7 @@ class Story:
             self.a_hidden_houses_own_affairs()
             self.a_hidden_battle_of_hidden_houses()
             self.a_declaration_between_hidden_houses()
+            self.a_challenge_within_a_hidden_house()
 
     def pick(self, first, second):
         return second if self.is_second else first
@@ -151,6 +159,30 @@ class Story:
         self.seen["journal"] += Posting.objects.filter(pk__gt=since).values_list("pk", flat=True)
         cast.end_days()
 
+    def a_mystery_knight(self):
+        """Only the player and staff "know who it is, until a wound or the tourney's end"."""
+        cast = self.cast
+        knights = [cast.character(name, cast.stark) for name in ("Robb", "Arya")]
+        tourney = hosting.announce(
+            actor=cast.tywin,
+            name="The Lion's Cup",
+            place=cast.ford,
+            host=cast.lannister,
+            events=[hosting.Plan("joust", "blunted", 5)],
+            closes_at=timezone.now() + timedelta(days=1),
+        )
+        masked = {"character": self.pick(*knights), "mystery_name": "The Laughing Tree"}
+        entrant = entering.enter(actor=cast.ned, tourney=tourney, events=["joust"], **masked)
+        self.seen["tourneys"] += [tourney.pk]
+        self.seen["tourney-entrants"] += [entrant.pk]
+        self.seen["characters"] += [it.pk for it in knights]
+
+    def a_challenge_within_a_hidden_house(self):
+        cast = self.cast
+        first, second = (cast.character(name, cast.tully) for name in ("Marq", "Patrek"))
+        duel = duels.challenge(actor=cast.edmure, challenger=first, opponent=second, stakes="sharp")
+        self.secret["duels"] += [duel.pk]
+
     def a_secret_march(self):
         """They "can see that a force is under "secret orders" ... but not where or why"."""
         cast, pick = self.cast, self.pick
@@ -180,7 +212,8 @@ class Story:
         battle = self._stark_meets_frey(title=pick("The ambush", "The raid"), is_hidden=True)
         mud = {"name": pick("Mud", "Fog"), "amount": pick(1, 2), "reason": pick("Rain", "Dawn")}
         tallies.add_modifier(actor=cast.staff, battle=battle, side="attacker", **mud)
-        parley.add_post(actor=cast.ned, topic=battle.topic, body=pick("Yield", "Never"))
+        rolling.add_post(actor=cast.ned, topic=battle.topic, body=pick("Yield", "/roll d6 Never"))
+        self.secret["rolls"] += Roll.objects.filter(topic=battle.topic).values_list("pk", flat=True)
         self._frey_is_beaten(battle)
         self.secret["topics"] += [battle.topic_id]
 

@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from contextlib import contextmanager
 from difflib import SequenceMatcher
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 import time_machine
@@ -18,14 +20,15 @@ from tests.twin_worlds.stories import Realm, Story
 pytestmark = pytest.mark.sqlite_only  # which hands out the same ids again after a rollback
 
 MUST_BE_GUESSED_AT = {
-    *("target", "fleet", "dragons", "characters", "character", "castle"),
+    *("target", "fleet", "dragons", "characters", "character", "castle", "challenger", "opponent"),
     *("give_characters", "ask_characters", "give_castles", "ask_castles"),
 }
 
 
 @contextmanager
 def told(cast, *, is_second):
-    with transaction.atomic():
+    same_secret = SimpleNamespace(token_hex=lambda size: "0" * 64)  # a commitment tells nothing
+    with transaction.atomic(), patch("battles.dice.derived.secrets", same_secret):
         yield Story(cast, is_second=is_second)
         transaction.set_rollback(True)
 
@@ -71,7 +74,18 @@ def test_an_outsider_reads_the_same_whatever_is_hidden(db):
 
 def _require_the_secrets_to_exist(story, staff):
     """Or the test could pass by guessing at nothing."""
-    for kind in ("topics", "movements", "forces", "castles", "deals", "petitions", "journal"):
+    for kind in (
+        "topics",
+        "movements",
+        "forces",
+        "castles",
+        "deals",
+        "petitions",
+        "journal",
+        "rolls",
+        "duels",
+    ):
+        assert story.secret[kind], kind
         for pk in story.secret[kind]:
             assert staff.ask(Question(f"/{kind}/{pk}/"), guesses_miss=False).startswith("200")
 

@@ -9,6 +9,10 @@ CHANGE_NO_LEDGER = {
         *("AskForHouse", "DeclineHouse", "DisputeTally", "AnswerDispute"),
         *("DeclineDeclaration", "WithdrawDeclaration", "WithdrawPledge"),
     ],
+    "A free roll settles nothing": ["battles.rolls"],
+    "It only changes who may fight in a contest, or when": [
+        *("PostponeTourney", "WithdrawFromTourney", "DeclineDuel"),
+    ],
     "It only lets a roll be made, as Roll does": ["FightOn", "HaveItRolled"],
     "It draws empty ground": ["AddRegion", "AddPlace", "JoinPlaces", "RemoveRoad"],
     "It only takes a member out, as SetHolders and Lend do": ["DeleteAccount"],

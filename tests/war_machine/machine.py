@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from datetime import UTC, datetime
 from itertools import count
 from random import Random
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import time_machine
@@ -41,10 +42,8 @@ class War(RuleBasedStateMachine):
         self.stack.callback(transaction.set_rollback, True)
         # A war that is played again must meet the same dice, at the same times.
         secrets = (f"{number:064x}" for number in count())
-        for module in ("engagements", "lineups"):
-            self.stack.enter_context(
-                patch(f"battles.services.{module}.new_secret", lambda: next(secrets))
-            )
+        in_order = SimpleNamespace(token_hex=lambda size: next(secrets))
+        self.stack.enter_context(patch("battles.dice.derived.secrets", in_order))
         dawn = datetime(2030, 1, 1, 6, tzinfo=UTC)
         self.time = self.stack.enter_context(time_machine.travel(dawn, tick=False))
 

@@ -30,5 +30,8 @@ def build(dice):
         failed_assault_percent=dice.choice([0, 10]),
         allied_losses=dice.choice(["proportional", "equal"]),
         wall_dice=dice.choice([1, 2]),
+        dead_up_to=30,
+        maimed_up_to=50,
+        wounded_up_to=80,
     )
     return cast

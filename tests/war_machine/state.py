@@ -8,6 +8,7 @@ from django.apps import apps
 from django.db import connection
 
 from battles.models import Topic
+from battles.tourneys.models import Entry, Tourney
 
 APPS = ("ledgers", "battles", "notices", "world")
 
@@ -26,6 +27,7 @@ class State:
                     key = model._meta.pk.column
                     self.tables[model._meta.model_name] = {row[key]: row for row in rows}
         del self["world"][1]["stamp"]  # merely taking the lock changes it
+        self.prizes = _prizes_in_no_ledger()
 
     def __getitem__(self, table):
         return self.tables[table]
@@ -60,7 +62,16 @@ class State:
 
     @cached_property
     def totals(self):
-        return self.held_by(self["force"])
+        totals = self.held_by(self["force"])
+        totals["gold"] += self.prizes
+        return totals
+
+
+def _prizes_in_no_ledger():
+    """Set aside, or carried off by a winner with no House."""
+    standing = Tourney.objects.exclude(state="void").prefetch_related("events")
+    paid = Entry.objects.filter(event__tourney__in=standing, paid_to__isnull=False)
+    return sum(it.purse - it.returned for it in standing) - sum(it.won for it in paid)
 
 
 @dataclass

@@ -142,10 +142,23 @@ def _with_totals(lines: list[Line], found: list[_Entry | None]) -> list[_Entry]:
     if are_dashed and re.match(r"\d+ [-–—] \d+ ", last.line.text):
         cause = "its second number could end a range or begin the outcome."
         raise last.line.refusal(f"{cause} Put a colon after the totals, like 6: 10 wolves.")
-    if not above:
-        return entries
-    _require_a_heading(above[-1], entries)
-    return _as_headed(entries, above[-1])
+    if above:
+        _require_a_heading(above[-1], entries)
+        entries = _as_headed(entries, above[-1])
+    return _as_tops(entries) if _are_tops(entries) else entries
+
+
+def _are_tops(entries: list[_Entry]) -> bool:
+    """Single numbers that rise in leaps, as the rules write a table. Shares of 100 could too."""
+    numbers = [it.span.most or 0 for it in entries if it.span.is_single]
+    steps = [after - before for before, after in pairwise(numbers)]
+    # One leap among steps of 1 is likelier a row that was left out.
+    are_leaps = bool(steps) and min(steps) > 0 and 2 * steps.count(1) < len(steps)
+    return len(numbers) == len(entries) and are_leaps and sum(numbers) != 100
+
+
+def _as_tops(entries: list[_Entry]) -> list[_Entry]:
+    return [replace(it, span=Span(None, it.span.most)) for it in entries]
 
 
 def _require_a_heading(line: Line, entries: list[_Entry]) -> None:
@@ -165,7 +178,7 @@ def _as_headed(entries: list[_Entry], header: Line) -> list[_Entry]:
                 raise entry.line.refusal(_NO_OUTCOME)
     elif all(it.span.is_single for it in entries):
         if re.search(r"\b(up[ _]to|at most|max(imum)?)\b|^to$", heading, re.IGNORECASE):
-            return [replace(it, span=Span(None, it.span.most)) for it in entries]
+            return _as_tops(entries)
         if re.search(r"\b(at least|min(imum)?)\b|^from$", heading, re.IGNORECASE):
             return [replace(it, span=Span(it.span.least, None)) for it in entries]
     return entries

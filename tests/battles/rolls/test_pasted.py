@@ -118,3 +118,8 @@ def test_a_table_as_the_site_shows_it_can_be_pasted_back(text):
 def test_it_keeps_what_the_rows_were_written_to_cover():
     assert read_pasted("2-6 A\n7-12 B").covers == Span(2, 12)
     assert read_pasted("up to 6 A\n7+ B").covers == Span(None, None)
+
+
+def test_single_numbers_that_rise_in_leaps_are_the_tops_of_their_rows():
+    rows = read_pasted("Roll\tOutcome\n25\tCaught\n75\tFails unseen\n100\tSucceeds").rows
+    assert [it.up_to for it in rows] == [25, 75, 100]

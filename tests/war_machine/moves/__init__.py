@@ -10,4 +10,5 @@ from tests.war_machine.moves import (  # noqa: F401
     mending,
     sieges,
     time,
+    tourneys,
 )

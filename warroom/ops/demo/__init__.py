@@ -10,6 +10,7 @@ from warroom.ops.demo import (
     campaign,
     contacts,
     field_battles,
+    rolls,
     sea_and_siege,
     tavern,
     tourneys,
@@ -36,5 +37,6 @@ def ensure_demo() -> None:
     field_battles.fight_three_turns(realm, under_way)
     contacts.play(realm)
     tavern.play(realm)
+    rolls.play(realm)
     tourneys.play(realm)
     spread_over_the_days(began)

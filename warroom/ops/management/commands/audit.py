@@ -9,7 +9,10 @@ from warroom.ops.audit import Audit
 from warroom.ops.commands import DatabaseCommand
 from warroom.ops.snapshot import snapshot
 
-_CHECKED = ("entries", "balances", "corrections", "engagements", "purses", "bets", "games")
+_CHECKED = (
+    *("entries", "balances", "corrections", "engagements", "purses", "bets", "games"),
+    *("rolls", "plots", "duels", "tourneys"),
+)
 
 
 class Command(DatabaseCommand):
