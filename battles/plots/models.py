@@ -69,6 +69,7 @@ class Post(Signed):
 
     plot = models.ForeignKey(Plot, models.CASCADE, related_name="posts")
     body = models.TextField()
+    html = models.TextField(blank=True)  # the victim's words are plain text, and have none
     # Staff's own copy of what they told the victim, which the plotter does not see.
     is_to_victim = models.BooleanField(default=False)
 

@@ -8,7 +8,6 @@ from battles.posts.rolls import roll_blocks
 from battles.rules.plots import Outcome, Plan, Step
 from battles.rules.rolls.rolling import Rolled
 from battles.rules.rolls.tables import spans
-from warroom.core.words import listed
 
 
 def plot_sections(plan: Plan, rolls: Sequence[Rolled], note: str = "") -> Iterator[Section]:
@@ -23,7 +22,9 @@ def plot_sections(plan: Plan, rolls: Sequence[Rolled], note: str = "") -> Iterat
 
 def _who(plan: Plan) -> str:
     agent = f", through {plan.agent}" if plan.agent else ""
-    targets = listed(filter(None, (plan.target_character, plan.target_house)))
+    targets = " and the House ".join(
+        map(str, filter(None, (plan.target_character, plan.target_house)))
+    )
     return f"By {plan.plotter}{agent}{f', against {targets}' if targets else ''}."
 
 

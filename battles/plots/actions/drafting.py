@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
@@ -57,6 +58,13 @@ class AddPlotStep(StepForm[Plot]):
         return Done.at(drafting.add_step(actor=self.actor, plot=self.subject, **data), "")
 
 
+def _as_typed(step: Step) -> Iterator[str]:
+    least = 1
+    for it in step.outcomes.all():
+        yield f"{least}-{it.up_to}: {it.words}" if least < it.up_to else f"{it.up_to}: {it.words}"
+        least = it.up_to + 1
+
+
 class EditPlotStep(StepForm[Step]):
     """An outcome keeps its effect as long as you keep either its words or its highest total."""
 
@@ -69,9 +77,7 @@ class EditPlotStep(StepForm[Step]):
     def prepare(self) -> None:
         super().prepare()
         self.start_from(self.subject)
-        rows = self.subject.outcomes.all()
-        self.initial["outcomes"] = "\n".join(f"{it.up_to} {it.words}" for it in rows)
-        self.fields["outcomes"].help_text = "One to a line: its highest total, then what happens."
+        self.initial["outcomes"] = "\n".join(_as_typed(self.subject))
 
     def perform(self, data: dict[str, Any]) -> Done:
         drafting.edit_step(actor=self.actor, step=self.subject, **data)

@@ -133,6 +133,5 @@ def _add_post(actor: Member, plot: Plot, body: str, *, is_to_victim: bool = Fals
             f"A plot's thread takes {MAX_POSTS} posts from the plotter, and as many from staff."
         )
         raise Refusal("past_limit", message)
-    if not is_to_victim:
-        prose.render(body, field="body")
-    return plot.posts.create(**signed_by(actor), body=body, is_to_victim=is_to_victim)
+    html = "" if is_to_victim else prose.render(body, field="body")
+    return plot.posts.create(**signed_by(actor), body=body, html=html, is_to_victim=is_to_victim)

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from battles.dice.source import HEADS
+from battles.dice.source import HEADS, TAILS
 from battles.plots.services import playing, stopping
 from battles.services import voiding
 from battles.services.lineups import Lineup
@@ -175,14 +175,14 @@ def test_a_battle_is_mended_after_a_plot_killed_and_robbed_its_victors(cast, jai
 
 def test_a_battle_that_took_a_captive_is_voided_only_after_the_plot_that_killed_him(cast, jaime):
     lions = cast.army(cast.lannister, 9_000, characters=[jaime])
-    sides = Lineup([lions], [jaime]), [cast.army(cast.stark, 9_000)]
+    sides = [cast.army(cast.stark, 9_000)], Lineup([lions], [jaime])
     battle = cast.confirm(cast.open(*sides, typed_dice=True))
-    cast.win_turn(battle, "defender")
+    cast.win_turn(battle)
     leave(cast, battle, "surrender")
-    cast.flip(battle, Jaime=[HEADS, HEADS])
+    cast.flip(battle, Jaime=[HEADS, TAILS, HEADS])
     assert fresh(jaime).is_captive
     plot = played(cast, effect="kill", character=jaime)
-    with refused("moved_on", "Jaime has become dead"):
+    with refused("blocked", "Jaime has become dead"):
         voiding.void_topic(topic=battle.topic, **cast.by_staff)
     void(cast, plot)
     voiding.void_topic(topic=battle.topic, **cast.by_staff)

@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from battles.plots.models import Plot, Seal
 from battles.plots.selectors import lists
+from battles.plots.selectors.plans import drafted_plan
 from battles.plots.services import drafting, playing, stopping, threads
 from battles.posts.styles import STYLES
 from battles.proofs.verifier import verify
@@ -116,8 +117,8 @@ def test_editing_a_step_keeps_its_effects_and_can_move_it(cast):
     first, step = with_step(cast, plot), with_step(cast, plot)
     drafting.set_outcome(actor=cast.staff, outcome=step.outcomes.last(), **theft(cast))
     edit = {"actor": cast.staff, "step": step, "title": "Again", "roll": "d20"}
-    drafting.edit_step(outcomes="5 Spilt\n15 Swallowed\n20 Noticed", number=1, **edit)
-    drafting.edit_step(outcomes="5 Spilt\n15 Drunk\n20 Noticed", **edit)
+    drafting.edit_step(outcomes="1-5 Spilt\n6-15 Swallowed\n16-20 Noticed", number=1, **edit)
+    drafting.edit_step(outcomes="1-5 Spilt\n6-15 Drunk\n16-20 Noticed", **edit)
     assert [(it.words, it.effect) for it in step.outcomes.all()] == [
         ("Spilt", "none"),
         ("Drunk", "goods"),
@@ -126,6 +127,17 @@ def test_editing_a_step_keeps_its_effects_and_can_move_it(cast):
     assert list(plot.steps.all()) == [step, first]
     drafting.remove_step(actor=cast.staff, step=step)
     assert fresh(first).number == 1
+
+
+def test_saving_a_form_as_it_is_shown_changes_nothing(cast):
+    table = "-6 Lost\n-5--3 Late\n-2-9: 300 men see it\n10 Close\n11-20 Done"
+    step = with_step(cast, plot := opened(cast), table)
+    outcome = step.outcomes.last()
+    drafting.set_outcome(actor=cast.staff, outcome=outcome, ends_plot=True, **theft(cast))
+    staff, before = Api(cast.staff), drafted_plan(plot)
+    staff.do(f"plots/steps/{step.pk}/edit/")
+    staff.do(f"plots/outcomes/{outcome.pk}/")
+    assert drafted_plan(plot) == before
 
 
 def test_bad_input_is_named_at_its_field(cast):
