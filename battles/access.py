@@ -2,7 +2,7 @@
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from battles.models import Command, Declaration, Pledge, Topic
+from battles.models import Champion, Command, Declaration, Pledge, Topic
 from battles.rules.sides import SIDES, Side
 from ledgers.access import Sight, may_command
 from ledgers.models import Character, Force
@@ -21,6 +21,7 @@ def visible_topics(viewer: Viewer) -> QuerySet[Topic]:
         | Q(participants__force__lent_to=member)
         | Q(parties__captain=member)
         | Q(engagements__commands__character__player=member)
+        | Q(pk__in=Champion.objects.filter(character__player=member).values("offer__topic"))
     )
     return Topic.objects.filter(Q(is_hidden=False) | Q(pk__in=involved.values("pk")))
 
@@ -98,8 +99,9 @@ def sides_with_visible_secrets(viewer: Viewer, topic: Topic) -> list[Side]:
 def may_post(viewer: Viewer, topic: Topic) -> bool:
     if viewer.member is None or viewer.is_staff:
         return viewer.is_staff
-    commands = Command.objects.filter(engagement__topic=topic, character__player=viewer.member)
-    return bool(sides_held(viewer.member, topic)) or commands.exists()
+    is_named = Q(commands__engagement__topic=topic) | Q(championings__offer__topic=topic)
+    named = Character.objects.filter(is_named, player=viewer.member)
+    return bool(sides_held(viewer.member, topic)) or named.exists()
 
 
 def may_consent(viewer: Viewer, command: Command) -> bool:

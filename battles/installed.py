@@ -3,6 +3,7 @@
 KINDS = (
     "battles.kinds.battle",
     "battles.kinds.duel",
+    "battles.kinds.champions",
     "battles.kinds.blows",
     "battles.kinds.siege",
 )

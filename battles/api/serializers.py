@@ -3,6 +3,7 @@ from typing import Any, TypedDict
 
 from rest_framework import serializers
 
+from battles.api.champions import ParleyDuelSerializer
 from battles.models import Command, Engagement, Offer, Order, Party, Topic, Turn, War
 from battles.rules.sides import Side
 from battles.selectors.confirming import changes_since_seen
@@ -162,13 +163,20 @@ class OfferSerializer(serializers.ModelSerializer[Offer]):
     awaits = serializers.SerializerMethodField(
         help_text="The Houses whose holders must agree before the captain can accept."
     )
+    duel = ParleyDuelSerializer(source="*", required=False)
 
     class Meta:
         model = Offer
         fields = [
             *("id", "side", "state", "outcome", "stakes", "text", "promises_text", "at"),
-            *("attacker_house", "defender_house", "awaits"),
+            *("attacker_house", "defender_house", "awaits", "duel"),
         ]
+
+    def to_representation(self, offer: Offer) -> dict[str, Any]:
+        data = super().to_representation(offer)
+        if not offer.duel_stakes:
+            del data["duel"]
+        return data
 
     def get_awaits(self, offer: Offer) -> list[str]:
         return [house.slug for house in houses_to_agree(offer)]

@@ -15,7 +15,7 @@ from battles.services.closing import close_topic
 from battles.services.defeats import Lot
 from ledgers.services.journal import Journal
 
-_LOSERS_LOT: dict[str, Lot] = {Offer.Stakes.RETREAT: "retreat", Offer.Stakes.SURRENDER: "surrender"}
+LOSERS_LOT: dict[str, Lot] = {Offer.Stakes.RETREAT: "retreat", Offer.Stakes.SURRENDER: "surrender"}
 
 
 class Duel(EngagementKind):
@@ -29,12 +29,12 @@ class Duel(EngagementKind):
         )
         engagement.contest_data = contest.model_dump(mode="json")
         won = f"{offer.champions[contest.winner]} wins the single combat"
-        if lot := _LOSERS_LOT.get(offer.stakes):
+        if lot := LOSERS_LOT.get(offer.stakes):
             return f"{won}: {engagement.topic.party(enemy_of(contest.winner))} {lot}s."
         return f"{won}."
 
     def carry_out(self, journal: Journal, engagement: Engagement) -> None:
-        if lot := _LOSERS_LOT.get(engagement.challenge.stakes):
+        if lot := LOSERS_LOT.get(engagement.challenge.stakes):
             ending = Ending(result=_contest_of(engagement).winner, how="contest")
             close_topic(engagement.topic, journal, ending, lot, engagement.outcome)
         else:

@@ -2,7 +2,7 @@ from battles.models.declarations import Declaration, Pledge
 from battles.models.details import Command, Modifier, Order, Turn
 from battles.models.engagements import Engagement, TallyVersion
 from battles.models.instructions import AllyOrder, CoinAnswer, Instructions
-from battles.models.parley import Offer, Remark
+from battles.models.parley import Champion, Offer, Remark
 from battles.models.tallies import Confirmation, Dispute, Revision
 from battles.models.topics import Event, Participant, Party, Topic
 from battles.models.waits import Wait
@@ -10,6 +10,7 @@ from battles.models.wars import War
 
 __all__ = [
     "AllyOrder",
+    "Champion",
     "CoinAnswer",
     "Command",
     "Confirmation",

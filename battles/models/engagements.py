@@ -36,6 +36,7 @@ class Engagement(models.Model):
         NAVAL = auto()
         ARCHERY = auto()
         DUEL = auto()
+        CHAMPIONS = auto()
         BREACH = auto()
         RAID = auto()
 

@@ -1,10 +1,15 @@
+from typing import cast
+
 from django.db import models
 
 from battles.models.engagements import Engagement
 from battles.models.topics import Sided, Topic
+from battles.rules.bouts.records import STAKES_NAMES
+from battles.rules.bouts.records import Stakes as Peril
 from battles.rules.sides import SIDES, Side, enemy_of
 from ledgers.bundles import Bundle
-from ledgers.models import Castle, House
+from ledgers.models import Castle, Character, House
+from warroom.core.contest_rulings import ContestRulings
 from warroom.world.models import Signed
 
 _IN_A_SIEGE = {
@@ -77,6 +82,9 @@ class Offer(Sided, Signed):
     duel = models.OneToOneField(Engagement, models.PROTECT, null=True, related_name="challenge")
     attacker_champion = models.CharField(max_length=60, blank=True)
     defender_champion = models.CharField(max_length=60, blank=True)
+    # For one between characters: what they risk, and the contests' house rules as it was made.
+    duel_stakes = models.CharField(max_length=12, choices=list(STAKES_NAMES.items()), blank=True)
+    duel_settings = models.JSONField(null=True)
 
     class Meta:
         ordering = ["id"]
@@ -128,6 +136,15 @@ class Offer(Sided, Signed):
         return {"attacker": self.attacker_champion, "defender": self.defender_champion}
 
     @property
+    def peril(self) -> Peril:
+        """`duel_stakes`, as the type that the rules take."""
+        return cast(Peril, self.duel_stakes)
+
+    @property
+    def contest_rulings(self) -> ContestRulings:
+        return ContestRulings.model_validate(self.duel_settings)
+
+    @property
     def terms(self) -> str:
         """The outcome in words, with the sides' names."""
         in_siege = _IN_A_SIEGE.get(self.outcome) if self.topic.is_siege else None
@@ -136,3 +153,38 @@ class Offer(Sided, Signed):
             if words.startswith(f"The {side}"):
                 return words.replace(f"The {side}", self.topic.party(side).name)
         return words
+
+
+class Champion(Sided):
+    """A character who is named to fight a challenge. One who stood down still sees the topic."""
+
+    offer = models.ForeignKey(Offer, models.CASCADE, related_name="named")
+    character = models.ForeignKey(Character, models.PROTECT, related_name="championings")
+    consented_by = models.CharField(max_length=150, blank=True)
+    has_left = models.BooleanField(default=False)
+    has_refused = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["offer", "side"],
+                condition=models.Q(has_left=False),
+                name="one_champion_a_side",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.character.name
+
+    def get_absolute_url(self) -> str:
+        return self.offer.get_absolute_url()
+
+    @property
+    def topic(self) -> Topic:
+        return self.offer.topic
+
+    @property
+    def is_awaited(self) -> bool:
+        """Its player has yet to consent, and must."""
+        return not (self.has_left or self.consented_by) and self.offer.duel_stakes != "blunted"

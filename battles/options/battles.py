@@ -177,6 +177,9 @@ class BattleOptions:
         yield editing(self.topic)
         if has_rolled:
             yield option("Correct it", "correct", is_dangerous=True)
+        # Champions may have bled before the battle's first die.
+        has_begun = has_rolled or (not self.topic.is_siege and self.topic.has_begun)
+        if has_begun:
             yield voiding(self.topic)
         if self.board.is_editable:
             yield option("Add a modifier", "add-modifier")
@@ -184,7 +187,8 @@ class BattleOptions:
                 yield option("Add a commander", "take-command")
             else:
                 yield option("Change the line-up", "change-lineup")
-                yield Option("Call it off", "call-off", (self.topic.pk,), is_dangerous=True)
+                if not has_begun:
+                    yield Option("Call it off", "call-off", (self.topic.pk,), is_dangerous=True)
         if is_lineup_fixed and self._is_undecided and not self.battle.nature.is_skirmish:
             reshape = partial(option, why_not=self._mid_turn or self._duel_first)
             yield reshape("Reinforcements", "reinforce")

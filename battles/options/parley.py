@@ -3,6 +3,8 @@ from functools import partial
 
 from battles.access import sides_captained
 from battles.models import Engagement, Offer, Topic
+from battles.options import champions
+from battles.selectors.champions import champions_fight
 from battles.selectors.sieges import Siege
 from battles.selectors.waiting import houses_to_agree, open_battle
 from battles.services.engagements import require_no_duel, require_not_paused
@@ -23,6 +25,8 @@ def parley_options(viewer: Viewer, topic: Topic) -> list[Option]:
         label = f"Offer terms for {topic.party(side)}" if len(captained) > 1 else "Offer terms"
         options.append(option(label, "offer-terms", data={"side": side}))
     bar = bar or why_not(require_not_paused, topic)
+    if champions_fight():
+        return [*options, champions.challenging(viewer, topic, bar)]
     return [*options, option("Propose single combat", "challenge", why_not=bar)]
 
 
@@ -46,9 +50,13 @@ def _answers(viewer: Viewer, offer: Offer) -> Iterator[Option]:
     answer = partial(Option, args=(offer.pk,), why_not=bar)
     if others != awaited:
         yield answer("Agree", "agree-to-terms", is_main=True)
-    if side in captained:
+    paused = why_not(require_not_paused, topic) if offer.duel_id else ""
+    if offer.duel_stakes:
+        yield from champions.consenting(viewer, offer, bar or paused)
+    if side in captained and offer.duel_stakes:
+        yield champions.sending(viewer, offer, bar or paused)
+    elif side in captained:
         unagreed = f"A holder of {others[0]} must agree first." if others else ""
-        paused = why_not(require_not_paused, topic) if offer.duel_id else ""
         yield answer("Accept", "accept-offer", is_main=True, why_not=bar or unagreed or paused)
     if side in (*captained, *paying):
         yield answer("Refuse", "refuse-offer", is_at_once=True)

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from battles import installed
 from battles.dice.seals import seal_of_order
 from battles.dice.source import Dice
-from battles.proofs.checks import compare, differs
+from battles.proofs.champions import ChampionsDuel
+from battles.proofs.checks import compare, differs, parsed
 from battles.proofs.format import Phase, Proof, ProvenTurn
 from battles.rules.engine import orders_in_force
 from battles.rules.sides import Side
@@ -69,6 +70,11 @@ def replay_duel(proof: Proof, dice: Dice) -> Ends:
     return []
 
 
+def replay_champions(proof: Proof, dice: Dice) -> Ends:
+    parsed(ChampionsDuel, proof.record).check_against(dice)
+    return []
+
+
 def replay_assault(proof: Proof, dice: Dice) -> Ends:
     phase, _ = _one_blow(proof)
     if proof.wall is None:
@@ -100,6 +106,7 @@ REPLAYS: Registry[Replay] = Registry(
     naval=replay_battle,
     archery=replay_battle,
     duel=replay_duel,
+    champions=replay_champions,
     breach=replay_assault,
     raid=replay_raid,
 )

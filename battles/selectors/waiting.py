@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from battles.models import (
+    Champion,
     Command,
     Confirmation,
     Dispute,
@@ -82,9 +83,13 @@ def steps_in(topics: Iterable[Topic]) -> list[Step]:
     by_id = {topic.pk: topic for topic in topics if not topic.is_over}
     steps: dict[int, list[Step]] = {pk: [] for pk in by_id}
     offers = Offer.objects.filter(topic__in=by_id, state=Offer.State.OPEN)
-    for offer in offers.prefetch_related("attacker_house__holders", "defender_house__holders"):
+    offers = offers.prefetch_related("attacker_house__holders", "defender_house__holders")
+    named = Champion.objects.filter(offer__in=[it for it in offers if it.duel_stakes])
+    champions = list(named.filter(has_left=False).select_related("offer", "character__player"))
+    for offer in offers:
         offer.topic = by_id[offer.topic_id]
         steps[offer.topic_id] += _steps_to_answer(offer)
+        steps[offer.topic_id] += _steps_to_consent(offer, champions)
     engagements = Engagement.objects.filter(topic__in=by_id, stage__in=Engagement.OPEN)
     # A duel, an assault or a raid comes before the battle that it interrupts.
     due = {it.topic_id: it for it in engagements if it.state_data}
@@ -112,11 +117,21 @@ def houses_to_agree(offer: Offer) -> list[House]:
 
 def _steps_to_answer(offer: Offer) -> list[Step]:
     topic = offer.topic
+    if offer.duel_stakes and offer.champions[offer.to_side]:
+        return []
     return [
         Step(topic, holder, f"agree to {offer} for {house}, or refuse them")
         for house in houses_to_agree(offer)
         for holder in list[Member | None](house.holders.all()) or [None]
     ] or [Step(topic, topic.party(offer.to_side).captain, f"answer {offer}")]
+
+
+def _steps_to_consent(offer: Offer, champions: list[Champion]) -> list[Step]:
+    return [
+        Step(offer.topic, it.character.player, f"say whether {it} fights the single combat")
+        for it in champions
+        if it.offer_id == offer.pk and it.is_awaited
+    ]
 
 
 class _Answers:

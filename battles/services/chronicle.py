@@ -1,6 +1,6 @@
 """A topic's record, and telling those who take part."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from django.db.models import F
@@ -65,10 +65,16 @@ def log_staff(topic: Topic, actor: Member, summary: str, reason: str = "") -> No
 
 
 def tell_sides(
-    topic: Topic, news: str, *, but: Member | None, sides: tuple[Side, ...] = SIDES
+    topic: Topic,
+    news: str,
+    *,
+    but: Member | None,
+    nor: Collection[Member | None] = (),
+    sides: tuple[Side, ...] = SIDES,
 ) -> None:
     """News that stays. For what the next step will outdate, see `waits.tell_what_waits`."""
-    notify(members_on(topic, sides), f"{topic}: {news}", topic.get_absolute_url(), but=but)
+    told = [it for it in members_on(topic, sides) if it not in nor]
+    notify(told, f"{topic}: {news}", topic.get_absolute_url(), but=but)
 
 
 def members_on(topic: Topic, sides: Iterable[Side]) -> list[Member]:

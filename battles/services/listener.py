@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from battles.models import Declaration
-from battles.services import captains, deadlines, declarations, starvation, tallies
+from battles.services import captains, champions, deadlines, declarations, starvation, tallies
 from ledgers.listener import LedgerListener
 from ledgers.models import Blockade, Force, House
 from warroom.accounts.models import Member
@@ -12,6 +12,7 @@ from warroom.accounts.models import Member
 class BattlesListener(LedgerListener):
     def ledgers_edited(self, actor: Member) -> None:
         tallies.redraw_waiting_tallies(actor)
+        champions.stand_down_the_unfit(actor)
 
     def holders_changed(self, actor: Member, house: House) -> None:
         captains.replace_departed_captains(actor, house)
@@ -20,6 +21,7 @@ class BattlesListener(LedgerListener):
         starvation.on_day_ended(blockade, dead, at)
 
     def clock_beat(self) -> None:
+        champions.stand_down_the_unfit(None)
         deadlines.count_waits()
         declarations.lapse_stale_declarations()
 

@@ -6,6 +6,7 @@ from battles.access import require_captain, require_voice, sides_held
 from battles.dice.typed import TypedDice
 from battles.models import Engagement, Offer, Remark, Topic
 from battles.rules.sides import Ending, Result, Side
+from battles.selectors.champions import champions_fight
 from battles.services import bargains
 from battles.services.chronicle import (
     chronicle,
@@ -20,11 +21,11 @@ from battles.services.defeats import Lot
 from battles.services.engagements import (
     close_offer,
     open_engagement,
-    require_no_duel,
     require_not_over,
     require_not_paused,
     set_phrase,
 )
+from battles.services.offers import make_offer, require_open, require_parley, tell_of
 from battles.services.settlement import settle
 from battles.services.waits import tell_what_waits
 from ledgers.access import may_act_for
@@ -86,7 +87,7 @@ def offer_terms(
     asks: Bundle | None = None,
     castle_to: House | None = None,
 ) -> Offer:
-    offer = _make_offer(actor, topic, side, "offered terms", outcome=outcome, text=text)
+    offer = make_offer(actor, topic, side, "offered terms", outcome=outcome, text=text)
     if outcome == Offer.Outcome.GOES_ON and not topic.is_siege:
         raise Refusal("not_a_siege", "In a battle, accepted terms end the topic.", field="outcome")
     houses = bargains.houses_for(actor, topic, side)
@@ -104,7 +105,7 @@ def offer_terms(
         sentences.append(f"The castle passes to {castle_to}.")
     offer.promises_text = " ".join(sentences)
     offer.save()
-    _tell_of(offer, actor, "offered terms")
+    tell_of(offer, actor, "offered terms")
     bargains.ask_the_holders(offer, actor)
     return offer
 
@@ -113,7 +114,7 @@ def offer_terms(
 def agree_to_terms(*, actor: Member, offer: Offer) -> None:
     """A holder's word that the House will pay its part, should the captain accept."""
     bargains.require_holder_of_either(actor, offer)
-    _require_open(offer)
+    require_open(offer)
     awaited = offer.awaited_houses
     own = {side: house for side, house in awaited.items() if may_act_for(Viewer(actor), house)}
     if not own:
@@ -138,11 +139,14 @@ def challenge(
     phrase: str = "",
 ) -> Offer:
     """The duel's secret is committed now, so that whoever accepts sees it before their phrase."""
-    offer = _make_offer(actor, topic, side, "proposed single combat", stakes=stakes, text=text)
+    offer = make_offer(actor, topic, side, "proposed single combat", stakes=stakes, text=text)
+    if champions_fight():
+        message = "By the house rules, single combat is a duel. Name a character as your champion."
+        raise Refusal("needs_character", message)
     require_not_paused(topic)
     offer.duel = open_engagement(topic, Engagement.Kind.DUEL)
     _send_champion(offer, side, champion, phrase)
-    _tell_of(offer, actor, "proposed single combat")
+    tell_of(offer, actor, "proposed single combat")
     return offer
 
 
@@ -150,8 +154,10 @@ def challenge(
 def accept_offer(*, actor: Member, offer: Offer, champion: str = "", phrase: str = "") -> None:
     topic, side = offer.topic, offer.to_side
     require_captain(actor, topic, side)
-    _require_open(offer)
-    _require_parley(topic)
+    require_open(offer)
+    require_parley(topic)
+    if offer.duel_stakes:
+        raise Refusal("needs_character", "This is a duel. Name a character as your champion.")
     close_offer(offer, Offer.State.ACCEPTED)
     record_for_side(topic, actor, side, f"accepted {offer}")
     if offer.duel is None:
@@ -168,7 +174,7 @@ def accept_offer(*, actor: Member, offer: Offer, champion: str = "", phrase: str
 def refuse_offer(*, actor: Member, offer: Offer) -> None:
     side = offer.to_side
     bargains.require_say(actor, offer, side)
-    _require_open(offer)
+    require_open(offer)
     close_offer(offer, Offer.State.REFUSED)
     record_for_side(offer.topic, actor, side, f"refused {offer}")
     tell_what_waits(offer.topic, actor, f"the enemy refused {offer}.", sides=(offer.on,))
@@ -177,7 +183,7 @@ def refuse_offer(*, actor: Member, offer: Offer) -> None:
 @write_lock()
 def withdraw_offer(*, actor: Member, offer: Offer) -> None:
     bargains.require_say(actor, offer, offer.on)
-    _require_open(offer)
+    require_open(offer)
     close_offer(offer, Offer.State.WITHDRAWN)
     record_for_side(offer.topic, actor, offer.on, f"withdrew {offer}")
     tell_what_waits(offer.topic, actor)
@@ -193,37 +199,6 @@ def type_duel(*, actor: Member, duel: Engagement, dice: Mapping[str, Sequence[in
     typed = TypedDice(dice)
     settle(duel, typed, actor)
     typed.refuse_spares()
-
-
-def _make_offer(
-    actor: Member, topic: Topic, side: Side, did: str, *, text: str, **fields: str
-) -> Offer:
-    """Only one offer is open at a time. A new one counters the enemy's, or replaces one's own."""
-    require_captain(actor, topic, side)
-    _require_parley(topic)
-    for earlier in topic.offers.filter(state=Offer.State.OPEN):
-        is_own = earlier.side == side
-        close_offer(earlier, Offer.State.WITHDRAWN if is_own else Offer.State.COUNTERED)
-    record_for_side(topic, actor, side, did)
-    html = render(text, field="text")
-    return topic.offers.create(side=side, text=text, html=html, **fields, **signed_by(actor))
-
-
-def _tell_of(offer: Offer, actor: Member, did: str) -> None:
-    news = f"{offer.topic.party(offer.on)} {did}."
-    tell_what_waits(offer.topic, actor, news, sides=(offer.to_side,))
-
-
-def _require_open(offer: Offer) -> None:
-    reread(offer)
-    if not offer.is_open:
-        raise Refusal.stale(f"That offer is no longer open: it was {offer.state}.")
-
-
-def _require_parley(topic: Topic) -> None:
-    require_not_over(topic)
-    require_no_duel(topic)
-    topic.nature.require_parley(topic)
 
 
 def _carry_out(offer: Offer, actor: Member) -> None:

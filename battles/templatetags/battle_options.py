@@ -10,6 +10,7 @@ from battles.options import parley
 from battles.options.battles import BattleOptions
 from battles.options.sieges import SiegeOptions
 from battles.selectors.boards import Board
+from battles.selectors.champions import Matchup
 from battles.selectors.sieges import Siege
 from battles.selectors.waiting import houses_to_agree
 from warroom.accounts.viewer import Viewer
@@ -17,6 +18,11 @@ from warroom.core.options import Option
 
 register = template.Library()
 register.filter(houses_to_agree)
+
+
+@register.filter
+def matchup(offer: Offer) -> Matchup:
+    return Matchup(offer)
 
 
 @register.simple_tag
