@@ -17,6 +17,7 @@ pages = [
     path("goods/", realm.goods, name="goods"),
     path("clock/", realm.clock, name="clock"),
     path("characters/", realm.characters, name="characters"),
+    path("skills/", realm.skills, name="skills"),
     path("movements/", movements.movements, name="movements"),
     path("movements/<int:pk>/", movements.movement, name="movement"),
     path("forces/<int:pk>/route/", movements.route, name="route"),
@@ -42,5 +43,6 @@ api = [
     path("roads/", api_views.Roads.as_view(), name="roads"),
     path("places/", api_views.Places.as_view(), name="places"),
     path("characters/", api_views.Characters.as_view(), name="characters"),
+    path("skills/", api_views.Skills.as_view(), name="skills"),
     *action_endpoints(actions),
 ]

@@ -26,6 +26,7 @@ api = [
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
     *world.api,
     *ledgers.api,
+    *dashboard.api,
     *battles.api,
     *odds.api,
     *rolls.api,

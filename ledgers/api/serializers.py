@@ -1,4 +1,6 @@
-from typing import Any
+from datetime import datetime
+from functools import cached_property
+from typing import Any, TypedDict
 
 from rest_framework import serializers
 
@@ -14,9 +16,11 @@ from ledgers.models import (
     Place,
     Price,
     Road,
+    Skill,
     Stop,
 )
 from ledgers.selectors.ledgers import Ledger, ledgers_of
+from ledgers.selectors.skills import Fitness
 from warroom.web.schema import PlainData
 from warroom.world.models import World
 
@@ -105,14 +109,63 @@ class PlaceSerializer(serializers.ModelSerializer[Place]):
         fields = ["id", "name", "region", "region_id", "terrain", "across", "down"]
 
 
+class SkillSerializer(serializers.ModelSerializer[Skill]):
+    is_standard = serializers.BooleanField(help_text="Contests read it, so it cannot be removed.")
+
+    class Meta:
+        model = Skill
+        fields = ["slug", "name", "cap", "is_standard"]
+
+
+class RatingLine(TypedDict):
+    rating: int
+    today: int
+
+
+class InjuryLine(TypedDict):
+    id: int
+    is_maiming: bool
+    penalty: int
+    heals_after: int | None
+    heals_at: datetime | None
+
+
 class CharacterSerializer(serializers.ModelSerializer[Character]):
     house = slug_of("house")
     player: Any = serializers.CharField(source="player.username", allow_null=True)
     place = name_of("whereabouts")
+    url = serializers.CharField(source="get_absolute_url")
+    skills = serializers.SerializerMethodField(help_text="By slug. `today` is less injuries.")
+    injuries = serializers.SerializerMethodField(
+        help_text="Those that count today. A wound heals when the day `heals_after` ends."
+    )
 
     class Meta:
         model = Character
-        fields = ["id", "name", "house", "player", "state", "title", "is_dwarf", "force", "place"]
+        fields = [
+            *("id", "name", "house", "player", "state", "title", "is_dwarf", "force", "place"),
+            *("url", "skills", "injuries"),
+        ]
+
+    @cached_property
+    def _fitness(self) -> Fitness:
+        return Fitness()
+
+    def get_skills(self, character: Character) -> dict[str, RatingLine]:
+        ratings = self._fitness.ratings(character)
+        return {it.skill.slug: RatingLine(rating=it.rating, today=it.today) for it in ratings}
+
+    def get_injuries(self, character: Character) -> list[InjuryLine]:
+        return [
+            InjuryLine(
+                id=it.injury.pk,
+                is_maiming=it.injury.is_maiming,
+                penalty=it.injury.penalty,
+                heals_after=it.injury.heals_after,
+                heals_at=it.heals_at,
+            )
+            for it in self._fitness.injuries(character)
+        ]
 
 
 class ClockSerializer(serializers.ModelSerializer[World]):

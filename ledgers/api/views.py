@@ -23,6 +23,7 @@ from ledgers.models import (
     Place,
     Price,
     Road,
+    Skill,
 )
 from ledgers.models.named import name_key
 from ledgers.selectors.forces import listed_characters, listed_movements
@@ -115,9 +116,14 @@ class CharacterFilter(filters.FilterSet):
 
 
 class Characters(ListAPIView[Character]):
-    get_queryset = as_seen(listed_characters)
+    get_queryset = as_seen(lambda viewer: listed_characters(viewer).prefetch_related("injuries"))
     serializer_class = serializers.CharacterSerializer
     filterset_class = CharacterFilter
+
+
+class Skills(ListAPIView[Skill]):
+    queryset = Skill.objects.all()
+    serializer_class = serializers.SkillSerializer
 
 
 class Clock(RetrieveAPIView[World]):

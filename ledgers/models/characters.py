@@ -42,6 +42,11 @@ class Character(Named):
         ]
 
     def get_absolute_url(self) -> str:
+        return reverse("character", args=[self.pk])
+
+    @property
+    def url_in_list(self) -> str:
+        """For a link that is kept, and whose readers may not all see the character."""
         return f"{reverse('characters')}?find={self.pk}#character-{self.pk}"
 
     @property

@@ -7,7 +7,9 @@ from ledgers.models.characters import Character
 from ledgers.models.named import Named, between
 
 MAX_CAP = 100
+MAX_SKILLS = 30
 STANDARD_SKILLS = {"arms": "Arms", "joust": "Joust", "archery": "Archery"}  # which contests read
+_COUNTS_IN = {"arms": "duels and melees", "joust": "jousts", "archery": "archery contests"}
 
 
 class Skill(Named):
@@ -22,6 +24,14 @@ class Skill(Named):
 
     def get_absolute_url(self) -> str:
         return reverse("skills")
+
+    @property
+    def is_standard(self) -> bool:
+        return self.slug in STANDARD_SKILLS
+
+    @property
+    def counts_in(self) -> str:
+        return _COUNTS_IN.get(self.slug, "")
 
 
 class InjuryQuerySet(models.QuerySet["Injury"]):
@@ -53,3 +63,6 @@ class Injury(models.Model):
     @property
     def is_maiming(self) -> bool:
         return self.heals_after is None
+
+    def is_felt_on(self, day: int) -> bool:
+        return self.stands and (self.heals_after is None or self.heals_after > day)

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
 
-from ledgers.models import Character, Injury
+from ledgers.models import Character, Injury, Skill
 from warroom.world.models import World
 
 
@@ -24,3 +26,44 @@ def skills_today(characters: Iterable[Character], slug: str) -> dict[int, int]:
 
 def skill_today(character: Character, slug: str) -> int:
     return skills_today([character], slug)[character.pk]
+
+
+@dataclass(frozen=True)
+class Rating:
+    skill: Skill
+    rating: int
+    today: int
+
+
+@dataclass(frozen=True)
+class FeltInjury:
+    injury: Injury
+    heals_at: datetime | None  # None for a maiming, and while the clock is stopped
+
+
+class Fitness:
+    """Ratings and injuries as they are today, for any number of characters."""
+
+    def __init__(self) -> None:
+        self._world, self._skills = World.load(), list(Skill.objects.all())
+        self._day_ends = [self._world.next_day_at]
+
+    def ratings(self, character: Character) -> list[Rating]:
+        """Prefetch `injuries` for this and the next."""
+        penalty = sum(it.penalty for it in self._felt(character))
+        rated = ((it, character.skills.get(it.slug, 0)) for it in self._skills)
+        return [Rating(skill, rating, rating - penalty) for skill, rating in rated]
+
+    def injuries(self, character: Character) -> list[FeltInjury]:
+        return [FeltInjury(it, self._end_of(it.heals_after)) for it in self._felt(character)]
+
+    def _felt(self, character: Character) -> list[Injury]:
+        return [it for it in character.injuries.all() if it.is_felt_on(self._world.day)]
+
+    def _end_of(self, day: int | None) -> datetime | None:
+        if day is None or self._world.stopped_at:
+            return None
+        calendar, ahead = self._world.calendar, day - self._world.day
+        while len(self._day_ends) < ahead:
+            self._day_ends.append(calendar.next_after(self._day_ends[-1]))
+        return self._day_ends[ahead - 1]

@@ -45,11 +45,9 @@ def approve_character(*, actor: Member, character: Character) -> None:
     _require_proposed(character)
     character.state = Character.State.FREE
     _start_at_home(character)
-    url = character.get_absolute_url()
-    notify([character.player], f"{character} is approved.", url, but=actor)
-    record_staff_action(
-        actor, f"Approved the character {character}", url=url, house_id=character.house_id
-    )
+    notify([character.player], f"{character} is approved.", character.get_absolute_url(), but=actor)
+    summary = f"Approved the character {character}"
+    record_staff_action(actor, summary, url=character.url_in_list, house_id=character.house_id)
 
 
 @write_lock()
@@ -67,8 +65,7 @@ def edit_character(*, actor: Member, character: Character, reason: str, **fields
     """Takes `name`, `player`, `house`, `title`, `state`, `is_dwarf`, and `force` or `place`."""
     journal = open_adjustment(actor, reason)
     reread(character)
-    if character.state == Character.State.PROPOSED:
-        raise Refusal("not_approved", f"Approve {character} first.")
+    require_approved(character)
     changed = {name: value for name, value in fields.items() if getattr(character, name) != value}
     if changed.keys() - {"player", "title", "is_dwarf"}:
         require_free(character)
@@ -92,6 +89,11 @@ def edit_character(*, actor: Member, character: Character, reason: str, **fields
         raise Refusal("no_captor", message, field="force")
     if left and not left.claim:
         disband_if_empty(left)
+
+
+def require_approved(character: Character) -> None:
+    if character.state == Character.State.PROPOSED:
+        raise Refusal("not_approved", f"Approve {character} first.")
 
 
 def kill(journal: Journal, character: Character, how: str) -> None:

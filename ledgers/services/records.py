@@ -7,7 +7,7 @@ from django.utils.text import slugify
 
 from ledgers.access import holds
 from ledgers.listener import listener
-from ledgers.models import Deal, Force, House, Movement
+from ledgers.models import Character, Deal, Force, House, Movement
 from ledgers.models.named import Named, name_key
 from ledgers.services.journal import HasPage
 from warroom.accounts.models import Member
@@ -18,7 +18,7 @@ from warroom.world.services import record_staff_action
 
 def record_edit(actor: Member, summary: str, about: HasPage, reason: str = "") -> None:
     house = about if isinstance(about, House) else getattr(about, "house", None)
-    url = about.get_absolute_url()
+    url = about.url_in_list if isinstance(about, Character) else about.get_absolute_url()
     record_staff_action(
         actor, summary, reason=reason, url=url, house_id=house.pk if house else None
     )

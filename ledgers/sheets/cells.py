@@ -97,6 +97,22 @@ def rating(most: int) -> Callable[[str], int]:
     return read
 
 
+def skill(cap: int) -> Callable[[str], int]:
+    """`3`, `+3` and `3/10` are all a rating of 3. People write a bonus with its sign."""
+
+    def read(text: str) -> int:
+        wrong = Refusal("bad_cell", f"“{text[:40]}” is not a rating from 0 to {cap}.")
+        try:
+            number = read_number(re.sub(rf" ?/ ?{cap}$", "", text))
+        except Refusal:
+            raise wrong from None
+        if not 0 <= number <= cap:
+            raise wrong
+        return number
+
+    return read
+
+
 def one_of(spellings: Mapping[str, str], otherwise: str = "") -> Callable[[str], str]:
     """Each meaning has other words for it. Any other word is refused, or noted with `otherwise`."""
     meanings = {

@@ -3,9 +3,10 @@
 from ledgers.models import Character, House, Place, Resource
 from ledgers.models.named import name_key
 from ledgers.services.characters import edit_character
+from ledgers.services.skills import rate
 from ledgers.sheets.armies import place_in
 from ledgers.sheets.draft import Draft
-from ledgers.sheets.rows import Values
+from ledgers.sheets.rows import Values, ratings_in
 from warroom.accounts.models import Member
 
 
@@ -31,6 +32,16 @@ def import_character(draft: Draft, row: Values) -> None:
         change = f"{character}: " + ", ".join(f"{key} {it}" for key, it in edits.items())
         at = next(iter(edits)) if len(edits) == 1 else "character"
         draft.call(edit_character, change, at, character=character, **edits)
+    _rate(draft, character, row)
+
+
+def _rate(draft: Draft, character: Character, row: Values) -> None:
+    """No tally reads a skill, so one who is in a battle is rated too."""
+    if changes := rate(character, ratings_in(row), draft.skills):
+        draft.batch.save_ratings(character)
+        draft.changes.append(f"{character}: {changes}")
+        if character.house:
+            draft.batch.note(character.house, f"{character}: {changes}", Resource.CHARACTERS)
 
 
 def _player(draft: Draft, username: str | None) -> Member | None:

@@ -1,14 +1,13 @@
 """The four kinds of sheet, their columns, and the headings that people give them."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from ledgers.models import Good
-from ledgers.models.named import name_key
+from ledgers.models import Good, Skill
+from ledgers.selectors.headings import heading_keys, skill_headings
 from ledgers.sheets import cells
-from ledgers.sheets.rows import good_key, yield_key
+from ledgers.sheets.rows import good_key, skill_key, yield_key
 
 KINDS = ("houses", "armies", "castles", "characters")
 GOODS_ALSO = {
@@ -31,17 +30,6 @@ class Column:
     @cached_property
     def headings(self) -> set[str]:
         return heading_keys(f"{self.label}, {self.also}")
-
-
-def heading_keys(headings: str) -> set[str]:
-    return {heading_key(it) for it in headings.split(",")} - {""}
-
-
-def heading_key(heading: str) -> str:
-    """`No. of Men`, `MEN:` and `Men (total)` are one heading."""
-    words = re.sub(r"[\W_]+", " ", re.sub(r"\((total|\d ?[-–] ?\d)\)", "", name_key(heading)))
-    words = re.sub(r"^(number of|no of|of|total) | (bonus|rating|count)$", "", words.strip())
-    return words.replace(" ", "")
 
 
 _HOUSE = Column("house", "House", cells.name, "house name, houses, family, faction", True)
@@ -125,7 +113,7 @@ _FIXED = {
 
 
 def columns_by_kind() -> dict[str, list[Column]]:
-    """Every good of the realm has a column, and another for its yield."""
+    """Every good of the realm has a column, and another for its yield. So has every skill."""
     goods = list(Good.objects.all())
     stores = [
         Column(
@@ -146,5 +134,16 @@ def columns_by_kind() -> dict[str, list[Column]]:
         )
         for it in goods
     ]
-    more = {"houses": stores + yields, "armies": stores, "castles": stores + yields}
-    return {kind: [*_FIXED[kind], *more.get(kind, ())] for kind in KINDS}
+    skills = [
+        Column(
+            skill_key(it.slug), it.name, cells.skill(it.cap), skill_headings(cells.tidy(it.name))
+        )
+        for it in Skill.objects.all()
+    ]
+    more = {
+        "houses": stores + yields,
+        "armies": stores,
+        "castles": stores + yields,
+        "characters": skills,
+    }
+    return {kind: [*_FIXED[kind], *more[kind]] for kind in KINDS}

@@ -10,7 +10,18 @@ from typing import Any
 from django.db.models import Q
 from django.utils.text import slugify
 
-from ledgers.models import Castle, Cause, Character, Dragon, Force, Good, House, Place, Region
+from ledgers.models import (
+    Castle,
+    Cause,
+    Character,
+    Dragon,
+    Force,
+    Good,
+    House,
+    Place,
+    Region,
+    Skill,
+)
 from ledgers.models.named import Named, name_key
 from ledgers.services.batch import Batch
 from ledgers.services.forces import _ordinal
@@ -32,6 +43,7 @@ class Draft:
         self.notes: dict[str, None] = {}  # an ordered set
         self.day = World.load().day
         self.goods = {slug: name.lower() for slug, name in Good.objects.values_list("slug", "name")}
+        self.skills = list(Skill.objects.all())
         self.regions = {it.key: it for it in Region.objects.all()}
         self.places = {it.key: it for it in Place.objects.all()}
         self.houses = {it.key: it for it in House.objects.select_related("region")}

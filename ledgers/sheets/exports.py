@@ -7,12 +7,12 @@ from typing import Any
 from django.db.models import QuerySet
 
 from ledgers.access import visible_ledgers
-from ledgers.models import Character, Entry, Good, House, Place
+from ledgers.models import Character, Entry, Good, House, Place, Skill
 from ledgers.selectors.forces import listed_characters
 from ledgers.selectors.ledgers import CastleLine, Ledger, ledgers_of
 from ledgers.sheets.cells import dragon_text
 from ledgers.sheets.columns import columns_by_kind
-from ledgers.sheets.rows import good_key, yield_key
+from ledgers.sheets.rows import good_key, skill_key, yield_key
 from ledgers.sheets.writing import Table
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
@@ -97,6 +97,7 @@ def _whose(ledger: Ledger, place: str | None, regions: dict[str | None, str]) ->
 
 def _characters(viewer: Viewer, house: House | None) -> Lines:
     people = listed_characters(viewer).exclude(state=Character.State.PROPOSED)
+    slugs = list(Skill.objects.values_list("slug", flat=True))
     for person in (people.filter(house=house) if house else people).iterator(_ENTRIES_A_QUERY):
         yield {
             "character": person.name,
@@ -105,6 +106,7 @@ def _characters(viewer: Viewer, house: House | None) -> Lines:
             "title": person.title,
             "state": person.state,
             "place": person.whereabouts.name if person.whereabouts else None,
+            **{skill_key(slug): person.skills.get(slug, 0) for slug in slugs},
         }
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise, zip_longest
 
+from ledgers.selectors.headings import heading_key, heading_keys
 from ledgers.sheets.cells import tidy
-from ledgers.sheets.columns import Column, heading_key, heading_keys
+from ledgers.sheets.columns import Column
 from ledgers.sheets.grids import HEADER_WITHIN, Cells, Line
 from ledgers.sheets.layouts import Layout
 

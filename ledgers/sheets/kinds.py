@@ -3,15 +3,9 @@
 import re
 
 from ledgers.models import House
+from ledgers.selectors.headings import heading_key, heading_keys
 from ledgers.sheets.asides import is_total
-from ledgers.sheets.columns import (
-    OWNED_BY,
-    SWORN_TO,
-    TYPE_PERHAPS,
-    Column,
-    heading_key,
-    heading_keys,
-)
+from ledgers.sheets.columns import OWNED_BY, SWORN_TO, TYPE_PERHAPS, Column
 from ledgers.sheets.grids import Cells, Line
 from ledgers.sheets.names import house_likeness
 
@@ -39,6 +33,10 @@ class _Clues:
         keys = set[str]().union(*found)
         return [at for at, it in enumerate(self._keys) if it in keys]
 
+    def known_to(self, *kinds: str) -> set[int]:
+        keys = set[str]().union(*(it.headings for kind in kinds for it in self._by_kind[kind]))
+        return {at for at, it in enumerate(self._keys) if it in keys}
+
     def texts(self, places: list[int]) -> list[str]:
         return [row[at] for at in places for row in self._rows if any(row[at : at + 1])]
 
@@ -48,7 +46,7 @@ class _Clues:
 
 def kind_of(header: Cells, body: list[Line], by_kind: dict[str, list[Column]]) -> str:
     clues = _Clues(header, body, by_kind)
-    if clues.headed("character, character name"):
+    if clues.headed("character, character name") or _rates_names(clues):
         return "characters"
     types = {*map(heading_key, clues.texts(clues.headed(f"type, {TYPE_PERHAPS}")))}
     if types & _TYPES and not clues.has("houses", "castle", "homeland"):
@@ -67,6 +65,16 @@ def kind_of(header: Cells, body: list[Line], by_kind: dict[str, list[Column]]) -
     if clues.headed("name") and (kind := _kind_of_names(clues)):
         return kind
     return "armies" if has_troops and clues.has("armies", "place") else "houses"
+
+
+def _rates_names(clues: _Clues) -> bool:
+    """Names with skills, and nothing that a character has not. A House's Arms are no number."""
+    of_others = clues.known_to("houses", "armies", "castles")
+    skills = [at for at in clues.has("characters", "skill") if at not in of_others]
+    if not (clues.headed("name") and skills and of_others <= clues.known_to("characters")):
+        return False
+    rated = clues.texts(skills)
+    return len(skills) > 1 or not rated or any(re.match(r"\W*\d", it) for it in rated)
 
 
 def _kind_of_names(clues: _Clues) -> str:

@@ -7,9 +7,10 @@ from typing import Any
 from openpyxl.utils import get_column_letter
 
 from ledgers.models.named import name_key
+from ledgers.selectors.headings import heading_key, heading_keys
 from ledgers.sheets.asides import Asides
 from ledgers.sheets.cells import Gain, PassedOver, tidy
-from ledgers.sheets.columns import ONLY_READ, Column, columns_by_kind, heading_key, heading_keys
+from ledgers.sheets.columns import ONLY_READ, Column, columns_by_kind
 from ledgers.sheets.commas import split_cells
 from ledgers.sheets.grids import UNCALCULATED, Cells, Grid, Line, read_grid
 from ledgers.sheets.headers import Vocabulary, find_header

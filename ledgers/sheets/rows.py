@@ -1,4 +1,4 @@
-"""The subject, goods and yields among a row's values."""
+"""The subject, goods, yields and ratings among a row's values."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -20,6 +20,10 @@ def yield_key(slug: str) -> str:
     return f"yield:{slug}"
 
 
+def skill_key(slug: str) -> str:
+    return f"skill:{slug}"
+
+
 def goods_in(row: Values) -> dict[str, int]:
     plain = {slug: row[slug] for slug in PLAIN_GOODS if row.get(slug) is not None}
     return plain | _marked(row, "good:")
@@ -27,6 +31,10 @@ def goods_in(row: Values) -> dict[str, int]:
 
 def yields_in(row: Values) -> dict[str, int]:
     return _marked(row, "yield:")
+
+
+def ratings_in(row: Values) -> dict[str, int]:
+    return _marked(row, "skill:")
 
 
 def _marked(row: Values, mark: str) -> dict[str, int]:

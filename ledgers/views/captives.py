@@ -2,9 +2,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from ledgers.access import visible_deals, visible_ledgers
-from ledgers.models import Petition
+from ledgers.models import Character, Petition
 from ledgers.options.requests import captive_options, deal_options, petition_options
-from ledgers.selectors.forces import gaolers
+from ledgers.selectors.forces import gaolers, listed_characters
 from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
 from warroom.web.paging import page_of
@@ -14,7 +14,9 @@ def captives(request: HttpRequest) -> HttpResponse:
     viewer = Viewer.of(request)
     own_houses = list(viewer.member.houses.all()) if viewer.member else []
     forces = gaolers(viewer).detailed().order_by("house__key", "id")
+    known = listed_characters(viewer).filter(state=Character.State.CAPTIVE)
     context = {
+        "known_characters": set(known.values_list("pk", flat=True)),
         "gaolers": [(it, [*captive_options(viewer, it, own_houses)]) for it in forces],
         "page": page_of(visible_deals(viewer).select_related("proposer", "partner"), request),
     }

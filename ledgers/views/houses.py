@@ -52,12 +52,14 @@ def house(request: HttpRequest, slug: str) -> HttpResponse:
     may = HouseOptions(viewer, house)
     if not sees_ledger(viewer, house):
         return render(request, "ledgers/hidden_house.html", {"house": house, "may": may})
+    characters = list(listed_characters(viewer).filter(house=house))
     context = {
         "house": house,
         "ledger": ledgers_of([house])[0],
         "forces": house.forces.active().detailed().select_related("castle"),
         "dragons": house.dragons.select_related("force"),
-        "characters": listed_characters(viewer).filter(house=house),
+        "characters": characters,
+        "known_characters": {it.pk for it in characters},
         "page": page_of(entries_asked_for(request).filter(house=house), request, 25),
         "may_act": may_act_for(viewer, house),
         "petitions": house.petitions.filter(state=Petition.State.PENDING),

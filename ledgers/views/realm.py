@@ -13,7 +13,9 @@ from ledgers.models import (
     Price,
     Region,
     Road,
+    Skill,
 )
+from ledgers.models.skills import MAX_SKILLS
 from ledgers.selectors.atlas import atlas
 from ledgers.selectors.forces import (
     listed_characters,
@@ -80,3 +82,9 @@ def characters(request: HttpRequest) -> HttpResponse:
         everyone, request, CHARACTERS_A_PAGE, otherwise=before // CHARACTERS_A_PAGE + 1
     )
     return render(request, "ledgers/characters.html", {"characters": page})
+
+
+def skills(request: HttpRequest) -> HttpResponse:
+    every = list(Skill.objects.all())
+    context = {"skills": every, "has_room": len(every) < MAX_SKILLS}
+    return render(request, "ledgers/skills.html", context)
