@@ -70,7 +70,10 @@ class ChallengeWithChampion(CaptainAction[Topic]):
         widget=forms.RadioSelect,
     )
     stakes = forms.ChoiceField(
-        label="What it settles", choices=Offer.Stakes.choices, widget=forms.RadioSelect
+        label="What it settles",
+        choices=Offer.Stakes.choices,
+        initial=Offer.Stakes.HONOUR.value,
+        widget=forms.RadioSelect,
     )
     text = Markdown(label="In your own words", required=False)
     phrase = phrase_field()
