@@ -34,7 +34,7 @@ def amend(
     changes = [*also, *_changes(journal, due), *_days_at_castles(journal, due, since)]
     if house := House.objects.filter(forces__in=due.force_ids, is_extinct=True).first():
         gone = f"{house} has since been extinguished, so it can get nothing back."
-        raise moved_on(f"{gone} Leave the topic, and adjust the other Houses' ledgers.")
+        raise moved_on(f"{gone} Leave the result, and adjust the other Houses' ledgers.")
     require_castles_unmoved(journal, due)
     changes += list(_fetched_back(journal, changes, since))
     touched = due.force_ids | {it.account.force_id for it in changes}

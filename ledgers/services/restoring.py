@@ -75,7 +75,7 @@ def _require_within_reach(journal: Journal, character: Character, shifts: Shifts
         where = f", with {character.force}" if character.force else ""
         now = character.get_state_display().lower()
         raise moved_on(
-            f"Since the battle {character} has become {now}{where}. Edit the character to "
+            f"Since then {character} has become {now}{where}. Edit the character to "
             f"“{Character.State(shifts['state'].after).label}” first."
         )
     if character.claim and character.claim.topic_id != journal.posting.topic_id:

@@ -79,7 +79,7 @@ def _short(account: Account, due: int, missing: int, since: Posting) -> Refusal:
         sentences.append(f"{spent[0].force} has since {did} {amount:,} {what}: {why}.")
     home = Force.objects.active().filter(pk__in=[it.force_id for it in holders]).first()
     if home is None:
-        sentences.append("It no longer exists, so leave the topic and adjust the ledgers.")
+        sentences.append("It no longer exists, so leave the result and adjust the ledgers.")
     elif takers := _takers(account, spent):
         sentences.append(
             f"With Adjust, take {missing:,} from {listed(takers)}, put them back in {home}, and "

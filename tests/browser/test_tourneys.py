@@ -22,7 +22,7 @@ def test_a_tourney_from_announcement_to_prize(visit):
     before = [figure(staff, it, "Gold") for it in ("stark", "lannister")]
     staff.goto("/characters/")
     press(staff, "Lancel")
-    press(staff, "Set the skills")
+    press(staff, "Set ratings")
     staff.get_by_label("Joust").fill("10")
     staff.get_by_label("Reason").fill("A prodigy")
     press(staff, "Save")

@@ -11,10 +11,20 @@ from battles.games.azgh_raban.rules.splits import MAX_TYPED
 from battles.games.azgh_raban.scenario import MAX_ROUNDS
 from battles.games.beer_cart.proof import MAX_STEPS
 from battles.odds.limits import BATTLES_A_MINUTE
-from battles.rules import limits, tally
+from battles.plots.actions.threads import MAX_VICTIM_CHARACTERS
+from battles.plots.services import threads
+from battles.rolls.services.rolling import ROLLS_A_MINUTE
+from battles.rolls.services.tables import MAX_TABLES
+from battles.rules import limits, plots, tally
+from battles.rules.bouts import records
+from battles.rules.rolls import lines, notation, pasted, tables
 from battles.scenarios.siege import MAX_DAYS
 from battles.services.self_play import LONGEST_PAUSE
+from battles.tourneys.actions.entering import MAX_LIST_CHARACTERS
+from battles.tourneys.services import hosting
+from battles.tourneys.services.duels import MAX_CHALLENGES
 from ledgers.actions.accepting import MAX_AT_ONCE
+from ledgers.models.skills import MAX_CAP, MAX_SKILLS
 from ledgers.selectors.routes import MAX_PLACES
 from ledgers.sheets import grids, lists, reading, row_numbers, unpacking
 from tests.commands import ROOT
@@ -86,6 +96,31 @@ def test_the_table_is_the_codes():
         "Standing orders a side": limits.MAX_ORDERS_A_SIDE,
         "Corrections": limits.MAX_CORRECTIONS,
         "The pause between turns that the site plays": duration(LONGEST_PAUSE),
+        "Dice in a roll": notation.MAX_DICE,
+        "Faces on a die": notation.MAX_FACES,
+        "Characters in a roll, with its label": notation.MAX_CHARACTERS,
+        "What a roll could come to": notation.MAX_TOTAL,
+        "Lines rolled at once": lines.MAX_LINES,
+        "Rolls by a member": rate(f"{ROLLS_A_MINUTE}/m"),
+        "Outcome tables": MAX_TABLES,
+        "Rows in an outcome table": tables.MAX_ROWS,
+        "Characters in an outcome": tables.MAX_OUTCOME_CHARACTERS,
+        "Characters in a pasted table": pasted.MAX_TABLE_CHARACTERS,
+        "Steps": plots.MAX_STEPS,
+        "Outcomes of a step": plots.MAX_OUTCOMES,
+        "Characters in a step's roll": plots.MAX_ROLL_CHARACTERS,
+        "A member's plots that are not sealed": threads.MAX_OPEN_PLOTS,
+        "Posts in a thread, from each side": threads.MAX_POSTS,
+        "Characters told to a victim": MAX_VICTIM_CHARACTERS,
+        "Skills in a realm": MAX_SKILLS,
+        "A skill's cap, and a guest's skill": MAX_CAP,
+        "A member's unanswered challenges": MAX_CHALLENGES,
+        "Entrants": records.MAX_ENTRANTS,
+        "Characters in a list of entrants": MAX_LIST_CHARACTERS,
+        "Rounds of a bout": records.MAX_ROUNDS,
+        "Tourneys that a House hosts at once": hosting.MAX_HOSTED,
+        "The time until entries close": duration(hosting.LONGEST_NOTICE),
+        "The time between rounds": duration(hosting.LONGEST_WAIT),
         "Days of a starve-out": MAX_DAYS,
         "Rounds of Azgh raban": MAX_ROUNDS,
         "Sets of orders in Capture the Beer Cart": MAX_STEPS,

@@ -98,6 +98,7 @@ def _filled_in(form, seen):
     """So that nothing but the guess can be wrong."""
     sound = {"men": 1, "partner": "tully", "destination": seen["places"][1], "outcome": "peace"}
     sound |= dict.fromkeys(("challenger", "opponent"), seen["characters"][0])
+    sound |= {"title": "A plot", "body": "Words"} if form.operation_id == "open-plot" else {}
     sound["side"] = form["side"].value() or "attacker" if "side" in form.fields else None
     return {name: sound[name] for name in form.fields if name in sound}
 

@@ -13,6 +13,13 @@ CHANGE_NO_LEDGER = {
     "It only changes who may fight in a contest, or when": [
         *("PostponeTourney", "WithdrawFromTourney", "DeclineDuel"),
     ],
+    "It only sets what a contest reads": [
+        *("AddSkill", "EditSkill", "RemoveSkill", "SetRatings", "InjureCharacter", "HealInjury"),
+    ],
+    "It is a plot's words, or stops one before its next die": [
+        *("WriteInPlot", "TellVictim", "OpenPlotToStaff", "CallOffPlot"),
+        *("EditPlotStep", "RemovePlotStep"),
+    ],
     "It only lets a roll be made, as Roll does": ["FightOn", "HaveItRolled"],
     "It draws empty ground": ["AddRegion", "AddPlace", "JoinPlaces", "RemoveRoad"],
     "It only takes a member out, as SetHolders and Lend do": ["DeleteAccount"],

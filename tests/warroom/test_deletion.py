@@ -14,6 +14,7 @@ from battles.games.azgh_raban.services import bets, challenges, elsewhere, ritua
 from battles.games.beer_cart import services as beer_cart
 from battles.games.beer_cart.models import Match
 from battles.models import Engagement, Event, Remark, Topic, Turn
+from battles.plots.services.threads import open_plot
 from battles.selectors.waiting import next_steps
 from battles.services import deadlines
 from ledgers.models import Character, Entry, HouseRequest, Posting
@@ -374,3 +375,9 @@ def test_the_demos_history_outlives_all_who_made_it(browse):
     assert "lannister" in pages[Remark.objects.earliest("id").topic.get_absolute_url()]
     assert "stark against lannister" in pages[Match.objects.get().get_absolute_url()]
     assert "stark" in pages["/tavern/players/"]
+
+
+def test_a_deleted_members_open_plot_is_called_off(cast):
+    plot = open_plot(actor=cast.ned, title="A scheme", body="Hush")
+    delete_account(member=cast.ned, **cast.by_staff)
+    assert fresh(plot).state == "called_off"

@@ -7,7 +7,9 @@ from datetime import datetime
 from django.db.models import Q
 
 from battles.access import of_own_declarations
+from battles.plots.selectors import lists as plots
 from battles.selectors.declarations import pending_drafts
+from battles.tourneys.models import Duel
 from ledgers.models import Character, Deal, Movement, Petition
 from ledgers.selectors.forces import listed_movements
 from warroom.accounts.models import Member
@@ -23,7 +25,8 @@ class Awaited:
 
 
 def awaited_by(member: Member) -> list[Awaited]:
-    return sorted([*_of_the_ledgers(member), *_of_war(member)], key=lambda it: it.since)
+    awaited = [*_of_the_ledgers(member), *_of_war(member), *_of_characters(member)]
+    return sorted(awaited, key=lambda it: it.since)
 
 
 def _of_the_ledgers(member: Member) -> Iterator[Awaited]:
@@ -51,6 +54,14 @@ def _of_war(member: Member) -> Iterator[Awaited]:
         yield Awaited(
             f"Staff to open {declaration}", declaration.get_absolute_url(), declaration.at
         )
+
+
+def _of_characters(member: Member) -> Iterator[Awaited]:
+    for it in plots.awaited_by(member, SHOWN):
+        yield Awaited(f"Staff to {it.what} “{it.plot}”", it.plot.get_absolute_url(), it.since)
+    offered = Duel.objects.filter(state=Duel.State.OFFERED, actor=member)
+    for duel in offered.select_related("opponent"):
+        yield Awaited(f"{duel.opponent} to answer your challenge", duel.get_absolute_url(), duel.at)
 
 
 def _next_for(march: Movement) -> str:

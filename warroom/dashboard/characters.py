@@ -13,6 +13,8 @@ from rest_framework import serializers
 from rest_framework.generics import RetrieveAPIView
 
 from battles.selectors.fights import Fight, battles_commanded, single_combats
+from battles.tourneys.options import challenge_options
+from battles.tourneys.selectors.record import duels_fought, events_entered
 from ledgers.access import plays, visible_forces
 from ledgers.api.serializers import CharacterSerializer
 from ledgers.models import Character
@@ -29,6 +31,8 @@ FIGHTS_A_PAGE = 50
 RECORD_SOURCES: tuple[Callable[[Viewer, Character], Iterable[Fight]], ...] = (
     battles_commanded,
     single_combats,
+    duels_fought,
+    events_entered,
 )
 
 
@@ -40,8 +44,9 @@ def record_of(viewer: Viewer, character: Character) -> list[Fight]:
 
 def options_for(viewer: Viewer, character: Character) -> list[Option]:
     """The buttons under the character's name."""
-    options = []
+    options = list(challenge_options(viewer, character))
     if viewer.member and character.is_living and plays(viewer.member, character):
+        options.append(Option("Roll as them", "make-roll", data={"character": character.pk}))
         options.append(Option("Answer the God's Coin for good", "answer-for-good", (character.pk,)))
     return [*options, *staff_options(viewer, character)]
 

@@ -9,6 +9,7 @@ from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
 from battles.models import Command, Engagement, Offer, Party, Topic, Wait
+from battles.plots.selectors import lists as plots
 from battles.selectors.declarations import pending_drafts
 from battles.selectors.topics import open_topics
 from battles.selectors.waiting import Step, steps_in
@@ -93,6 +94,8 @@ def _requests(viewer: Viewer) -> Iterator[Row]:
             yield Row(getattr(row, since, now), kind, row)
     for draft in pending_drafts(viewer, Q(), SHOWN):
         yield Row(draft.declaration.at, "declaration", draft)
+    for plot in plots.waiting_for_staff(viewer, SHOWN):
+        yield Row(plot.since, "plot", plot)
 
 
 def _posts_that_block() -> QuerySet[Delivery]:

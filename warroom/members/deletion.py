@@ -7,6 +7,7 @@ from battles.games.azgh_raban.services.leaving import leave_the_tavern
 from battles.games.beer_cart import services as beer_cart
 from battles.games.beer_cart.models import Match
 from battles.models import Topic, Wait
+from battles.plots.services.stopping import leave_plots
 from battles.services.captains import replace_if_departed
 from battles.services.declarations import lapse_stale_declarations
 from ledgers.services.leaving import leave_the_realm
@@ -63,6 +64,7 @@ def _delete(actor: Member, member: Member, news: str) -> None:
     for party in member.captaincies.exclude(topic__state__in=Topic.OVER):
         replace_if_departed(party, actor)
     lapse_stale_declarations()
+    leave_plots(member)
     Wait.objects.filter(who=member).delete()
     member.notices.all().delete()
     MailWish.objects.filter(member=member).delete()

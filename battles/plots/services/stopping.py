@@ -92,13 +92,7 @@ class _Adjustment:
 
 
 def _take_back(actor: Member, posting: Posting, reason: str, about: HasPage) -> None:
-    try:
-        touched = undo(posting, actor=actor, reason=reason, about=about)
-    except Refusal as refusal:
-        # The ledgers word their refusals for battles.
-        words = refusal.message.replace("Since the battle", "Since the plot")
-        words = words.replace("eave the topic", "eave the plot")
-        raise Refusal(refusal.code, words, status=refusal.status) from None
+    touched = undo(posting, actor=actor, reason=reason, about=about)
     disband_the_empty([it.pk for it in touched])
     if isinstance(about, _Adjustment):
         record_staff_action(actor, f"Took back {about}", reason=reason)

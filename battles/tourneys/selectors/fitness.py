@@ -1,10 +1,11 @@
 """Who can take the field, with what skill, and with what chance."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from battles.rules.bouts import records
 from battles.rules.bouts.odds import wins
-from battles.tourneys.models import Duel, Entry, Event
+from battles.tourneys.models import Duel, Entrant, Entry, Event, Tourney
 from ledgers.models import Character
 from ledgers.selectors.skills import skills_today
 from warroom.core.errors import Refusal
@@ -23,17 +24,23 @@ def require_fit(character: Character, field: str = "") -> None:
         raise Refusal("unfit", why, field=field, status=409)
 
 
-def fit_by_lot(event: Event, entries: Iterable[Entry]) -> dict[int, records.Entrant]:
-    """Those who can fight now, with their skills as they stand."""
-    fit = [it for it in entries if _can_fight(it, event)]
+def fit_by_lot(
+    tourney: Tourney, event: Event, entries: Iterable[Entry]
+) -> dict[int, records.Entrant]:
+    """Those who can fight now, with their skills. A guest's injuries last for the tourney."""
+    harmed = Entry.objects.filter(event__tourney=tourney).exclude(harm="")
+    harms = Counter(harmed.values_list("entrant", "harm"))
+    fit = [it for it in entries if _can_fight(it, event) and not harms[it.entrant_id, "dead"]]
     characters = filter(None, (it.entrant.character for it in fit))
-    skills = skills_today(characters, records.SKILL_FOR[event.terms[0]])
-    return {
-        it.lot or 0: _entrant(
-            it.entrant.name, skills.get(it.entrant.character_id or 0, it.entrant.guests_skill)
-        )
-        for it in fit
-    }
+    skills, rulings = skills_today(characters, records.SKILL_FOR[event.terms[0]]), tourney.rulings
+
+    def skill(it: Entrant) -> int:
+        if it.character_id:
+            return skills[it.character_id]
+        wounds = harms[it.pk, "wounded"] * rulings.wound_penalty
+        return it.guests_skill - wounds - harms[it.pk, "maimed"] * rulings.maiming_penalty
+
+    return {it.lot or 0: _entrant(it.entrant.name, skill(it.entrant)) for it in fit}
 
 
 def bout_of(duel: Duel) -> records.Bout:

@@ -119,7 +119,7 @@ def _fight_stage(tourney: Tourney, event: Event, entries: list[Entry]) -> list[M
     (kind, stakes), rulings = event.terms, tourney.rulings
     last = event.matches.filter(stage=event.stages_played).values_list("winner", flat=True)
     due = events.meetings(kind, len(entries), list(last))
-    fit = fit_by_lot(event, (entries[lot] for lots in due for lot in lots))
+    fit = fit_by_lot(tourney, event, (entries[lot] for lots in due for lot in lots))
     seed = tourney.secret, as_one_phrase(phrases_of(tourney)), kind, event.stages_played + 1
     return [
         events.play_match(kind, stakes, lots, fit, rulings, events.dice_for(*seed, slot))

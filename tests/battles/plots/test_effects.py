@@ -80,7 +80,7 @@ def test_nothing_befalls_the_dead_and_a_captive_is_not_taken_again(cast, jaime):
         "Jaime is killed.",
         "It came to nothing: Jaime was already dead.",
     ]
-    with refused("moved_on", "Since the plot Jaime has become dead"):
+    with refused("moved_on", "Since then Jaime has become dead"):
         void(cast, plots[0])
     assert faults() == []
 

@@ -114,8 +114,14 @@ def test_a_mystery_knight_is_known_only_to_the_player_and_staff_until_the_end(ca
     assert all(all(mentions(it)) for it in (cast.ned, cast.staff))
     for record in records:
         assert browse(cast.tywin).get(record).text.count("Arya") == before[record]
+
+    def record(member=None):
+        return [it["what"] for it in Api(member).read(f"characters/{arya.pk}/")["record"]]
+
+    told = ["The Harvest Tourney: joust, as The Laughing Tree"]
+    assert (record(), record(cast.ned)) == ([], told)
     lists.play(tourney)
-    assert mentions(None)[1] == arya.pk
+    assert (mentions(None)[1], record()) == (arya.pk, told)
 
 
 def test_a_wound_takes_the_mask_off(cast, lists):

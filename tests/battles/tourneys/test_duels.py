@@ -59,6 +59,8 @@ def test_staff_answer_for_a_character_with_no_player(cast, lists, browse):
 def test_a_death_is_posted_once_and_a_void_undoes_it(cast, lists):
     duel = lists.duel("to_the_death")
     assert (fresh(lists.jaime).state, duel.postings.count(), audited.faults()) == ("dead", 1, [])
+    (line,) = Api().read(f"characters/{lists.jaime.pk}/")["record"]
+    assert (line["what"], line["result"]) == ("A duel with Robb, to the death", duel.outcome)
     duels.void_duel(duel=duel, **cast.by_staff)
     jaime = fresh(lists.jaime)
     assert (jaime.state, jaime.force, audited.faults()) == ("free", lists.jaime.force, [])

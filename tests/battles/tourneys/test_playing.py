@@ -181,3 +181,13 @@ def test_the_audit_notices_a_prize_or_a_wound_that_is_not_the_journals(lists):
     assert "its events is not what its proof says" in found
     assert "is wounded 1 times by the dice, and 0 in the journal" in found
     assert "is due +301, but the journal has +300" in found
+
+
+@pytest.mark.parametrize(("harm", "skills"), [("dead", None), ("wounded", {100, -2})])
+def test_a_guest_carries_a_fate_into_the_next_event(lists, harm, skills):
+    lists.falls_are(harm)
+    tourney = lists.announce(Plan("joust", "sharp"), Plan("archery_contest"))
+    lists.enter(tourney, lists.robb)
+    lists.add(tourney, 1)
+    bout = lists.start(tourney).matches.last().match.bout
+    assert (bout and {it.skill for it in bout.entrants}, audited.faults()) == (skills, [])

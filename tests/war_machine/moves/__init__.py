@@ -8,6 +8,7 @@ from tests.war_machine.moves import (  # noqa: F401
     houses,
     marches,
     mending,
+    plots,
     sieges,
     time,
     tourneys,

@@ -10,8 +10,10 @@ from warroom.ops.demo import (
     campaign,
     contacts,
     field_battles,
+    plots,
     rolls,
     sea_and_siege,
+    skills,
     tavern,
     tourneys,
 )
@@ -36,6 +38,8 @@ def ensure_demo() -> None:
     realm.end_days()
     field_battles.fight_three_turns(realm, under_way)
     contacts.play(realm)
+    skills.play(realm)
+    plots.play(realm)
     tavern.play(realm)
     rolls.play(realm)
     tourneys.play(realm)
