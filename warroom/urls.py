@@ -9,6 +9,7 @@ from battles.games.beer_cart import urls as beer_cart
 from battles.odds import urls as odds
 from battles.plots import urls as plots
 from battles.rolls import urls as rolls
+from battles.rulebook import urls as rulebook
 from battles.tourneys import urls as tourneys
 from ledgers import urls as ledgers
 from ledgers.sheets import urls as sheets
@@ -29,6 +30,7 @@ api = [
     *dashboard.api,
     *battles.api,
     *odds.api,
+    *rulebook.api,
     *rolls.api,
     *plots.api,
     *tourneys.api,
@@ -46,6 +48,7 @@ urlpatterns = [
     *ledgers.pages,
     *battles.pages,
     *odds.pages,
+    *rulebook.pages,
     *rolls.pages,
     *plots.pages,
     *tourneys.pages,

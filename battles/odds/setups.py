@@ -24,8 +24,8 @@ _RULES = [
     *(
         name
         for name in Rulings.model_fields
-        if group_of(name) not in (SIEGES, CAMPAIGN, TAVERN)
-        and name not in ("allied_losses", "retreat_days")
+        if name not in ("allied_losses", "retreat_days", "bonuses")
+        and group_of(name) not in (SIEGES, CAMPAIGN, TAVERN)
     ),
     "archer_percent",
 ]
@@ -77,7 +77,7 @@ class RulesForm(forms.Form):
     """A setting that is left out has the game's default, so a link outlasts the house rules."""
 
     def __init__(self, query: dict[str, str]) -> None:
-        defaults = Rulings().model_dump()
+        defaults = dict(Rulings())
         super().__init__(defaults | query, label_suffix="")
         for name in _RULES:
             self.fields[name] = setting_field(name)

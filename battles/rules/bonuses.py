@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from battles.rules.own_bonuses import own_bonuses
 from battles.rules.records import Bonus
 from battles.rules.sides import Side
 from battles.rules.state import State
@@ -14,6 +15,7 @@ _TITLES = {"king": "the King", "hand": "the Hand"}
 
 def bonuses_for(tally: Tally, state: State, side: Side) -> tuple[Bonus, ...]:
     bonuses = [*_troop_bonus(tally, state, side), *fixed_bonuses(tally, side)]
+    bonuses += own_bonuses(tally, side, state.turns_played + 1)
     return tuple(bonus for bonus in bonuses if bonus.amount)
 
 
@@ -22,7 +24,7 @@ def troop_points(men: int, rulings: Rulings) -> int:
 
 
 def fixed_bonuses(tally: Tally, side: Side) -> Iterator[Bonus]:
-    """Every bonus but Troop, which alone can change from turn to turn."""
+    """Every bonus of the guide's but Troop, which alone can change from turn to turn."""
     variant, host, rulings = VARIANTS[tally.kind], tally.host(side), tally.rulings
     leader = variant.leading_house(host)
     for commander in host.commanders:

@@ -67,6 +67,8 @@ class Support(Value):
     scorpions: int = Field(0, strict=True, ge=0, le=MAX_SCORPIONS)
     royal: StrictBool = False
     modifiers: tuple[Modifier, ...] = Field((), max_length=50)
+    # Only those that a bonus counts, by its name for them.
+    goods: dict[Name, Count] = Field({}, max_length=200, exclude_if=lambda it: not it)
 
 
 class Host(Support):
@@ -84,6 +86,7 @@ class Tally(Value):
     rulings: Rulings = Rulings()
     homeland: Rating | None = None
     region: str = ""
+    ground: Name | None = Field(None, exclude_if=lambda it: it is None)
     attacker: Host
     defender: Host
 

@@ -85,6 +85,7 @@ def _together(one: Contingent, other: Contingent) -> Contingent:
 class BattleScenario(RuledScenario, Generic[ForceKind]):
     kind: BattleKind
     homeland: Rating | None = None
+    ground: Name | None = None
     attacker: ScenarioSide[ForceKind]
     defender: ScenarioSide[ForceKind]
 
@@ -98,6 +99,7 @@ class BattleScenario(RuledScenario, Generic[ForceKind]):
             kind=self.kind,
             rulings=self.rulings,
             homeland=self.homeland,
+            ground=self.ground,
             attacker=self.attacker.host(self.rulings),
             defender=self.defender.host(self.rulings),
         )

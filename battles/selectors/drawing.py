@@ -8,7 +8,7 @@ from battles.models import Engagement
 from battles.rules.roster import Roster, RosterLine, SideRoster
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
-from battles.rules.tally import Tally
+from battles.rules.tally import MAX_MEN, Tally
 from ledgers.models import Dragon, Force, Good, House, Region
 from warroom.core.errors import Refusal
 from warroom.core.values import describe_errors
@@ -24,6 +24,7 @@ def draw_tally(engagement: Engagement) -> tuple[Tally, Roster]:
                 "rulings": engagement.rulings,
                 "homeland": engagement.overrides.get("homeland", region.homeland),
                 "region": region.name,
+                "ground": engagement.topic.place.ground or None,
                 **{side: host for side, (host, _) in drawn.items()},
             }
         )
@@ -60,6 +61,7 @@ def _draw_side(
             for dragon in dragons
         ],
         "scorpions": max(carried + overrides.get(f"scorpions {side}", 0), 0),
+        "goods": _counted_goods(engagement, forces),
         "royal": engagement.topic.party(side).royal,
         "modifiers": list(
             engagement.modifiers.filter(side=side).values("name", "amount", "reason")
@@ -71,6 +73,13 @@ def _draw_side(
         commander_ids=tuple(character.pk for character in commanders),
     )
     return host, roster
+
+
+def _counted_goods(engagement: Engagement, forces: list[Force]) -> dict[str, int]:
+    """A bonus names a good by its slug."""
+    slugs = {it.per.good.casefold() for it in engagement.rulings.bonuses if it.per}
+    held = {slug: sum(force.amounts.get(slug, 0) for force in forces) for slug in sorted(slugs)}
+    return {slug: min(amount, MAX_MEN) for slug, amount in held.items() if amount}
 
 
 def _hits_taken(engagement: Engagement) -> dict[int, int]:

@@ -138,7 +138,7 @@ def create_topic(
         kind=kind,
         place=place,
         castle=castle,
-        settings=World.load().rulings.model_dump(),
+        settings=World.load().rulings.model_dump(mode="json"),
         next_secret=new_secret(),
         **{**details, "title": details.get("title") or f"The {name}"},
         **signed_by(actor),

@@ -1,3 +1,4 @@
+from ledgers.models import bookkeeping
 from ledgers.models.castles import Blockade, Castle
 from ledgers.models.characters import Character
 from ledgers.models.economy import CastleDay, Day, Price
@@ -38,4 +39,5 @@ __all__ = [
     "Stop",
     "Toll",
     "Veil",
+    "bookkeeping",
 ]

@@ -25,6 +25,7 @@ class Character(Named):
     title = models.CharField(max_length=10, choices=Title, blank=True)
     is_dwarf = models.BooleanField(default=False)
     skills = models.JSONField(default=dict)  # by slug; one that is left out is 0
+    notes = models.JSONField(default=dict)  # in staff's own columns
     # Either with a force (a captive is with the captor's), or alone at a place.
     force = models.ForeignKey(Force, models.PROTECT, null=True, related_name="characters")
     place = models.ForeignKey(Place, models.PROTECT, null=True, related_name="lone_characters")

@@ -44,6 +44,10 @@ class Cause(models.TextChoices):
     DUEL = "duel", "Duel"
     TOURNEY = "tourney", "Tourney"
     PLOT = "plot", "Plot"
+    TAX = "tax", "Tax"
+    PAYMENT = "payment", "Standing payment"
+    UPKEEP = "upkeep", "Upkeep"
+    DESERTION = "desertion", "Desertion"
 
 
 class Toll(models.TextChoices):
@@ -63,6 +67,7 @@ class Good(Named):
     slug = models.SlugField(max_length=80, unique=True)
     use = models.CharField(max_length=10, choices=Use, default=Use.STORE)
     bonus = models.PositiveSmallIntegerField(default=0)
+    shares_losses = models.BooleanField(default=False)  # with its army's men
 
     class Meta(Named.Meta):
         ordering = ["id"]

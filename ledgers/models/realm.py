@@ -24,6 +24,7 @@ class Place(Named):
 
     region = models.ForeignKey(Region, models.PROTECT, related_name="places")
     terrain = models.CharField(max_length=10, choices=Terrain, default=Terrain.INLAND)
+    ground = models.CharField(max_length=40, blank=True)  # such as ford, for the forum's bonuses
     # Where the map draws it, from 0 to 100. With none, the map finds it a spot.
     across = models.PositiveSmallIntegerField(null=True)
     down = models.PositiveSmallIntegerField(null=True)
@@ -63,6 +64,9 @@ class House(Named):
     head = models.ForeignKey("ledgers.Character", models.SET_NULL, null=True, related_name="+")
     heir = models.ForeignKey("ledgers.Character", models.SET_NULL, null=True, related_name="+")
     levy_cap = models.PositiveBigIntegerField(null=True)
+    liege = models.ForeignKey("self", models.PROTECT, null=True, related_name="vassals")
+    tax_percent = models.PositiveSmallIntegerField(default=0)
+    notes = models.JSONField(default=dict)  # in staff's own columns
     is_hidden = models.BooleanField(default=False, db_index=True)  # its ledger, from outsiders
     is_extinct = models.BooleanField(default=False)
 

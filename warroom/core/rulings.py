@@ -7,11 +7,13 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
+from warroom.core.own_bonuses import MAX_BONUSES, OwnBonus
 from warroom.core.values import Value
 
 ROLLS = "Rolls"
 LOSSES = "Losses"
 BONUSES = "Bonuses"
+MORALE = "Battles by morale"
 DRAGONS = "Dragons and scorpions"
 THE_END = "The end of a battle"
 AT_SEA = "At sea"
@@ -24,12 +26,20 @@ _NEEDED_TO_END = {
     "die_faces": (2, "with fewer than 2 faces a tie would be rolled again for ever"),
     "dice_per_roll": (1, "with no dice a tie would be rolled again for ever"),
     "unit_percent": (1, "with no unit the loser of a turn would lose nobody"),
+    "morale_start": (1, "an army with no morale could not begin"),
+    "loser_percent": (1, "with no losses a battle of ties could go on for ever"),
     "hunger_percent": (1, "a starving garrison would hold out for ever"),
 }
 
 
-def number_setting(default: int, group: str, title: str, least: int, most: int) -> Any:
-    return Field(default, title=title, ge=least, le=most, json_schema_extra={"group": group})
+def number_setting(default: int, group: str, title: str, least: int, most: int, **more: Any) -> Any:
+    extra: dict[str, Any] = {"group": group}
+    return Field(default, title=title, ge=least, le=most, json_schema_extra=extra, **more)
+
+
+def _of_morale(default: int, title: str, least: int, most: int) -> Any:
+    """Like every setting since the first release, it is left out of a proof at its default."""
+    return number_setting(default, MORALE, title, least, most, exclude_if=lambda it: it == default)
 
 
 def choice_setting(default: str | bool, group: str, title: str, **labels: str) -> Any:
@@ -80,6 +90,26 @@ class Rulings(Value):
         "per_turn", BONUSES, "A commander counts", per_turn="Once a turn", per_die="Once a die"
     )
     royal_points: int = number_setting(2, BONUSES, "Points for fighting for the King", 0, 100)
+
+    bonuses: tuple[OwnBonus, ...] = Field(
+        (), strict=False, max_length=MAX_BONUSES, exclude_if=lambda it: not it
+    )
+
+    battle_system: Literal["attrition", "morale"] = Field(
+        "attrition",
+        title="A battle ends",
+        exclude_if=lambda it: it == "attrition",
+        json_schema_extra={
+            "group": MORALE,
+            "labels": {"attrition": "When an army is dead", "morale": "When an army breaks"},
+        },
+    )
+    morale_start: int = _of_morale(100, "Morale at the start", 1, 1_000)
+    numbers_step_percent: int = _of_morale(20, "Each +1 for Numbers takes, in % more", 1, 1_000)
+    numbers_cap: int = _of_morale(15, "The most that Numbers give", 0, 100)
+    loser_percent: int = _of_morale(3, "A turn's loser loses, in % of the smaller side", 1, 100)
+    winner_percent: int = _of_morale(1, "Its winner loses, in % of the smaller side", 0, 100)
+    rout_percent: int = _of_morale(10, "A routed side loses, in % of its troops", 0, 100)
 
     large_dragon_burns: int = number_setting(500, DRAGONS, "Men a large dragon burns", 0, 1_000_000)
     teenage_dragon_burns: int = number_setting(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import cast
 
-from warroom.core.house_rules import HouseRules
+from warroom.core.house_rules import PLAIN_SETTINGS, HouseRules
 from warroom.core.values import Value
 
 
@@ -43,6 +43,7 @@ def settings_in(rulings: Value) -> list[Setting]:
             default=describe_setting(defaults, name),
         )
         for name, field in type(rulings).model_fields.items()
+        if name in PLAIN_SETTINGS
     ]
 
 

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_not_deleted, require_staff
 from warroom.core.errors import Refusal
-from warroom.core.house_rules import HouseRules
+from warroom.core.house_rules import PLAIN_SETTINGS, HouseRules
 from warroom.core.values import plain_message
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import StaffLogEntry, World, signed_by
@@ -51,11 +51,12 @@ def set_house_rules(*, actor: Member, changes: Mapping[str, object], reason: str
     changed = [
         f"{field.title}: {describe_setting(before, name)} → {describe_setting(rulings, name)}"
         for name, field in HouseRules.model_fields.items()
-        if getattr(before, name) != getattr(rulings, name)
+        if name in PLAIN_SETTINGS and getattr(before, name) != getattr(rulings, name)
     ]
+    changed += ["The forum's own bonuses"] * (before.bonuses != rulings.bonuses)
     if not changed:
         return
-    World.objects.update(house_rules=rulings.model_dump(exclude_defaults=True))
+    World.objects.update(house_rules=rulings.model_dump(mode="json", exclude_defaults=True))
     summary = f"Changed the house rules. {'; '.join(changed)}"
     record_staff_action(actor, summary, reason=reason, url=reverse("rules"))
 

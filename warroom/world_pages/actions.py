@@ -5,7 +5,7 @@ from django import forms
 from django.urls import reverse
 
 from warroom.accounts.models import Member
-from warroom.core.house_rules import HouseRules
+from warroom.core.house_rules import PLAIN_SETTINGS, HouseRules
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Name, Number, Reason
 from warroom.world import services
@@ -19,12 +19,8 @@ def setting_field(name: str) -> forms.Field:
     if setting.annotation is bool:
         return forms.BooleanField(label=label, help_text=help_text, required=False)
     if setting.annotation is int:
-        field: forms.Field = Number(label=label, help_text=help_text)
-    else:
-        field = forms.ChoiceField(label=label, help_text=help_text, choices=labels_of(name).items())
-    # One that is left out keeps its value, so a form from before it was added can still be sent.
-    field.required, field.widget.is_expected = False, True
-    return field
+        return Number(label=label, help_text=help_text)
+    return forms.ChoiceField(label=label, help_text=help_text, choices=labels_of(name).items())
 
 
 class SetHouseRules(StaffAction[None]):
@@ -38,10 +34,13 @@ class SetHouseRules(StaffAction[None]):
     reason = Reason()
 
     def prepare(self) -> None:
-        self.initial |= World.load().all_rulings.model_dump()
+        self.initial |= dict(World.load().all_rulings)
+        # One that is left out keeps its value, so a form from an older release can still be sent.
+        for name in PLAIN_SETTINGS:
+            self.fields[name].required, self.fields[name].widget.is_expected = False, True
 
     def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
-        grouped = groupby(HouseRules.model_fields, group_of)
+        grouped = groupby(PLAIN_SETTINGS, group_of)
         return [(group, [self[name] for name in names]) for group, names in grouped]
 
     def perform(self, data: dict[str, Any]) -> Done:
@@ -51,7 +50,7 @@ class SetHouseRules(StaffAction[None]):
         return Done("The house rules are saved.", reverse("rules"))
 
 
-SetHouseRules.base_fields.update({name: setting_field(name) for name in HouseRules.model_fields})
+SetHouseRules.base_fields.update({name: setting_field(name) for name in PLAIN_SETTINGS})
 
 
 class ShowOdds(StaffAction[None]):

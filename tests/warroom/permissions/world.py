@@ -16,7 +16,16 @@ from ledgers.models import Dragon, Posting, Road
 from ledgers.parts import Part
 from ledgers.services import deals, holders, levies, movements, petitions, realm, regrouping
 from tests.cast import fresh
-from tests.warroom.permissions import characters, plots, rolls, tourneys
+from tests.warroom.permissions import (
+    bookkeeping,
+    characters,
+    chronicle,
+    economy,
+    plots,
+    rolls,
+    rulebook,
+    tourneys,
+)
 from warroom.accounts.models import Member
 from warroom.accounts.services import make_token
 from warroom.world.models import World
@@ -48,7 +57,7 @@ def build(cast):
 
 
 def of_the_features(cast):
-    features = (characters, rolls, plots, tourneys)
+    features = (characters, rolls, plots, tourneys, rulebook, economy, bookkeeping, chronicle)
     return {name: row for it in features for name, row in it.rows(cast).items()}
 
 

@@ -1,0 +1,1 @@
+"""What staff keep beside the ledgers: columns of their own, invitations and batches."""

@@ -1,0 +1,5 @@
+"""The rows that bookkeeping.txt names."""
+
+
+def rows(cast):
+    return {}

@@ -1,0 +1,5 @@
+"""The rows that chronicle.txt names."""
+
+
+def rows(cast):
+    return {}

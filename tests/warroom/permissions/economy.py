@@ -1,0 +1,5 @@
+"""The rows that economy.txt names."""
+
+
+def rows(cast):
+    return {}

@@ -1,0 +1,5 @@
+"""The rows that rulebook.txt names."""
+
+
+def rows(cast):
+    return {}
