@@ -95,27 +95,34 @@ def result_in_words(bout: Bout, record: Record) -> str:
     return " ".join([f"{won}.", *(f"{bout.name_of(it.who)} {_HARMS[it.harm]}." for it in harmed)])
 
 
-def match_in_words(match: Match, names: Sequence[str]) -> str:
+def match_in_words(match: Match, stage: int, names: Sequence[str]) -> str:
     """`names` are by lot. Why someone did not come may be hidden, so it is never told."""
     absent = listed(names[lot] for lot in match.lots if lot not in match.came)
     told = [f"{absent} did not take the field."] * bool(absent)
     if match.bout and match.record:
         told.append(result_in_words(match.bout, match.record))
     elif match.winner is not None:
-        told.append(f"{names[match.winner]} {'goes through' if absent else 'has a bye'}.")
+        told.append(
+            f"{names[match.winner]} {'has a bye' if _is_bye(match, stage) else 'goes through'}."
+        )
     return " ".join(told)
 
 
-def match_in_brief(match: Match) -> str:
+def match_in_brief(match: Match, stage: int) -> str:
     """For a bracket, where the names stand beside it."""
     if match.record is None:
-        return "Not fought" if not match.came else "A walkover" if match.lots[1:] else "A bye"
+        unfought = "A bye" if _is_bye(match, stage) else "A walkover"
+        return unfought if match.came else "Nobody took the field"
     last, count = match.record.rounds[-1], len(match.record.rounds)
     if last.blow == "unhorsed":
         return f"Unhorsed in tilt {count}"
     if match.bout and match.bout.kind == "joust":
         return f"{max(last.standing)} to {min(last.standing)} on points"
     return counted(count, "round")
+
+
+def _is_bye(match: Match, stage: int) -> bool:
+    return stage == len(match.lots) == 1
 
 
 def stakes_in_words(stakes: str, rulings: ContestRulings) -> str:

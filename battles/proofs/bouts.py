@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final, Literal
 
-from pydantic import Field, StrictInt
+from pydantic import Field, StrictBool, StrictInt
 
 from battles.dice.derived import DerivedDice, commitment_to
 from battles.proofs.checks import about_the_dice, compare, differs, digest_of, parsed
@@ -11,7 +11,15 @@ from battles.proofs.verifier import CHECKS
 from battles.rules.bouts import events
 from battles.rules.bouts.events import Match
 from battles.rules.bouts.fighting import fight
-from battles.rules.bouts.records import KIND_NAMES, MAX_ENTRANTS, Bout, Kind, Record, Stakes
+from battles.rules.bouts.records import (
+    KIND_NAMES,
+    MAX_ENTRANTS,
+    MAX_ROUNDS,
+    Bout,
+    Kind,
+    Round,
+    Stakes,
+)
 from battles.rules.brackets import draw_lots
 from warroom.core.contest_rulings import ContestRulings
 from warroom.core.values import Value
@@ -27,13 +35,14 @@ class _Sealed(Value):
     commitment: str
     secret: str
     phrases: tuple[str, ...] = Field(max_length=MAX_ENTRANTS)
+    was_stopped: StrictBool = False  # before its end, so it has only what had been played
 
 
 class DuelProof(_Sealed):
     format: Literal["warroom-duel-1"]
     duel: StrictInt
     bout: Bout
-    record: Record
+    rounds: tuple[Round, ...] = Field(max_length=MAX_ROUNDS)
 
 
 class ProvenEvent(Value):
@@ -63,12 +72,9 @@ def check_duel(data: object) -> list[str]:
     proof = parsed(DuelProof, data)
     compare("The commitment to the secret", commitment_to(proof.secret), proof.commitment)
     record = fight(proof.bout, proof.rulings, DerivedDice(proof.secret, proof.phrases))
-    _compare_records("The duel", record, proof.record)
-    rounds = counted(len(record.rounds), "round")
-    return [
-        f"The proof is consistent: its {rounds} and the loser's fate follow from the rules.",
-        about_the_dice([proof.commitment]),
-    ]
+    played = record.rounds[: len(proof.rounds)] if proof.was_stopped else record.rounds
+    _compare_rounds("The duel", played, proof.rounds)
+    return _summary(proof, f"its {counted(len(played), 'round')} and any fate")
 
 
 def check_tourney(data: object) -> list[str]:
@@ -77,10 +83,14 @@ def check_tourney(data: object) -> list[str]:
     for event in proof.events:
         _check_event(proof, event, dead)
     fought = sum(bool(it.bout) for event in proof.events for stage in event.stages for it in stage)
-    bouts = counted(fought, "bout")
+    return _summary(proof, f"the draw, its {counted(fought, 'bout')} and the prizes")
+
+
+def _summary(proof: _Sealed, what: str) -> list[str]:
     return [
-        f"The proof is consistent: the draw, its {bouts} and the prizes follow from the rules.",
+        f"The proof is consistent: {what} follow from the rules.",
         about_the_dice([proof.commitment]),
+        *["It was stopped before its end."] * proof.was_stopped,
     ]
 
 
@@ -88,7 +98,9 @@ def _check_event(proof: TourneyProof, event: ProvenEvent, dead: set[str]) -> Non
     name, seed = KIND_NAMES[event.kind], (proof.secret, as_one_phrase(proof.phrases), event.kind)
     drawn = draw_lots(event.entered, events.dice_for(*seed))
     compare(f"{name}, the draw", drawn, list(event.drawn))
-    compare(f"{name}, its stages", events.stages_in(event.kind, len(drawn)), len(event.stages))
+    stages = events.stages_in(event.kind, len(drawn))
+    played = min(stages, len(event.stages)) if proof.was_stopped else stages
+    compare(f"{name}, its stages", played, len(event.stages))
     winners: list[int | None] = []
     for stage, matches in enumerate(event.stages, 1):
         due = events.meetings(event.kind, len(drawn), winners)
@@ -98,11 +110,13 @@ def _check_event(proof: TourneyProof, event: ProvenEvent, dead: set[str]) -> Non
             _check_who_came(what, match, event, dead)
             if match.bout and match.record:
                 record = fight(match.bout, proof.rulings, events.dice_for(*seed, stage, slot))
-                _compare_records(what, record, match.record)
+                _compare_rounds(what, record.rounds, match.record.rounds)
+                places = ((it.winner, it.runners_up) for it in (record, match.record))
+                compare(f"{what}, the winner and the runners-up", *places)
                 dead.update(match.bout.name_of(it.who) for it in record.fates if it.harm == "dead")
         winners = [it.winner for it in matches]
     won = {}
-    if event.stages:
+    if stages and played == stages:
         won = events.winnings(event.stages[-1][0], event.prize, event.second_prize)
     compare(f"{name}, the prizes", {drawn[lot]: it for lot, it in won.items()}, event.won)
 
@@ -122,12 +136,10 @@ def _check_who_came(what: str, match: Match, event: ProvenEvent, dead: set[str])
         compare(f"{what}, its terms", (event.kind, event.stakes, names), claimed)
 
 
-def _compare_records(what: str, derived: Record, claimed: Record) -> None:
-    for number, rounds in enumerate(zip(derived.rounds, claimed.rounds, strict=False), 1):
+def _compare_rounds(what: str, derived: Sequence[Round], claimed: Sequence[Round]) -> None:
+    for number, rounds in enumerate(zip(derived, claimed, strict=False), 1):
         compare(f"{what}, round {number}", *rounds)
-    compare(f"{what}, its rounds", len(derived.rounds), len(claimed.rounds))
-    places = ((it.winner, it.runners_up) for it in (derived, claimed))
-    compare(f"{what}, the winner and the runners-up", *places)
+    compare(f"{what}, its rounds", len(derived), len(claimed))
 
 
 CHECKS[DUEL_FORMAT], CHECKS[TOURNEY_FORMAT] = check_duel, check_tourney

@@ -104,7 +104,7 @@ def advance_day(*, actor: Member, day: int, reason: str) -> None:
     require_clock_not_held()
     world = World.load()
     if day != world.day:
-        raise Refusal.stale(f"Day {day + 1} has already ended. No further day was counted.")
+        raise Refusal.stale(f"This is day {world.day + 1}, and not {day + 1}. No day was counted.")
     _record(actor, f"Ended day {day + 1} by hand", reason)
     _shift_marches(-world.day_length)
     Movement.objects.filter(was_due_at__lte=world.marching_time).update(was_due_at=None)

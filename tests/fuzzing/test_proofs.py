@@ -1,4 +1,4 @@
-"""Real proofs of all three formats, changed a little."""
+"""Real proofs of each format, changed a little."""
 
 import pytest
 from hypothesis import given
@@ -10,6 +10,7 @@ from battles.rules.tally import Modifier
 from battles.services import assaults, corrections, parley, reshaping, turns
 from battles.services.lineups import Lineup
 from tests.battles.games.azgh_raban.conftest import Tavern
+from tests.battles.tourneys.lists import Lists, Plan
 from tests.cast import fresh
 from tests.fuzzing.harness import answer, fuzz, mutated
 from tests.limits.samples import BEER_CART_PROOF, as_file
@@ -78,3 +79,10 @@ def test_an_azgh_raban_proof(db, monkeypatch):
 
 def test_a_beer_cart_proof():
     fuzz_from([BEER_CART_PROOF], 40)
+
+
+def test_a_duels_proof_and_a_tourneys(cast):
+    lists = Lists(cast)
+    tourney = lists.with_both(Plan("joust", "sharp", 5, 3), Plan("melee"), Plan("archery_contest"))
+    lists.add(tourney, 1)
+    fuzz_from([lists.start(tourney).proof_data, lists.duel("blunted").proof_data], 150)

@@ -31,6 +31,8 @@ def test_the_demo_has_what_it_promises(db):
     assert not any(member.has_usable_password() for member in Member.objects.all())
     assert {it.is_over for it in Table.objects.all()} == {True, False}
     assert Tournament.objects.get().champion
+    assert [it["state"] for it in Api().read("tourneys/")["results"]] == ["finished", "open"]
+    assert len(Api().read("plots/")["results"]) == 1  # the one that is revealed
     assert Match.objects.get().state == "finished"
     contacts = {it["place"]: it["houses"] for it in Api().read("contacts/")["results"]}
     assert contacts["King's Landing"] == ["lannister", "stark"]

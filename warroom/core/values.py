@@ -65,6 +65,8 @@ def _describe(detail: ErrorDetails, known_keys: frozenset[str]) -> str:
         key = str(detail["loc"][-1])
         close = get_close_matches(key, known_keys - {key}, n=1, cutoff=0.75)
         message = "Unknown key" + (f"; did you mean {close[0]}?" if close else "")
+    elif detail["type"] == "model_type":
+        message = f"Give an object, in curly brackets (got {detail['input']!r:.60})"
     elif isinstance(detail["input"], int | float | str) and detail["type"] != "json_invalid":
         message = f"{message.rstrip('.')} (got {detail['input']!r:.60})"
     return f"{path.lstrip('.')}: {message}" if path else message

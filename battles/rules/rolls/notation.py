@@ -27,13 +27,16 @@ _GRAMMAR = r"""
     %ignore " "
 """
 _SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul}
-_PHONE_SIGNS = str.maketrans("−×", "-*")
+_PHONE_SIGNS = str.maketrans("−–×", "--*")
 _DICE = re.compile(r"([0-9]*)d([0-9]+|%)(?:k([hl])([0-9]+))?")
 # A comma between digits ends nothing, or `d20+1,000` would be read as `d20+1`.
 _WORD_END = re.compile(r"(?<=[^ ])(?= |$|[,:](?![0-9]))")
 _BEFORE_A_LABEL = " ,:-–—−"
 _MORE_OF_THE_ROLL = re.compile(
-    r"[( ]*[0-9]*d[0-9%] | k[hl](?![^\W\d]) | [+/÷] | [x*×](?![^\W\d]) | \(\ ?[0-9]+\ ?[-+*]",
+    r"""[( ]*[0-9]*d[0-9%] | k[hl](?![^\W\d]) | [+/÷] | [x*×](?!-?[^\W\d])
+    | [(\[]\ ?(?:[0-9]+\ ?[-+*] | [-+−]\ ?d?[0-9])  # (2 + d4, or (+3)
+    | [(\[][^)\]]*[)\]]\ ?[-+−*×]\ ?d?[0-9]  # (Arms) + 1
+    """,
     re.VERBOSE | re.IGNORECASE,
 )
 _A_DASHED_NUMBER = re.compile(r"[ ,:]*[-–—−] ?[0-9][0-9.,]*(?!\w)")

@@ -22,7 +22,8 @@ USUAL_NOTICE = timedelta(days=3)
 
 
 class AnnounceTourney(Action[None]):
-    """The prizes leave the host's ledger now, and go back to it if nobody wins them."""
+    """The prizes leave the host's ledger now, and go back to it if nobody wins them. A winner
+    with no House rides off with the prize."""
 
     route = "tourneys/new/"
     heading = "Announce a tourney"

@@ -15,7 +15,7 @@ from battles.tourneys.services import entering
 from battles.tourneys.views.tourneys import page_about
 from ledgers.models import Character
 from warroom.core.errors import Refusal
-from warroom.core.words import counted
+from warroom.core.words import counted, listed
 from warroom.web.actions import Action, Done, StaffAction, Subject
 from warroom.web.fields import Name, Pick, offer, phrase_field
 
@@ -74,12 +74,15 @@ class EnterTourney(ChoosesEvents[Tourney]):
 
     def prepare(self) -> None:
         self.offer_events(events := self.subject.events.all())
-        offer(self.fields["character"], could_enter(self.actor, self.subject))
+        able = could_enter(self.actor, self.subject)
+        offer(self.fields["character"], able, _as_offered)
+        if len(able) == 1:
+            self.initial.setdefault("character", able[0].pk)
         self.fields["consents"].widget.is_empty = not any(it.is_risky for it in events)
 
     def perform(self, data: dict[str, Any]) -> Done:
         entrant = entering.enter(actor=self.actor, tourney=self.subject, **data)
-        return Done.at(entrant, f"{entrant} is entered.")
+        return Done.at(entrant, f"{entrant} is entered. {_warning([entrant])}".strip())
 
 
 class AddEntrants(StaffAction[Tourney], ChoosesEvents[Tourney]):
@@ -100,8 +103,10 @@ class AddEntrants(StaffAction[Tourney], ChoosesEvents[Tourney]):
         self.offer_events(self.subject.events.all())
 
     def perform(self, data: dict[str, Any]) -> Done:
-        entering.add_entrants(actor=self.actor, tourney=self.subject, **data)
-        return Done.at(self.subject, f"Added {counted(len(data['names']), 'entrant')}.")
+        added = entering.add_entrants(actor=self.actor, tourney=self.subject, **data)
+        known = sum(bool(it.character) for it in added)
+        news = f"Added {counted(known, 'character')} and {counted(len(added) - known, 'guest')}."
+        return Done.at(self.subject, f"{news} {_warning(added)}".strip())
 
 
 class WithdrawFromTourney(ChoosesEvents[Entrant]):
@@ -121,3 +126,12 @@ class WithdrawFromTourney(ChoosesEvents[Entrant]):
     def perform(self, data: dict[str, Any]) -> Done:
         entering.withdraw(actor=self.actor, entrant=self.subject, **data)
         return Done.at(self.subject, f"{self.subject} is withdrawn.")
+
+
+def _warning(entrants: Iterable[Entrant]) -> str:
+    busy = listed(it.character for it in entrants if it.character and it.character.claim_id)
+    return busy and f"A commander forfeits any round that comes before the battle's end: {busy}."
+
+
+def _as_offered(character: Character) -> str:
+    return character.name + " (now a commander, who cannot fight)" * bool(character.claim_id)

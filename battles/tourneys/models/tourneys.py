@@ -142,6 +142,7 @@ class Entry(models.Model):
     entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="entries")
     lot = models.PositiveSmallIntegerField(null=True)  # None until the draw
     has_withdrawn = models.BooleanField(default=False)
+    has_forfeited = models.BooleanField(default=False)  # could not fight when the round came
     out_in = models.PositiveSmallIntegerField(null=True)  # the stage
     harm = models.CharField(max_length=10, blank=True)
     place = models.PositiveSmallIntegerField(null=True)  # 1 or 2
@@ -162,11 +163,13 @@ class Entry(models.Model):
         """How it went, in a few words. Nothing while it is still to come."""
         if self.place:
             how = "champion" if self.place == 1 else "runner-up"
-        elif self.out_in and self.event.is_knock_out and not self.has_withdrawn:
+        elif self.has_withdrawn or self.has_forfeited:
+            how = "withdrawn" if self.has_withdrawn else "did not take the field"
+        elif self.out_in and self.event.is_knock_out:
             stage = stage_name(self.out_in, self.event.stages).lower().removeprefix("the ")
             how = f"out in {stage}" if stage.startswith("round") else f"out in the {stage}"
         else:
-            how = "withdrawn" if self.has_withdrawn else "out" * bool(self.out_in)
+            how = "out" * bool(self.out_in)
         return f"{how}, and {self.harm.replace('dead', 'killed')}" if self.harm else how
 
 

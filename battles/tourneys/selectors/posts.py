@@ -23,8 +23,9 @@ def post_of_tourney(tourney: Tourney) -> list[Section]:
     if tourney.state == Tourney.State.OPEN:
         closes = tourney.closes_at.astimezone(UTC)
         head.append(Line(f"Entries close on {closes.day} {closes:%b %Y at %H:%M} UTC."))
-    events = (it for listing in Programme(tourney, Viewer()).listings for it in _event(listing))
-    return [head, *events, [*_how_it_stands(tourney)]]
+    programme = Programme(tourney, Viewer())
+    events = (it for listing in programme.listings for it in _event(listing))
+    return [head, *events, [*map(Line, programme.unmasked)], [*_how_it_stands(tourney)]]
 
 
 def _event(listing: Listing) -> Iterator[Section]:

@@ -106,6 +106,11 @@ class Programme:
         }
 
     @property
+    def unmasked(self) -> list[str]:
+        known = (it for it in self.entrants if it.is_mystery and not it.is_masked)
+        return [f"{it} was {it.character}." for it in known]
+
+    @property
     def next_up(self) -> str:
         """The round that is to be played next."""
         event = next((it.event for it in self.listings if it.event.is_to_come), None)

@@ -1,31 +1,36 @@
 from typing import Any
 
-from battles.proofs.bouts import TOURNEY_FORMAT
+from battles.proofs.bouts import DUEL_FORMAT, TOURNEY_FORMAT
 from battles.rules.bouts.fighting import RULES_VERSION
-from battles.tourneys.models import Event, Tourney
+from battles.tourneys.models import Duel, Event, Tourney
 
 
 def phrases_of(tourney: Tourney) -> list[str]:
     return list(tourney.entrants.values_list("phrase", flat=True))
 
 
-def gather_proof(tourney: Tourney) -> dict[str, Any]:
-    return {
-        "format": TOURNEY_FORMAT,
+def gather_proof(contest: Duel | Tourney) -> dict[str, Any] | None:
+    """Of one that is over, if it had come to any die."""
+    sealed = {
         "rules_version": RULES_VERSION,
-        "tourney": tourney.pk,
-        "name": tourney.name,
-        "rulings": tourney.settings,
-        "commitment": tourney.commitment,
-        "secret": tourney.secret,
-        "phrases": phrases_of(tourney),
-        "events": [_proven(it) for it in Event.objects.filter(tourney=tourney)],
+        "rulings": contest.settings,
+        "commitment": contest.commitment,
+        "secret": contest.secret,
+        "was_stopped": contest.state != contest.State.FINISHED,
     }
+    if isinstance(contest, Duel):
+        own = {"phrases": contest.phrases, "bout": contest.bout_data, "rounds": contest.rounds_data}
+        whole = {"format": DUEL_FORMAT, "duel": contest.pk, **sealed, **own}
+        return whole if contest.rounds_data else None
+    if not (events := Event.objects.filter(tourney=contest)).filter(stages__gt=0).exists():
+        return None
+    named = {"format": TOURNEY_FORMAT, "tourney": contest.pk, "name": contest.name}
+    return {**named, **sealed, "phrases": phrases_of(contest), "events": [*map(_proven, events)]}
 
 
 def _proven(event: Event) -> dict[str, Any]:
     entries = list(event.entries.select_related("entrant"))
-    stages: list[list[object]] = [[] for _ in range(event.stages)]
+    stages: list[list[object]] = [[] for _ in range(event.stages_played)]
     for stage, data in event.matches.values_list("stage", "data"):
         stages[stage - 1].append(data)
     return {

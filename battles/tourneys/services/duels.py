@@ -4,8 +4,7 @@ from django.db.models import F, Q, QuerySet
 
 from battles.dice.derived import DerivedDice, new_secret
 from battles.posts.bouts import result_in_words
-from battles.proofs.bouts import DUEL_FORMAT, DuelProof
-from battles.rules.bouts.fighting import RULES_VERSION, fight
+from battles.rules.bouts.fighting import fight
 from battles.rules.bouts.records import Bout, Record
 from battles.tourneys import access
 from battles.tourneys.models import Duel
@@ -142,7 +141,8 @@ def lapse_stale_duels() -> None:
     if _stale().exists():
         with write_lock():
             for duel in _stale():
-                _call_off(duel, None, "One of the two can no longer fight it.")
+                gone = next((it for it in duel.pair if not it.is_free), duel.challenger)
+                _call_off(duel, None, f"{gone} can no longer fight it.")
 
 
 def require_can_begin(duel: Duel) -> None:
@@ -150,7 +150,7 @@ def require_can_begin(duel: Duel) -> None:
     _require_both_fit(duel)
     if _stale().filter(pk=duel.pk).exists():
         raise Refusal.stale(f"{duel.challenger} has a new player, who has not consented.")
-    fighting = Duel.objects.filter(state=State.FIGHTING)
+    fighting = Duel.objects.filter(state=State.FIGHTING).exclude(pk__in=_stale())
     for it in duel.pair:
         if fighting.filter(Q(challenger=it) | Q(opponent=it)).exists():
             raise Refusal("unfit", f"{it} must finish another duel first.", status=409)
@@ -184,17 +184,6 @@ def _stale() -> QuerySet[Duel]:
 def _settle(duel: Duel, actor: Member, bout: Bout, record: Record) -> None:
     outcome, (fate,) = result_in_words(bout, record), record.fates
     duel.winner = duel.pair[record.winner]
-    duel.proof_data = DuelProof(
-        format=DUEL_FORMAT,
-        rules_version=RULES_VERSION,
-        duel=duel.pk,
-        rulings=duel.rulings,
-        commitment=duel.commitment,
-        secret=duel.secret,
-        phrases=duel.phrases,
-        bout=bout,
-        record=record,
-    ).model_dump(mode="json")
     endings.end(duel, State.FINISHED, outcome)
     _tell(duel, actor, outcome)
     if fate.harm != "unhurt":

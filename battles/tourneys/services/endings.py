@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from battles.tourneys.models import Duel, Tourney
+from battles.tourneys.selectors.proofs import gather_proof
 from ledgers.services.tidying import disband_the_empty
 from ledgers.services.undoing import undo
 from warroom.accounts.models import Member
@@ -13,6 +14,7 @@ from warroom.world.services import record_staff_action
 def end(contest: Duel | Tourney, state: str, outcome: str) -> None:
     contest.state, contest.outcome = state, outcome
     contest.ended_at = contest.ended_at or timezone.now()
+    contest.proof_data = contest.proof_data or gather_proof(contest)
     if isinstance(contest, Tourney):
         contest.due_at = None
     contest.save_news()

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from battles.rules.bouts.records import MAX_ENTRANTS
@@ -22,6 +23,8 @@ from warroom.core.words import counted, listed
 from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 
+_STYLES = ("ser", "sir", "lord", "lady", "king", "queen", "prince", "princess", "maester")
+
 
 @write_lock()
 def enter(
@@ -41,7 +44,7 @@ def enter(
     if not consents and (risky := [str(it).lower() for it in chosen if it.is_risky]):
         message = f"{character} could die in the {listed(risky)}. Consent, or leave that out."
         raise Refusal("no_consent", message, field="consents")
-    if mystery_name and listed_characters(Viewer(actor)).filter(key=name_key(mystery_name)):
+    if mystery_name and _called(mystery_name, listed_characters(Viewer(actor))):
         raise Refusal("name_taken", "A character has that name.", field="mystery_name")
     entrant = _as_entrant(character, "character")
     entrant.name, entrant.phrase = mystery_name or character.name, phrase
@@ -53,20 +56,18 @@ def enter(
 @write_lock()
 def add_entrants(
     *, actor: Member, tourney: Tourney, names: Sequence[Guest], events: Collection[str]
-) -> None:
+) -> list[Entrant]:
     """A name that a character has enters that character. Any other is a guest."""
     require_staff(actor)
     reread(tourney)
     require_takes_entries(tourney)
-    chosen, keys = _chosen(tourney, events), [name_key(it.name) for it in names]
-    known = Character.objects.select_related("player").in_bulk(keys, field_name="key")
-    entrants = [
-        _named(actor, guest, known.get(key), chosen) for guest, key in zip(names, keys, strict=True)
-    ]
+    chosen, everyone = _chosen(tourney, events), Character.objects.select_related("player")
+    entrants = [_named(actor, it, _called(it.name, everyone), chosen) for it in names]
     _admit(tourney, entrants, chosen, "names")
     log_if_staff(tourney, actor, f"added {counted(len(entrants), 'entrant')}")
     for it in entrants:
         notify([it.player], f"Staff entered {it} in {tourney}.", it.get_absolute_url(), but=actor)
+    return entrants
 
 
 @write_lock()
@@ -110,6 +111,13 @@ def _chosen(tourney: Tourney, kinds: Collection[str]) -> list[Event]:
         held = listed(it.kind for it in tourney.events.all())
         raise Refusal("no_events", f"Choose from its events: {held}.", field="events")
     return chosen
+
+
+def _called(name: str, among: QuerySet[Character]) -> Character | None:
+    """`Ser Garlan Tyrell` is Garlan Tyrell, and the other way round."""
+    first, _, rest = (key := name_key(name)).partition(" ")
+    others = [rest] if first in _STYLES else [f"{it} {key}" for it in _STYLES]
+    return min(among.filter(key__in=[key, *others]), key=lambda it: it.key != key, default=None)
 
 
 def _as_entrant(character: Character, field: str) -> Entrant:

@@ -13,8 +13,8 @@ from battles.rules.bouts.events import Match
 from battles.rules.brackets import draw_lots
 from battles.tourneys import access
 from battles.tourneys.models import Entry, Event, PlayedMatch, Tourney
-from battles.tourneys.selectors.fitness import fit_by_lot
-from battles.tourneys.selectors.proofs import gather_proof, phrases_of
+from battles.tourneys.selectors.fitness import fit_by_lot, why_unfit
+from battles.tourneys.selectors.proofs import phrases_of
 from battles.tourneys.services import endings, prizes
 from battles.tourneys.services.heralds import log_if_staff, tell_everyone
 from battles.tourneys.services.hosting import give_up, require_open
@@ -23,6 +23,7 @@ from ledgers.services.injuries import harm
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
+from warroom.notices.services import notify
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import World
 
@@ -107,6 +108,7 @@ def _play_round(tourney: Tourney, actor: Member | None) -> None:
     event.stages_played += 1
     event.save()
     _keep(tourney, event, entries, matches)
+    _note_forfeits(tourney, event, entries, matches)
     _carry_out(tourney, event, entries, matches, actor)
     tourney.rounds_played += 1
     if _event_to_come(tourney):
@@ -138,8 +140,8 @@ def _keep(tourney: Tourney, event: Event, entries: list[Entry], matches: list[Ma
             slot=slot,
             winner=match.winner,
             was_fought=match.bout is not None,
-            brief=match_in_brief(match),
-            words=match_in_words(match, names),
+            brief=match_in_brief(match, event.stages_played),
+            words=match_in_words(match, event.stages_played, names),
             data=match.model_dump(mode="json"),
         )
         for slot, match in enumerate(matches)
@@ -150,6 +152,19 @@ def _keep(tourney: Tourney, event: Event, entries: list[Entry], matches: list[Ma
         for lot, won in events.winnings(matches[0], event.prize, event.second_prize).items():
             place = 1 if lot == matches[0].winner else 2
             event.entries.filter(lot=lot).update(place=place, won=won)
+
+
+def _note_forfeits(
+    tourney: Tourney, event: Event, entries: list[Entry], matches: list[Match]
+) -> None:
+    """Only the player is told why."""
+    absent = (entries[lot] for it in matches for lot in it.lots if lot not in it.came)
+    for entry in (it for it in absent if not it.has_withdrawn):
+        Entry.objects.filter(pk=entry.pk).update(has_forfeited=True)
+        if (character := entry.entrant.character) and character.is_living:
+            why = why_unfit(character) or "The consent to its stakes was another player's."
+            news = f"{tourney}: {character} forfeits the {str(event).lower()}. {why}"
+            notify([character.player], news, tourney.get_absolute_url())
 
 
 def _carry_out(
@@ -186,7 +201,6 @@ def _finish(tourney: Tourney, actor: Member | None) -> None:
     champions = Entry.objects.filter(event__tourney=tourney, place=1).order_by("event")
     won = (f"{it.entrant.full_name} wins the {str(it.event).lower()}." for it in champions)
     outcome = " ".join(won) or "Nobody was left to win."
-    tourney.proof_data = gather_proof(tourney)
     endings.end(tourney, State.FINISHED, outcome)
     tell_everyone(tourney, actor, outcome)
 

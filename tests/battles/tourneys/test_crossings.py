@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from battles.proofs.verifier import verify
 from battles.services import turns
 from battles.tourneys.services.hosting import Plan
 from ledgers.models import Character
@@ -41,6 +42,10 @@ def test_a_void_halfway_stops_the_clock_and_shows_the_secret(cast, lists, time):
     time.run(hours=3)
     told = Api().read(f"tourneys/{tourney.pk}/")
     assert (told["state"], told["next_round"], told["secret"]) == ("void", 2, tourney.secret)
+    proof = Api().read(f"tourneys/{tourney.pk}/proof/")
+    assert verify(proof).lines[-1] == "It was stopped before its end."
+    with refused("proof_differs", "its stages"):
+        verify(proof | {"was_stopped": False})
     assert (gold(cast.tully), audited.faults()) == ([500], [])
 
 

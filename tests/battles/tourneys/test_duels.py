@@ -133,3 +133,14 @@ def test_with_the_odds_off_none_are_shown(cast, lists, browse):
     show_odds(shows_odds=False, **cast.by_staff)
     assert not any("99.9%" in browse().get(it).text for it in pages)
     assert Api().read(f"duels/{duel.pk}/")["wins"] is None
+
+
+def test_a_duel_that_a_death_breaks_off_has_a_proof_of_its_rounds(cast, lists, time):
+    duel = lists.duel(at_once=False)
+    duels.play(actor=cast.ned, duel=duel, round_number=1)
+    characters.edit_character(character=lists.jaime, state="dead", **cast.by_staff)
+    second = lists.challenge(opponent=cast.character("Edmure", cast.tully))
+    duels.accept(actor=cast.staff, duel=second)
+    time.run(seconds=5)
+    assert (fresh(duel).outcome, audited.faults()) == ("Jaime can no longer fight it.", [])
+    assert "its 1 round " in verify(fresh(duel).proof_data).lines[0]

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from battles.services.lineups import Lineup
 from battles.tourneys.guests import Guest, read_guests
 from battles.tourneys.models import Tourney
 from battles.tourneys.services import entering, hosting
@@ -117,3 +118,20 @@ def test_a_list_of_guests_is_read_however_it_is_typed(text):
 def test_a_line_that_could_be_misread_is_refused(line):
     with pytest.raises(Exception, match="Line 2: "):
         read_guests(f"Dontos\n{line}")
+
+
+def test_a_style_before_a_name_makes_no_stranger_of_a_character(cast, lists):
+    tourney = lists.announce()
+    with refused("name_taken"):
+        lists.enter(tourney, lists.robb, mystery_name="Ser Jaime")
+    path = f"tourneys/{tourney.pk}/entrants/new/"
+    done = Api(cast.staff).do(path, names="Ser Jaime\nSer Hugh")
+    assert done["message"] == "Added 1 character and 1 guest."
+    assert tourney.entrants.first().character == lists.jaime
+
+
+def test_a_commander_is_warned_on_entering(cast, lists):
+    wolves = cast.army(cast.stark, 900, characters=[lists.robb])
+    cast.open([cast.army(cast.lannister, 900)], Lineup([wolves], [lists.robb]))
+    done = Api(cast.ned).do(f"tourneys/{lists.announce().pk}/enter/")
+    assert "A commander forfeits" in done["message"]

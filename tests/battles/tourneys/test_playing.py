@@ -144,6 +144,10 @@ def test_one_who_is_gone_after_the_draw_gives_a_walkover(cast, lists, how):
         cast.open([cast.army(cast.lannister, 900)], Lineup([wolves], [lists.robb]))
     assert lists.play(tourney).outcome == "Jaime wins the joust."
     assert (gold(cast.tully, cast.lannister), audited.faults()) == ([200, 800], [])
+    standing = "withdrawn" if how == "withdraws" else "did not take the field"
+    assert Entry.objects.get(entrant__character=lists.robb).standing == standing
+    is_told = cast.ned.notices.filter(text__contains="forfeits the joust. Robb has a command")
+    assert is_told.exists() == (how == "commands")
 
 
 def test_with_nobody_left_nobody_wins(cast, lists):

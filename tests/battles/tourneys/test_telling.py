@@ -67,7 +67,14 @@ def test_one_post_tells_it_all_and_names_stay_text(lists, browse):
     lists.add(tourney, 2)
     lists.start(tourney)
     (post,) = Api().read(f"tourneys/{tourney.pk}/post/?style=plain")["parts"]
-    told = ("Semi-finals", "has a bye", "The final", "(Robb), who wins 300 gold", tourney.digest)
+    told = (
+        "Semi-finals",
+        "has a bye",
+        "Tree was Robb.",
+        "The final",
+        "(Robb), who wins 300 gold",
+        tourney.digest,
+    )
     assert all(it in post for it in told)
     for style in STYLES:
         parts = "".join(Api().read(f"tourneys/{tourney.pk}/post/?style={style}")["parts"])

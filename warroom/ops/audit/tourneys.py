@@ -23,38 +23,27 @@ def faults(checked: Counter[str]) -> Iterator[str]:
 
 
 def _of_duel(duel: Duel) -> Iterator[str]:
-    due: Fates = Counter()
-    if duel.state == Duel.State.FINISHED:
-        if unproven := why_unproven(duel.proof_data):
-            yield from unproven
-            return
-        proof = duel.proof_data
-        assert proof is not None
-        stored = {
-            "duel": duel.pk,
-            "rulings": duel.settings,
-            "secret": duel.secret,
-            "phrases": duel.phrases,
-            "bout": duel.bout_data,
-            "rounds": duel.rounds_data,
-            "winner": int(duel.winner_id == duel.opponent_id),
-        }
-        yield from differences(stored, proof | proof["record"])
-        fates = (fate for played in duel.rounds for fate in played.fates if fate.harm != "unhurt")
-        due.update((duel.pair[it.who].pk, it.harm) for it in fates)
-    yield from _misposted_fates(duel, due)
+    yield from _of_its_proof(duel)
+    fates = [fate for played in duel.rounds for fate in played.fates]
+    if duel.winner != (duel.pair[1 - fates[0].who] if fates else None):
+        yield "its winner is not that of its rounds."
+    standing = (it for it in fates if it.harm != "unhurt" and duel.state != Duel.State.VOID)
+    yield from _misposted_fates(duel, Counter((duel.pair[it.who].pk, it.harm) for it in standing))
 
 
 def _of_tourney(tourney: Tourney) -> Iterator[str]:
+    yield from _of_its_proof(tourney)
     if tourney.state == Tourney.State.VOID:
         yield from (f"it is void, but posting {it.pk} stands." for it in tourney.postings)
         return
-    if tourney.state == Tourney.State.FINISHED:
-        yield from why_unproven(proof := tourney.proof_data) or differences(
-            gather_proof(tourney), proof
-        )
     yield from _misposted_fates(tourney, _fates_in(tourney))
     yield from _misposted_prizes(tourney)
+
+
+def _of_its_proof(contest: Duel | Tourney) -> Iterator[str]:
+    if contest.is_over and (stored := gather_proof(contest)):
+        del stored["was_stopped"]  # one that is voided after its end keeps the proof that it had
+        yield from why_unproven(contest.proof_data) or differences(stored, contest.proof_data)
 
 
 def _fates_in(tourney: Tourney) -> Fates:
