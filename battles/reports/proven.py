@@ -23,10 +23,13 @@ from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
 from warroom.notices.models import Forum
 from warroom.web.errors import refusal_page
+from warroom.world.models import World
 
 Telling = Callable[[Any], Iterable[Section]]
 # A model whose rows are all public, or the selector for those that a viewer may see.
 Rows = type[Model] | Callable[[Viewer], QuerySet[Any]]
+# A post is dated by the first of these that its subject has.
+_DATED_BY = ("ended_at", "revealed_at", "moved_at", "at")
 
 
 def post_page(request: HttpRequest, pk: int, rows: Rows, tell: Telling) -> HttpResponse:
@@ -81,4 +84,10 @@ def _proof_of(subject: Any) -> Any:
 def _parts(request: HttpRequest, subject: Any, tell: Telling, style: str) -> list[str]:
     digest = [Line(f"The proof's digest: {subject.digest}")] * bool(subject.digest)
     link = Link("On the site", site_of(request) + subject.get_absolute_url())
-    return written_for_forum([*tell(subject), [*digest, link]], style)
+    return written_for_forum([*tell(subject), [*_dated(subject), *digest, link]], style)
+
+
+def _dated(subject: Any) -> list[Line]:
+    moment = next(filter(None, (getattr(subject, it, None) for it in _DATED_BY)), None)
+    words = moment and World.load().dateline(moment)
+    return [Line(words)] if words else []

@@ -8,6 +8,7 @@ from battles.posts.blocks import Block, Heading, Line, Link, Section, Strong
 from battles.reports import engagements, sieges
 from battles.reports.captives import captives_of
 from warroom.core.errors import Refusal
+from warroom.world.models import World
 
 
 def post_of(
@@ -47,6 +48,7 @@ def framed(
     topic: Topic, site: str, body: Iterable[Section], fight: Engagement | None = None
 ) -> list[Section]:
     head: list[Block] = [Heading(str(fight or topic))]
+    head += _dated(topic, fight)
     foot: list[Block] = []
     if topic.state == Topic.State.VOID:
         head.append(Strong("Void: staff have struck this topic out."))
@@ -58,6 +60,16 @@ def framed(
     if site:
         foot.append(Link("The full record", site + (fight or topic).get_absolute_url()))
     return [head, *body, foot]
+
+
+def _dated(topic: Topic, fight: Engagement | None) -> list[Block]:
+    world = World.load()
+    began, ended = (fight.opened_at, fight.settled_at) if fight else (topic.at, topic.finished_at)
+    if ended and topic.state != Topic.State.VOID:
+        words = " to ".join(dict.fromkeys(filter(None, map(world.dateline, (began, ended)))))
+    else:
+        words = (since := world.dateline(began)) and f"Began in {since}"
+    return [Line(words)] if words else []
 
 
 def _closed_the_topic(fight: Engagement) -> bool:

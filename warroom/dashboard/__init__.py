@@ -1,1 +1,1 @@
-"""The home page, the staff desk and the staff log."""
+"""The home page, the staff desk, the staff log and the chronicle."""

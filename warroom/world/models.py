@@ -1,4 +1,5 @@
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from django.db import models
@@ -10,6 +11,7 @@ from warroom.core.house_rules import HouseRules
 from warroom.core.rulings import Rulings
 from warroom.core.values import Value
 from warroom.world.calendar import Calendar
+from warroom.world.dates import Almanac, day_in_words
 
 LATE_AFTER = timedelta(minutes=5)
 STOPPAGES_KEPT = 200
@@ -55,6 +57,8 @@ class World(models.Model):
     # The latest pauses and outages, in order and apart: when each began and ended.
     stoppages = models.JSONField(default=list)
 
+    almanac_data = models.JSONField(default=dict)  # the world's own months
+
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_world")]
 
@@ -82,6 +86,27 @@ class World(models.Model):
         dates_off = frozenset(map(date.fromisoformat, self.dates_off))
         zone = ZoneInfo(self.time_zone)
         return Calendar(self.anchor, self.day_length, zone, frozenset(self.weekdays_off), dates_off)
+
+    @cached_property
+    def almanac(self) -> Almanac:
+        stored = Almanac.model_validate(self.almanac_data)
+        return stored.with_pause(self.paused_at, None) if self.paused_at else stored
+
+    @property
+    def next_month_at(self) -> datetime | None:
+        return None if self.paused_at else self.almanac.next_month_at(timezone.now())
+
+    def real_day(self, moment: datetime) -> date:
+        return moment.astimezone(ZoneInfo(self.time_zone)).date()
+
+    def dateline(self, moment: datetime) -> str:
+        """The world's date beside the real one, or nothing if there is no calendar."""
+        own = self.almanac.in_words(moment)
+        return own and f"{own} ({day_in_words(self.real_day(moment))})"
+
+    @property
+    def today(self) -> str:
+        return self.dateline(timezone.now())
 
     @property
     def day_ends_at(self) -> time:
@@ -119,7 +144,11 @@ class World(models.Model):
         """Of one that ends now. The caller holds the lock."""
         spans = self._stoppages_with(began, timezone.now())[-STOPPAGES_KEPT:]
         self.stoppages = [[moment.isoformat() for moment in span] for span in spans]
-        self.save(update_fields=["stoppages"])
+        # The date stands still in a pause, but not in an outage.
+        if self.almanac_data and began == self.paused_at:
+            ended = self.almanac.with_pause(began, timezone.now())
+            self.almanac_data = ended.model_dump(mode="json")
+        self.save(update_fields=["stoppages", "almanac_data"])
 
     def _stoppages_with(self, began: datetime, ended: datetime) -> list[tuple[datetime, datetime]]:
         """The newest takes in any that it overlaps, such as an outage in a pause."""
@@ -153,7 +182,7 @@ class StaffLogEntry(Signed):
     house_id = models.BigIntegerField(null=True)
     other_house_id = models.BigIntegerField(null=True)
     topic_id = models.BigIntegerField(null=True)
-    movement_id = models.BigIntegerField(null=True)
+    movement_id = models.BigIntegerField(null=True, db_index=True)
     # Whether the actor held a House in the battle that the action touched.
     interested = models.BooleanField(default=False)
 

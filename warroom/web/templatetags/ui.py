@@ -22,6 +22,8 @@ register.filter(duration)
 register.filter(noun_for)
 register.filter(unbarred)
 
+_WORLD: Any = template.Variable("world")
+
 
 @register.filter
 def num(value: int | None) -> str:
@@ -61,6 +63,20 @@ def when(moment: datetime | None) -> str:
     utc = moment.astimezone(UTC)
     words = f"{utc.day} {utc:%b %Y, %H:%M} UTC"
     return format_html('<time datetime="{}">{}</time>', utc.isoformat(timespec="seconds"), words)
+
+
+@register.simple_tag(takes_context=True)
+def world_date(context: Context, moment: datetime | None) -> str:
+    """To follow a real date. It reads the page's one World, so a row costs no query."""
+    words = moment and _WORLD.resolve(context).almanac.in_words(moment)
+    return f" · {words}" if words else ""
+
+
+@register.simple_tag(takes_context=True)
+def dateline(context: Context, moment: datetime | None) -> str:
+    """Both dates, for a line that has neither unless there is a calendar."""
+    words = moment and _WORLD.resolve(context).dateline(moment)
+    return f" · {words}" if words else ""
 
 
 @register.simple_tag(takes_context=True)
