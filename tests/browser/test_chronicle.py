@@ -23,7 +23,7 @@ def test_staff_name_the_months_and_a_visitor_copies_the_weeks_news(visit):
     sees(staff, "It is Harvest, 12 AL.")
 
     visitor = visit()
-    assert visitor.locator("#today").inner_text().startswith("Harvest, 12 AL (")
+    assert visitor.locator("#today").inner_text().startswith("Today: Harvest, 12 AL (")
     press(visitor, "The week's news")
     first = visitor.locator(".timeline li").first.inner_text()
     assert visitor.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -16,8 +16,11 @@ from ledgers.models import House
 from ledgers.parts import Part
 from ledgers.services import castles, characters, movements, succession
 from ledgers.services.secrecy import hide_ledgers
-from tests.battles.mistakes import bloody_retreat, bonus, correct, storm_and_take, void
+from ledgers.sheets.importing import import_sheet
+from ledgers.sheets.reading import read_sheet
+from tests.battles.mistakes import bloody_retreat, bonus, correct, leave, storm_and_take, void
 from tests.battles.plots import plotting
+from tests.battles.test_champions import Field
 from tests.battles.tourneys.lists import Lists, Plan
 from tests.cast import Api, fresh
 from tests.warroom.test_world_dates import set_calendar
@@ -140,7 +143,7 @@ def test_a_duel_tells_its_own_death(cast):
 def test_a_tourney_is_told_with_its_dead_until_it_is_void(cast):
     lists = Lists(cast)
     lists.falls_are("dead")
-    tourney = lists.play(lists.start(lists.with_both(Plan("duel", "sharp", 0, 0))), to_the_end=True)
+    tourney = lists.start(lists.with_both(Plan("duel", "sharp", 0, 0)))
     assert texts() == [
         "The Harvest Tourney is announced, to be held at Ford.",
         "Jaime is killed at the Harvest Tourney.",
@@ -183,6 +186,7 @@ def test_all_read_the_same_in_two_worlds_that_differ_only_in_what_is_hidden(cast
         battle = cast.open([lions], lineups.Lineup([wolves], [arya]), typed_dice=True)
         hide_topic(topic=battle.topic, is_hidden=True, **cast.by_staff)
         cast.win_turn(cast.confirm(battle))
+        leave(cast, battle, "retreat")
         cast.flip(battle, Arya=[TAILS, TAILS])
         assert fresh(arya).state == "dead"
 
@@ -249,7 +253,7 @@ def test_more_news_costs_no_more_queries(cast, time, browse):
         time.march(cast.tully, 1)
         record_death(cast, cast.character(f"Ser {number}", cast.stark))
         lists.duel("blunted")
-        lists.announce(name=f"Games {number}")
+        lists.announce(Plan("joust", "blunted", 0, 0), name=f"Games {number}")
         plotting.reveal(cast, plotting.played(cast, effect="none"))
         with CaptureQueriesContext(connection) as queries:
             assert browse().get("/chronicle/").status_code == 200
@@ -258,6 +262,14 @@ def test_more_news_costs_no_more_queries(cast, time, browse):
 
 
 def test_the_dead_of_an_imported_sheet_are_no_news(cast):
-    sheet = read_sheet("people.csv", b"Character,House,State\nRickard,Stark,dead\n")
+    sheet = read_sheet(b"Character,House,State\nRickard,Stark,dead\n")
     import_sheet(actor=cast.staff, sheet=sheet, reason="Our old sheet")
     assert (cast.stark.characters.get().state, texts()) == ("dead", [])
+
+
+@pytest.mark.parametrize("stakes", ["honour", "surrender"])
+def test_a_champion_who_falls_is_told_once(cast, stakes):
+    field = Field(cast).open()
+    field.challenge("to_the_death", stakes)
+    field.send(field.robb)
+    assert ["Robb is killed" in it for it in texts() if "Robb" in it] == [True]

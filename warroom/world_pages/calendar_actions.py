@@ -20,7 +20,7 @@ class SetCalendar(StaffAction[None]):
 
     months = forms.CharField(
         label="The months, in order",
-        help_text=f"One on each line, or all on one with commas between. Up to {dating.MAX_MONTHS}.",
+        help_text=f"One on each line, or with commas between. Up to {dating.MAX_MONTHS}.",
         max_length=4_000,
         widget=forms.Textarea(attrs={"rows": 6}),
     )
@@ -63,9 +63,9 @@ class SetCalendar(StaffAction[None]):
         names = lines if len(lines) > 1 else lines[0].split(",")
         return list(filter(None, (Line().to_python(it).strip(", ") for it in names)))
 
-    def clean_month(self) -> int | None:
+    def clean_month(self) -> int:
         if not (months := self.cleaned_data.get("months")):
-            return None  # the fault is theirs
+            return 1  # the months are refused instead
         typed = self.cleaned_data["month"]
         numbers = {str(number): number for number in range(1, len(months) + 1)}
         numbers |= {name.casefold(): number for number, name in enumerate(months, 1)}
@@ -74,7 +74,7 @@ class SetCalendar(StaffAction[None]):
         return numbers[typed.casefold()]
 
     def perform(self, data: dict[str, Any]) -> Done:
-        dating.set_calendar(actor=self.actor, **data | {"month": data["month"] or 1})
+        dating.set_calendar(actor=self.actor, **data)
         return Done(f"It is {World.load().almanac.in_words(timezone.now())}.", self.back_url())
 
 

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from battles.reports.forum import PartsSerializer, StyleQuery
+from warroom.core.errors import Refusal
 from warroom.dashboard.chronicle.spans import Span
 from warroom.dashboard.chronicle.telling import chronicle_of
 from warroom.dashboard.chronicle.views import parts_for
@@ -18,6 +19,12 @@ from warroom.world.models import World
 class SpanQuery(serializers.Serializer[Any]):
     since = serializers.DateField(required=False, help_text="By default, a week's worth.")
     until = serializers.DateField(required=False, help_text="The last day. By default, today.")
+
+    def validate(self, data: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return data | {"span": Span.asked(World.load(), data.get("since"), data.get("until"))}
+        except Refusal as refusal:
+            raise serializers.ValidationError({refusal.field: refusal.message}) from None
 
 
 class ChroniclePostQuery(SpanQuery, StyleQuery):
@@ -51,7 +58,7 @@ class Chronicle(APIView):
         """What happened in public, oldest first. If `is_cut`, only the latest lines are given."""
         query = SpanQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
-        told = chronicle_of(Span.asked(World.load(), **query.validated_data))
+        told = chronicle_of(query.validated_data["span"])
         lines = [
             vars(it) | ({"world_date": day.world_date} if day.world_date else {})
             for day in told.days
@@ -66,6 +73,5 @@ class ChroniclePost(APIView):
         """The chronicle, written for a forum and split to fit that forum's limit."""
         query = ChroniclePostQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
-        asked, world = dict(query.validated_data), World.load()
-        style = asked.pop("style", "")
-        return Response({"parts": parts_for(request, world, Span.asked(world, **asked), style)})
+        span, style = query.validated_data["span"], query.validated_data.get("style", "")
+        return Response({"parts": parts_for(request, World.load(), span, style)})

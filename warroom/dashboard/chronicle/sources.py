@@ -135,7 +135,7 @@ def castles_handed_over(span: Span) -> Iterator[News]:
 
 
 def deaths(span: Span) -> Iterator[News]:
-    """Worded by their cause and not by the journal, so a plot's reads like any that staff record."""
+    """Worded by their cause, not by the journal, so a plot's reads like any that staff record."""
     dead = Character.objects.filter(pk=OuterRef("row_id"), state=Character.State.DEAD)
     topic = _topics().filter(pk=OuterRef("posting__topic_id"))
     fight = Engagement.objects.filter(pk=OuterRef("posting__engagement_id"))

@@ -19,7 +19,9 @@ class Day:
     news: list[News]
 
     def __str__(self) -> str:
-        return " · ".join(filter(None, (f"{self.real:%A} {day_in_words(self.real)}", self.world_date)))
+        return " · ".join(
+            filter(None, (f"{self.real:%A} {day_in_words(self.real)}", self.world_date))
+        )
 
 
 @dataclass(frozen=True)
