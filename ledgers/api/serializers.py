@@ -22,6 +22,7 @@ from ledgers.models import (
 from ledgers.selectors.ledgers import Ledger, ledgers_of
 from ledgers.selectors.skills import Fitness
 from warroom.web.schema import PlainData
+from warroom.world.dates import Almanac
 from warroom.world.models import World
 
 
@@ -60,13 +61,25 @@ class EntrySerializer(serializers.ModelSerializer[Entry]):
     detail = serializers.CharField(source="told", allow_blank=True, required=False)
     actor = serializers.CharField(source="posting.actor_name", allow_blank=True)
     at = serializers.DateTimeField(source="posting.at")
+    world_date = serializers.CharField(required=False, help_text="Only if there is a calendar.")
 
     class Meta:
         model = Entry
         fields = [
             *("seq", "at", "house", "force", "holding", "resource", "captives_of", "change"),
             *("balance", "detail", "toll", "posting", "cause", "cause_url", "reason", "actor"),
+            "world_date",
         ]
+
+    @cached_property
+    def _almanac(self) -> Almanac:
+        return World.load().almanac
+
+    def to_representation(self, entry: Entry) -> dict[str, Any]:
+        data = super().to_representation(entry)
+        if self._almanac.is_on:
+            data["world_date"] = self._almanac.in_words(entry.posting.at)
+        return data
 
 
 class StopSerializer(serializers.ModelSerializer[Stop]):

@@ -16,6 +16,7 @@ from ledgers.sheets.rows import good_key, skill_key, yield_key
 from ledgers.sheets.writing import Table
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
+from warroom.world.models import World
 
 MAX_ENTRIES = 100_000  # in a workbook, which is written whole before any of it is sent
 _HOUSES_A_QUERY, _ENTRIES_A_QUERY = 100, 2_000
@@ -136,8 +137,9 @@ def journal_table(entries: QuerySet[Entry]) -> Table:
         "Reason": "why",
         "By": "posting__actor_name",
     }
-    yield list(fields)
+    almanac, at = World.load().almanac, list(fields.values()).index("posting__at")
+    yield [*fields, *["World date"] * almanac.is_on]
     lines, seq = entries.order_by("seq").values_list(*fields.values()), 0
     while batch := list(lines.filter(seq__gt=seq)[:_ENTRIES_A_QUERY]):
-        yield from batch
+        yield from ((*it, almanac.in_words(it[at])) for it in batch) if almanac.is_on else batch
         seq = batch[-1][0]

@@ -4,6 +4,7 @@
 CHANGE_NO_LEDGER = {
     "The games have purses and boards of their own": ["battles.games"],
     "Webhooks and posts only tell of what happened": ["battles.reports"],
+    "The date is only for the story": ["SetCalendar", "TurnCalendarOff"],
     "It is only words": ["AddPost", "RemovePost", "AddWar", "EditWar", "NameWorld", "SetPhrase"],
     "It asks staff, or answers, and moves nothing": [
         *("AskForHouse", "DeclineHouse", "DisputeTally", "AnswerDispute"),

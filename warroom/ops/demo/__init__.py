@@ -7,6 +7,7 @@ from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
 from warroom.ops.demo import (
     beer_cart,
+    calendar,
     campaign,
     contacts,
     field_battles,
@@ -43,4 +44,5 @@ def ensure_demo() -> None:
     tavern.play(realm)
     rolls.play(realm)
     tourneys.play(realm)
+    calendar.play(realm)
     spread_over_the_days(began)
