@@ -28,7 +28,7 @@ class BoutScenario(Scenario, Bout):
             f"{PLAIN.escape(entrant.name)} wins: {chance:.2%}"
             for entrant, chance in zip(self.entrants, chances, strict=True)
         ]
-        summary: dict[str, object] = {"kind": self.kind, "wins": list(chances), **how}
+        summary: dict[str, object] = {"kind": self.kind, "wins": list(chances), "draw": 0.0, **how}
         return Played(summary, [*lines, "These odds are exact."])
 
 

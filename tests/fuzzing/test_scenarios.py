@@ -19,6 +19,7 @@ pytestmark = pytest.mark.slow
 EVERY_RULING = {"rulings": Rulings().model_dump()}
 LISTED = {"dice": [3, 17, 9, 12, 5, 20, 1, 8, 14] * 20, "coins": ["heads", "tails", "tails"]}
 EXAMPLES = [*SCENARIOS.values(), SCENARIOS["field"] | {"kind": "archery"}]
+EXAMPLES += [SCENARIOS["joust"] | {"kind": it} for it in ("duel", "melee", "archery_contest")]
 
 
 def scenario_in(content):
@@ -27,7 +28,8 @@ def scenario_in(content):
 
 def originals(kind):
     plain = [it for it in EXAMPLES if it["kind"] == kind]
-    return [it | more for it in plain for more in ({}, EVERY_RULING, LISTED)]
+    listed = {"dice": [5, 1, 4, 4] * 5} if kind == "duel" else LISTED  # a blow's dice are d5
+    return [it | more for it in plain for more in ({}, EVERY_RULING, listed)]
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -7,7 +7,10 @@ from django.utils import timezone
 from battles.games.azgh_raban.models import Patron, Table, Tournament
 from battles.games.beer_cart.models import Match
 from battles.models import Declaration, Topic, War
-from ledgers.models import Castle, House, Movement, Posting, Region
+from battles.plots.models import Plot
+from battles.rolls.models import Roll
+from battles.tourneys.models import Duel, Tourney
+from ledgers.models import Castle, Character, House, Movement, Posting, Region
 from tests.audited import faults
 from tests.cast import Api, refused
 from warroom.accounts.models import Member
@@ -75,10 +78,11 @@ def follow_every_kind_of_link(client):
 
 
 def read_every_route_of_the_api():
-    api = Api()
+    api = Api(Member.objects.get(username="staff"))
     firsts = {"topics": Topic, "castles": Castle, "movements": Movement, "wars": War}
     firsts |= {"tables": Table, "players": Patron, "tournaments": Tournament, "games": Match}
-    firsts |= {"declarations": Declaration}
+    firsts |= {"declarations": Declaration, "characters": Character, "members": Member}
+    firsts |= {"rolls": Roll, "plots": Plot, "duels": Duel, "tourneys": Tourney}
     queries = {"/api/v1/tavern/odds/": {"mine": "0-0-100", "theirs": "20-40-40"}}
     for path, methods in api.read("schema/")["paths"].items():
         if "get" in methods:
