@@ -22,6 +22,7 @@ NOT_CRAWLED = {
     "takes a POST and redirects": "demo-sign-in mail-wish revoke-token",
     "redirects, as codes by e-mail are off": "account_confirm_login_code "
     "account_confirm_reauthentication_code account_request_reauthentication_code",
+    "needs a house rule, and is checked below": "answer-for-champion",
     "needs an answer from Discord": "socialaccount_signup",
     "checked on an empty site, below": "first-staff account_change_password account_reauthenticate "
     "account_confirm_email account_reset_password_from_key socialaccount_login_error",
@@ -48,6 +49,16 @@ def test_a_page_of_every_kind(audit):
     routes = {name for name, _ in page_routes()}
     assert not audit.found, audit.report()
     assert routes - audit.routes == excused
+
+
+def test_a_champion_who_is_asked_to_consent(audit):
+    staff, stark = audit.open_as("staff"), audit.open_as("stark")
+    Reader(staff).send("/rules/edit/", single_combat="duel", reason="For the songs")
+    audit.check(staff, "/topics/3/champions/new/?side=attacker")
+    staff.get_by_label("Greatjon Umber").check()
+    press(staff, "Throw down the gauntlet")
+    audit.check(stark, "/champions/1/answer/")
+    assert not audit.found, audit.report()
 
 
 def test_what_only_a_sent_form_shows(audit):
