@@ -20,14 +20,21 @@ from ledgers.models import (
     Stop,
 )
 from ledgers.selectors.ledgers import Ledger, ledgers_of
+from ledgers.selectors.own_columns import NoteReader
 from ledgers.selectors.skills import Fitness
+from warroom.accounts.viewer import Viewer
 from warroom.web.schema import PlainData
 from warroom.world.models import World
 
 
+def _reader_for(serializer: serializers.BaseSerializer[Any]) -> NoteReader:
+    request = serializer.context.get("request")
+    return NoteReader(Viewer.of(request) if request else Viewer())
+
+
 class LedgerListSerializer(serializers.ListSerializer[House]):
     def to_representation(self, houses: Any) -> list[Any]:
-        return ledgers_of(houses)
+        return ledgers_of(houses, _reader_for(self))
 
 
 class LedgerSerializer(PlainData[House]):
@@ -39,7 +46,7 @@ class LedgerSerializer(PlainData[House]):
         list_serializer_class = LedgerListSerializer
 
     def to_representation(self, house: House) -> Any:
-        return ledgers_of([house])[0]
+        return ledgers_of([house], _reader_for(self))[0]
 
 
 def slug_of(source: str) -> serializers.CharField:
@@ -139,17 +146,25 @@ class CharacterSerializer(serializers.ModelSerializer[Character]):
     injuries = serializers.SerializerMethodField(
         help_text="Those that count today. A wound heals when the day `heals_after` ends."
     )
+    notes = serializers.SerializerMethodField(help_text="Staff's own columns, by name.")
 
     class Meta:
         model = Character
         fields = [
             *("id", "name", "house", "player", "state", "title", "is_dwarf", "force", "place"),
-            *("url", "skills", "injuries"),
+            *("url", "skills", "injuries", "notes"),
         ]
 
     @cached_property
     def _fitness(self) -> Fitness:
         return Fitness()
+
+    @cached_property
+    def _reader(self) -> NoteReader:
+        return _reader_for(self)
+
+    def get_notes(self, character: Character) -> dict[str, str]:
+        return self._reader.by_name(character)
 
     def get_skills(self, character: Character) -> dict[str, RatingLine]:
         ratings = self._fitness.ratings(character)

@@ -7,6 +7,8 @@ from typing import Literal, TypedDict
 from django.db.models.expressions import RawSQL
 
 from ledgers.models import Castle, Dragon, Force, Good, House, Resource, Stock
+from ledgers.selectors.own_columns import NoteReader
+from warroom.accounts.viewer import Viewer
 
 _TOTALS: dict[str, Literal["men", "ships", "levy_pool"]] = {
     Resource.MEN: "men",
@@ -68,15 +70,19 @@ class Ledger(TypedDict):
     levy_cap: int | None
     levy_pool: int
     extinct: bool
+    liege: str | None
+    tax_percent: int
+    notes: dict[str, str]
 
 
-def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
-    """The Houses should come with their regions."""
+def ledgers_of(houses: Sequence[House], reader: NoteReader | None = None) -> list[Ledger]:
+    """The Houses should come with their regions. With no `reader`, only public notes are given."""
     if not houses:
         return []
     uses = dict(Good.objects.values_list("slug", "use"))
     scorpions = {slug for slug, use in uses.items() if use == Good.Use.SCORPION}
     ledgers = {house.pk: _blank_ledger(house, list(uses)) for house in houses}
+    _add_lieges_and_notes(houses, ledgers, reader or NoteReader(Viewer()))
     # Given a list, the ORM checks each id in each query, which takes a quarter of the time.
     ids = RawSQL(", ".join(["%s"] * len(ledgers)), list(ledgers))
     held: defaultdict[int, defaultdict[str, int]] = defaultdict(lambda: defaultdict(int))
@@ -152,6 +158,17 @@ def ledgers_of(houses: Sequence[House]) -> list[Ledger]:
     return list(ledgers.values())
 
 
+def _add_lieges_and_notes(
+    houses: Sequence[House], ledgers: dict[int, Ledger], reader: NoteReader
+) -> None:
+    liege_ids = {it.liege_id for it in houses if it.liege_id}
+    lieges = House.objects.filter(pk__in=liege_ids).values_list("pk", "slug") if liege_ids else ()
+    slugs = dict(lieges)
+    for house in houses:
+        ledgers[house.pk]["liege"] = slugs.get(house.liege_id or 0)
+        ledgers[house.pk]["notes"] = reader.by_name(house)
+
+
 def _blank_ledger(house: House, goods: list[str]) -> Ledger:
     return Ledger(
         house=house.name,
@@ -172,4 +189,7 @@ def _blank_ledger(house: House, goods: list[str]) -> Ledger:
         levy_cap=house.levy_cap,
         levy_pool=0,
         extinct=house.is_extinct,
+        liege=None,
+        tax_percent=house.tax_percent,
+        notes={},
     )

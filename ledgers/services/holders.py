@@ -7,6 +7,7 @@ from django.urls import reverse
 from ledgers.access import holds
 from ledgers.listener import listener
 from ledgers.models import Cause, House, HouseRequest
+from ledgers.models.bookkeeping import Invitation
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -59,6 +60,8 @@ def set_holders(
     if before == after:
         return
     house.holders.set(after)
+    if after - before:  # a link that is still about must not let a stranger in beside them
+        Invitation.objects.filter(house=house, taken_by=None).delete()
     _end_loans(actor, house, before - after)
     if pass_characters:
         heir = min(after - before, key=lambda member: member.pk, default=None)

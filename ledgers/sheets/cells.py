@@ -5,9 +5,11 @@ import unicodedata
 from collections.abc import Callable, Mapping
 
 from ledgers.models import Dragon
+from ledgers.models.bookkeeping import LONGEST_NOTE
 from ledgers.models.named import name_key
 from warroom.core.errors import Refusal
 from warroom.core.numbers import MAX_NUMBER, plain_forms, read_number
+from warroom.core.text import one_line
 
 _BLANK = re.compile(r"[-–—:]*|n/a", re.IGNORECASE)
 _NON_CHARACTERS = "".join(chr(plane << 16 | it) for plane in range(17) for it in (0xFFFE, 0xFFFF))
@@ -85,6 +87,35 @@ def count(text: str) -> int:
 def amount(text: str) -> int:
     number = count(text)
     return Gain(number) if plain_forms(text).startswith("+") else number
+
+
+def note(text: str) -> str:
+    """For an own column. A workbook's decimals and dates lose the zeros that reading gave them."""
+    if len(text) > LONGEST_NOTE:
+        raise Refusal("bad_cell", f"“{text[:30]}…” is longer than {LONGEST_NOTE} characters.")
+    if re.fullmatch(r"-?[0-9]+\.[0-9]{6}", text):
+        return text.rstrip("0").removesuffix(".")
+    return re.sub(r"^([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00$", r"\1", one_line(text))
+
+
+def tax(text: str) -> int:
+    """A column of that name may hold something else, such as gold, so only a % is ever refused."""
+    found = re.fullmatch(r"([0-9]{1,3})(?:[.,]0{1,2})? ?%?", plain_forms(text))
+    if found and int(found[1]) <= 100:
+        return int(found[1])
+    if "%" in text:
+        raise Refusal("bad_cell", f"“{text[:40]}” is not a whole percentage from 0 to 100.")
+    raise PassedOver(f"“{text[:40]}” was passed over: a Tax is a percentage, such as 10%.")
+
+
+def or_passed_over(read: Callable[[str], object], label: str) -> Callable[[str], object]:
+    def lenient(text: str) -> object:
+        try:
+            return read(text)
+        except Refusal as refusal:
+            raise PassedOver(f"A cell of {label} was passed over. {refusal.message}") from None
+
+    return lenient
 
 
 def rating(most: int) -> Callable[[str], int]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from ledgers.models import Good, Skill
+from ledgers.models.bookkeeping import OwnColumn
 from ledgers.selectors.headings import heading_keys, skill_headings
 from ledgers.sheets import cells
-from ledgers.sheets.rows import good_key, skill_key, yield_key
+from ledgers.sheets.rows import good_key, own_key, skill_key, yield_key
 
 KINDS = ("houses", "armies", "castles", "characters")
 GOODS_ALSO = {
@@ -26,6 +27,7 @@ class Column:
     also: str = ""  # other headings
     required: bool = False
     perhaps: str = ""  # headings that mean this only if no other column does
+    is_extra: bool = False  # it has no say in finding the header, the kind, totals or captions
 
     @cached_property
     def headings(self) -> set[str]:
@@ -110,6 +112,28 @@ _FIXED = {
         _PLACE,
     ),
 }
+
+
+def _extra(key: str, label: str, read: Callable[[str], object], perhaps: str) -> Column:
+    return Column(key, label, cells.or_passed_over(read, label), perhaps=perhaps, is_extra=True)
+
+
+LIEGE = _extra(
+    "liege", "Liege", cells.name, "liege lord, liege house, overlord, vassal of, sworn to"
+)
+TAX = Column("tax", "Tax", cells.tax, perhaps="tax rate, tax percent, taxes", is_extra=True)
+_PLAYER = _extra("player", "Player", partial(cells.name, longest=150), "played by, player name")
+_WEEKLY = _extra("weekly_income", "Weekly Income", cells.count, "income per week, gold per week")
+
+
+def own_column(name: str) -> Column:
+    return Column(own_key(name), name, cells.note, is_extra=True)
+
+
+def extra_columns(kind: str) -> list[Column]:
+    """They come after the others, so a good or a skill of the same name keeps its heading."""
+    own = [own_column(it.name) for it in OwnColumn.objects.filter(of=kind)]
+    return [LIEGE, TAX, _PLAYER, _WEEKLY, *own] if kind == "houses" else own
 
 
 def columns_by_kind() -> dict[str, list[Column]]:

@@ -5,6 +5,7 @@ New rows and balances go into one batch. A change to a row that exists calls its
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Q
@@ -23,6 +24,7 @@ from ledgers.models import (
     Skill,
 )
 from ledgers.models.named import Named, name_key
+from ledgers.selectors.busy import business_of
 from ledgers.services.batch import Batch
 from ledgers.services.forces import _ordinal
 from ledgers.services.realm import save_place, save_region
@@ -41,7 +43,10 @@ class Draft:
         self.batch.begin(Cause.ADJUSTMENT, actor=actor, reason=reason)
         self.changes: list[str] = []
         self.notes: dict[str, None] = {}  # an ordered set
-        self.day = World.load().day
+        world = World.load()
+        self.day = world.day
+        self.has_plain_weeks = world.day_length == timedelta(days=1) and not world.weekdays_off
+        self.new_keys: dict[str, str] = {}  # of the columns that the import has made goods of
         self.goods = {slug: name.lower() for slug, name in Good.objects.values_list("slug", "name")}
         self.skills = list(Skill.objects.all())
         self.regions = {it.key: it for it in Region.objects.all()}
@@ -185,10 +190,10 @@ class Draft:
         return force
 
     def is_busy(self, force: Force) -> bool:
-        return bool(_business(force))
+        return bool(business_of(force))
 
     def leave_alone(self, force: Force) -> None:
-        self.note(f"{force} is {_business(force)}, and was left alone.")
+        self.note(f"{force} is {business_of(force)}, and was left alone.")
 
     def set_amount(self, force: Force, resource: str, amount: int | None) -> None:
         held = self.batch.held(force, resource)
@@ -199,15 +204,3 @@ class Draft:
             return
         self.batch.set_balance(force, resource, amount)
         self.changes.append(f"{force}: {self.goods.get(resource, resource)} {held:,} → {amount:,}")
-
-
-def _business(force: Force) -> str:
-    if force.claim:
-        return f"in {force.claim}"
-    if force.pk is None:
-        return ""
-    if force.is_garrison:
-        return "under siege" if hasattr(force, "castle") and force.castle.siege else ""
-    if force.aboard_id:
-        return "aboard a fleet"
-    return "carrying an army" if force.is_fleet and force.passengers.all() else ""

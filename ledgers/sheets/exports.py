@@ -1,6 +1,7 @@
 """The ledgers and the journal as tables, with only what the viewer may see."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -8,11 +9,13 @@ from django.db.models import QuerySet
 
 from ledgers.access import visible_ledgers
 from ledgers.models import Character, Entry, Good, House, Place, Skill
+from ledgers.models.bookkeeping import OwnColumn
 from ledgers.selectors.forces import listed_characters
 from ledgers.selectors.ledgers import CastleLine, Ledger, ledgers_of
+from ledgers.selectors.own_columns import NoteReader
 from ledgers.sheets.cells import dragon_text
-from ledgers.sheets.columns import columns_by_kind
-from ledgers.sheets.rows import good_key, skill_key, yield_key
+from ledgers.sheets.columns import LIEGE, TAX, columns_by_kind, own_column
+from ledgers.sheets.rows import good_key, own_key, skill_key, yield_key
 from ledgers.sheets.writing import Table
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
@@ -25,14 +28,19 @@ Lines = Iterator[dict[str, Any]]  # by column key
 
 def ledger_table(viewer: Viewer, kind: str, house: House | None = None) -> Table:
     """In the columns that an import reads."""
-    houses = visible_ledgers(viewer).select_related("region")
+    houses = visible_ledgers(viewer).select_related("region", "liege")
     houses = houses.filter(pk=house.pk) if house else houses
+    reader, columns = NoteReader(viewer), columns_by_kind()[kind]
     if kind == "characters":
-        lines = _characters(viewer, house)
+        lines = _characters(viewer, house, reader)
     else:
-        lines_of = {"houses": _houses, "armies": _armies, "castles": _castles}[kind]
+        others = {"armies": _armies, "castles": _castles}
+        lines_of = others.get(kind) or partial(_houses, reader=reader)
         lines = (line for batch in _in_batches(houses) for line in lines_of(batch))
-    columns = columns_by_kind()[kind]
+    if kind == "houses" and houses.exclude(liege=None).exists():
+        columns += [LIEGE, TAX]
+    if kind in OwnColumn.Of.values:
+        columns += [own_column(it.name) for it in reader.columns(kind)]
     yield [column.label for column in columns]
     for line in lines:
         yield [line.get(column.key) for column in columns]
@@ -53,8 +61,12 @@ def _castle(castle: CastleLine, slugs: list[str]) -> dict[str, Any]:
     return {**castle, "castle": castle["name"], **yields}
 
 
-def _houses(houses: list[House]) -> Lines:
-    for house, ledger in zip(houses, ledgers_of(houses), strict=True):
+def _notes(reader: NoteReader, row: House | Character) -> dict[str, str]:
+    return {own_key(name): text for name, text in reader.by_name(row).items()}
+
+
+def _houses(houses: list[House], reader: NoteReader) -> Lines:
+    for house, ledger in zip(houses, ledgers_of(houses, reader), strict=True):
         slugs = list(ledger["inventory"])
         seat = next((it for it in ledger["castles"] if it["id"] == house.seat_id), None)
         camp = next((it["place"] for it in ledger["forces"] if it["place"]), None)
@@ -63,6 +75,9 @@ def _houses(houses: list[House]) -> Lines:
             **ledger,
             **_goods(ledger["inventory"], slugs),
             "dragons": ", ".join(dragon_text(it["name"], it["size"]) for it in ledger["dragons"]),
+            "liege": house.liege and house.liege.name,
+            "tax": house.tax_percent if house.liege else None,
+            **_notes(reader, house),
         }
 
 
@@ -95,7 +110,7 @@ def _whose(ledger: Ledger, place: str | None, regions: dict[str | None, str]) ->
     return {"house": ledger["house"], "place": place, "region": regions.get(place)}
 
 
-def _characters(viewer: Viewer, house: House | None) -> Lines:
+def _characters(viewer: Viewer, house: House | None, reader: NoteReader) -> Lines:
     people = listed_characters(viewer).exclude(state=Character.State.PROPOSED)
     slugs = list(Skill.objects.values_list("slug", flat=True))
     for person in (people.filter(house=house) if house else people).iterator(_ENTRIES_A_QUERY):
@@ -107,6 +122,7 @@ def _characters(viewer: Viewer, house: House | None) -> Lines:
             "state": person.state,
             "place": person.whereabouts.name if person.whereabouts else None,
             **{skill_key(slug): person.skills.get(slug, 0) for slug in slugs},
+            **_notes(reader, person),
         }
 
 

@@ -134,7 +134,7 @@ def _best_tab(content: bytes, score: Score) -> Grid:
             row = [
                 UNCALCULATED
                 if cell.value is None and source.data_type == "f" and cell.data_type == "n"
-                else _sign(cell) + _as_text(cell.value)
+                else _as_shown(cell)
                 for cell, source in zip(shown, typed, strict=True)
             ]
             # A few bytes can name a far column, or repeat a long text that is stored once.
@@ -169,6 +169,13 @@ def _require_little_read(cells: int, characters: int) -> None:
     if characters > MAX_UNPACKED_BYTES:
         message = f"Unpacked, its text is larger than {megabytes(MAX_UNPACKED_BYTES)}."
         raise Refusal("file_too_large", message)
+
+
+def _as_shown(cell: Any) -> str:
+    """10% is stored as 0.1."""
+    if isinstance(cell.value, int | float) and re.search(r"[0#] ?%", cell.number_format):
+        return f"{cell.value * 100:g}%"
+    return _sign(cell) + _as_text(cell.value)
 
 
 def _sign(cell: Any) -> str:

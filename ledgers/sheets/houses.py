@@ -11,7 +11,7 @@ from ledgers.services.realm import save_house
 from ledgers.sheets.castles import found_castle, update_castle
 from ledgers.sheets.cells import Gain, after
 from ledgers.sheets.draft import Draft
-from ledgers.sheets.rows import Values, goods_in, yields_in
+from ledgers.sheets.rows import Values, goods_in, yield_key, yields_in
 from warroom.core.errors import Refusal
 
 Home = Callable[[], Force]  # finds or makes the force that takes what a House gains
@@ -19,6 +19,7 @@ Home = Callable[[], Force]  # finds or makes the force that takes what a House g
 
 def import_house(draft: Draft, row: Values) -> None:
     house = _house(draft, row)
+    row = _with_daily_income(draft, house, row)
     castle = _castle(draft, house, row)
     army, fleet = (partial(_force, draft, house, castle, row, it) for it in ("army", "fleet"))
 
@@ -83,6 +84,26 @@ def _house(draft: Draft, row: Values) -> House:
         change, pool = f"{house}: levy cap {cap:,}", min(cap, house.levy_pool)
         draft.call(set_levy, change, "levy_cap", house=house, cap=cap, pool=pool)
     return house
+
+
+def _with_daily_income(draft: Draft, house: House, row: Values) -> Values:
+    """Weekly Income is the gold of the House's one castle, where it can mean nothing else."""
+    if (weekly := row.get("weekly_income")) is None:
+        return row
+    castles = {name_key(it.castle.name) for it in draft.forces[house.key] if hasattr(it, "castle")}
+    castles |= {name_key(row["castle"])} if row.get("castle") else set()
+    if "gold" in yields_in(row):
+        draft.note("Weekly Income was passed over in the rows that give a Gold Yield.")
+    elif not draft.has_plain_weeks:
+        draft.note(
+            "Weekly Income was passed over: the clock's week is not 7 days. Give Gold Yield."
+        )
+    elif len(castles) != 1:
+        draft.note(f"{house} has {len(castles)} castles, so its Weekly Income was passed over.")
+    else:
+        draft.note("Weekly Income was read as gold: a seventh of it each day, to the nearest coin.")
+        return {**row, yield_key("gold"): round(weekly / 7)}
+    return row
 
 
 def _castle(draft: Draft, house: House, row: Values) -> Castle | None:

@@ -12,7 +12,10 @@ from ledgers.sheets.castles import import_castle
 from ledgers.sheets.characters import import_character
 from ledgers.sheets.draft import Draft
 from ledgers.sheets.houses import import_house
-from ledgers.sheets.reading import Fault, Sheet
+from ledgers.sheets.lieges import import_lieges
+from ledgers.sheets.own_columns import fill_own_columns, make_kept
+from ledgers.sheets.players import invite_players
+from ledgers.sheets.reading import Fault, Row, Sheet
 from ledgers.sheets.rows import SUBJECTS
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -37,6 +40,7 @@ class Outcome:
     notes: list[str]
     faults: list[Fault]
     is_saved: bool = False
+    invitations: int = 0
 
     @property
     def digest(self) -> str:
@@ -53,9 +57,12 @@ def import_sheet(
         draft, faults = Draft(actor, reason), list(sheet.faults)
         subject = SUBJECTS.get(sheet.kind, "")
         rows_by_name: dict[str, int] = {}
+        faults += make_kept(draft, sheet)
+        laid: list[Row] = []
         for row in sheet.rows:
             try:
-                values = draft.spellings.of_row(row.values)
+                keyed = {draft.new_keys.get(key, key): it for key, it in row.values.items()}
+                values = draft.spellings.of_row(keyed)
                 name = values.get(subject)
                 if name and (first := rows_by_name.setdefault(name, row.number)) != row.number:
                     raise Refusal(
@@ -66,10 +73,14 @@ def import_sheet(
                         "An amount with a + is added. Importing this sheet twice adds again."
                     )
                 _IMPORTERS[sheet.kind](draft, values)
+                laid.append(Row(row.number, dict(values)))
             except Refusal as refusal:
                 faults.append(sheet.fault_at(row.number, refusal.field, refusal.message))
+        fill_own_columns(draft, sheet.kind, laid)
+        faults += import_lieges(draft, sheet, laid)
+        invited = invite_players(draft, laid) if sheet.kind == "houses" else 0
         faults.sort(key=lambda it: it.row or 0)
-        outcome = Outcome(draft.changes, [*sheet.notes, *draft.notes], faults)
+        outcome = Outcome(draft.changes, [*sheet.notes, *draft.notes], faults, invitations=invited)
         if draft.changes and not (dry_run or faults) and seen in (None, outcome.digest):
             _save(draft, sheet.kind)
             outcome.is_saved = tried.is_kept = True

@@ -81,20 +81,26 @@ class Spellings:
             row["dragons"] = [it | {"name": self.of("dragon", it["name"])} for it in row["dragons"]]
         return row
 
-    def of(self, what: str, name: str) -> str:
-        if what not in self._registers:
-            like = house_likeness if what == "house" else likeness
-            self._registers[what] = _Register(self._names.get(what, ()), like)
-        register, column = self._registers[what], what.partition(" ")[0]
-        found = register.matches(name)
+    def known(self, what: str, name: str) -> str | None:
+        found, column = self._register(what).matches(name), what.partition(" ")[0]
         if len(found) > 1:
             message = f"{name} could be {' or '.join(sorted(found, key=len))}. Spell it as one is."
             raise Refusal("which_name", message, field=column)
-        if found:
-            return found[0]
+        return found[0] if found else None
+
+    def of(self, what: str, name: str) -> str:
+        if found := self.known(what, name):
+            return found
+        register = self._register(what)
         if close := register.close_to(name):
             self._note(
                 f"“{name}” is new, but close to “{close}”. If they are one, spell them alike."
             )
         register.add(name)
         return name
+
+    def _register(self, what: str) -> _Register:
+        if what not in self._registers:
+            like = house_likeness if what == "house" else likeness
+            self._registers[what] = _Register(self._names.get(what, ()), like)
+        return self._registers[what]

@@ -10,10 +10,11 @@ from ledgers.models.named import name_key
 from ledgers.selectors.headings import heading_key, heading_keys
 from ledgers.sheets.asides import Asides
 from ledgers.sheets.cells import Gain, PassedOver, tidy
-from ledgers.sheets.columns import ONLY_READ, Column, columns_by_kind
+from ledgers.sheets.columns import ONLY_READ, Column, columns_by_kind, extra_columns
 from ledgers.sheets.commas import split_cells
 from ledgers.sheets.grids import UNCALCULATED, Cells, Grid, Line, read_grid
 from ledgers.sheets.headers import Vocabulary, find_header
+from ledgers.sheets.keeping import KEEP, WAYS, Keeper, Kept
 from ledgers.sheets.kinds import kind_of
 from ledgers.sheets.row_numbers import read_row_numbers, rows_named
 from ledgers.sheets.rows import SUBJECTS
@@ -50,9 +51,17 @@ class Heading:
     text: str
     example: str
     column: Column | None = None
+    ways: list[str] = field(default_factory=list)  # in which it could be kept
+    kept_as: str = ""
 
     def __str__(self) -> str:
         return self.text or self.position
+
+    @property
+    def offers(self) -> list[tuple[str, str, bool]]:
+        """Each way to keep it: its value in a mapping, its label, and whether it is chosen."""
+        ways = [it for it in WAYS if it in (*self.ways, self.kept_as)]
+        return [(KEEP + it, WAYS[it], it == self.kept_as) for it in ways]
 
     @property
     def position(self) -> str:
@@ -67,6 +76,7 @@ class Sheet:
     notes: list[str]
     rows: list[Row] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    kept: list[Kept] = field(default_factory=list)  # to be made
 
     def fault_at(self, row: int, key: str, message: str) -> Fault:
         """At the column's heading as the sheet spells it."""
@@ -76,14 +86,19 @@ class Sheet:
 
 
 def read_sheet(
-    content: bytes, kind: str = "", mapping: Mapping[str, str] | None = None, skip: str = ""
+    content: bytes,
+    kind: str = "",
+    mapping: Mapping[str, str] | None = None,
+    skip: str = "",
+    columns: list[Column] | None = None,
 ) -> Sheet:
     """`mapping` gives a column's key, or "" to leave it out, by heading or by `Column C`.
 
-    `skip` lists rows to leave out, like `3, 7-9`.
+    It may also give `keep:public`, `keep:private` or `keep:good`. `skip` lists rows to leave out,
+    like `3, 7-9`. `columns` are read in place of the kind's own.
     """
     by_kind = {it: [*found, *ONLY_READ.get(it, ())] for it, found in columns_by_kind().items()}
-    vocabulary = Vocabulary(it for columns in by_kind.values() for it in columns)
+    vocabulary = Vocabulary(columns or (it for found in by_kind.values() for it in found))
     grid = read_grid(content, vocabulary.score)
     rows = [(number, [*map(tidy, cells)]) for number, cells in enumerate(grid.rows, 1)]
     rows = [row for row in rows if any(row[1])]
@@ -103,8 +118,14 @@ def read_sheet(
         notes.append(f"Left out, as you asked: {rows_named(skipped)}.")
     body = [it for it in rows if it[0] > at and it[0] not in skipped and it[1] not in repeats]
     kind = kind or kind_of(header, body, by_kind)
-    sheet = Sheet(kind, by_kind[kind], _headings(header, body), grid.notes + notes, faults=faults)
-    _match(sheet, at, {name_key(heading): key for heading, key in (mapping or {}).items()})
+    extra = extra_columns(kind)
+    columns, keeper = columns or [*by_kind[kind], *extra], Keeper(kind, by_kind, extra)
+    sheet = Sheet(kind, columns, _headings(header, body), grid.notes + notes, faults=faults)
+    chosen = {name_key(heading): key for heading, key in (mapping or {}).items()}
+    _match(sheet, at, chosen, _keep(sheet, at, chosen, keeper))
+    for heading in (it for it in sheet.headings if it.kept_as or not it.column):
+        texts = (text for _, cells in body for text in cells[heading.index : heading.index + 1])
+        heading.ways = keeper.ways_for(heading.text, texts)
     _note_hidden(sheet, grid, body)
     if not body:
         sheet.faults.append(Fault(at, None, "There are no rows below the header."))
@@ -123,10 +144,34 @@ def _headings(header: Cells, body: list[Line]) -> list[Heading]:
     return found
 
 
-def _match(sheet: Sheet, at: int, mapping: dict[str, str]) -> None:
-    free = {column.key: column for column in sheet.columns}
+def _keep(
+    sheet: Sheet, at: int, mapping: dict[str, str], keeper: Keeper
+) -> dict[int, list[Column]]:
+    """The column of each heading that is to be kept, by its index, or none if it cannot be."""
+    found: dict[int, list[Column]] = {}
+    unmatched = {name for name, chosen in mapping.items() if chosen.startswith(KEEP)}
+    for heading in sheet.headings:
+        names = [name_key(heading.position), name_key(heading.text)]
+        unmatched -= {*names}
+        chosen = next((mapping[it] for it in names if it in mapping), "")
+        if chosen.startswith(KEEP):
+            way, found[heading.index] = chosen.removeprefix(KEEP), []
+            try:
+                found[heading.index] = [column := keeper.keep(heading.text, way)]
+                heading.kept_as = "" if column in sheet.columns else way
+            except Refusal as refusal:
+                sheet.faults.append(Fault(at, str(heading), refusal.message))
+    sheet.faults += [Fault(at, None, f"No column is headed “{it}”.") for it in sorted(unmatched)]
+    sheet.kept = keeper.kept
+    return found
+
+
+def _match(sheet: Sheet, at: int, mapping: dict[str, str], kept: dict[int, list[Column]]) -> None:
+    free = {it.key: it for it in (*sheet.columns, *(new.column for new in sheet.kept))}
 
     def wanted(heading: Heading) -> list[Column]:
+        if heading.index in kept:
+            return kept[heading.index]
         for name in (heading.position, heading.text):
             if (chosen := mapping.get(name_key(name))) is not None:
                 names = {name_key(chosen)}
@@ -149,7 +194,9 @@ def _match(sheet: Sheet, at: int, mapping: dict[str, str]) -> None:
     wishes = [(heading, wanted(heading)) for heading in sheet.headings]
     for heading, columns in sorted(wishes, key=lambda it: len(it[1])):
         heading.column = next((free.pop(it.key) for it in columns if it.key in free), None)
-        if columns and not heading.column:
+        if columns and not heading.column and columns[-1].is_extra:
+            sheet.notes.append(f"A second “{heading}” is not used.")
+        elif columns and not heading.column:
             message = f"Another column also gives {columns[0].label}. Leave one of them out."
             sheet.faults.append(Fault(at, str(heading), message))
     for heading in (it for it, columns in wishes if not columns):
@@ -174,7 +221,8 @@ def _note_hidden(sheet: Sheet, grid: Grid, body: list[Line]) -> None:
 def _read_rows(sheet: Sheet, body: list[Line], splits: dict[int, str]) -> None:
     used = [(it.index, it.column) for it in sheet.headings if it.column]
     width = 1 + max(it.index for it in sheet.headings if it.text or it.column)
-    subject, asides = SUBJECTS.get(sheet.kind, ""), Asides([it for _, it in used], body)
+    plain = [it for _, it in used if not it.is_extra]
+    subject, asides = SUBJECTS.get(sheet.kind, ""), Asides(plain, body)
     seen: dict[str, int] = {}
     for number, cells in body:
         if len(sheet.faults) >= MAX_FAULTS:
@@ -182,7 +230,7 @@ def _read_rows(sheet: Sheet, body: list[Line], splits: dict[int, str]) -> None:
             sheet.faults.append(Fault(number, None, message))
             break
         texts = {it.key: cells[at] if at < len(cells) else "" for at, it in used}
-        if aside := asides.what_is(cells, texts):
+        if aside := asides.what_is(cells, {it.key: texts[it.key] for it in plain}):
             sheet.notes.append(f"Row {number} {aside}")
         elif stray := next((at for at in range(width, len(cells)) if cells[at]), None):
             message = (
@@ -224,6 +272,8 @@ def _values(
 def _read_cell(column: Column, text: str) -> object:
     if text == UNCALCULATED:
         message = "This formula has no saved result. Open the workbook and save it again."
+        if column.is_extra:
+            raise PassedOver(f"A cell of {column.label} was passed over. {message}")
         raise Refusal("bad_cell", message)
     if text:
         return column.read(text)

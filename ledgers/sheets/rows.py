@@ -24,6 +24,10 @@ def skill_key(slug: str) -> str:
     return f"skill:{slug}"
 
 
+def own_key(name: str) -> str:
+    return f"own:{name}"
+
+
 def goods_in(row: Values) -> dict[str, int]:
     plain = {slug: row[slug] for slug in PLAIN_GOODS if row.get(slug) is not None}
     return plain | _marked(row, "good:")

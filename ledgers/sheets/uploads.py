@@ -124,6 +124,8 @@ def _review(
     )
     if outcome.is_saved:
         messages.success(request, f"Imported, with {counted(len(outcome.changes), 'change')}.")
+        if outcome.invitations:
+            return redirect("invitations")
         return redirect("characters" if sheet.kind == "characters" else "houses")
     cache.set(_key(actor), content, KEPT_SECONDS)
     context = {
@@ -133,7 +135,9 @@ def _review(
         "choices": choices or ChoicesForm(initial={"kind": sheet.kind}, label_suffix=""),
         "held": hashlib.sha256(content).hexdigest(),
         "has_moved": saves and outcome.changes and not outcome.faults,
-        "needs_mapping": not sheet.rows or not all(it.column for it in sheet.headings),
+        "needs_mapping": not sheet.rows
+        or any(it.kept_as or not it.column for it in sheet.headings),
+        "can_keep": [it.text for it in sheet.headings if it.ways and not it.column],
         "most": MOST_SHOWN,
     }
     return render(request, "sheets/preview.html", context, status=400 if outcome.faults else 200)

@@ -8,7 +8,9 @@ from rest_framework import serializers
 from rest_framework.generics import ListAPIView
 
 from ledgers.models import Castle, Dragon, Force, Good, House
+from ledgers.selectors.own_columns import NoteReader
 from warroom import urls
+from warroom.accounts.viewer import Viewer
 
 
 def through(source, field=serializers.CharField):
@@ -64,6 +66,7 @@ class LedgerSerializer(serializers.ModelSerializer):
     region = through("region.name")
     homeland = through("region.homeland", serializers.IntegerField)
     extinct = through("is_extinct", serializers.BooleanField)
+    liege = through("liege.slug")
     dragons = DragonSerializer(source="living_dragons", many=True)
     castles = CastleSerializer(many=True)
     forces = ForceSerializer(source="in_the_field", many=True)
@@ -71,7 +74,7 @@ class LedgerSerializer(serializers.ModelSerializer):
     class Meta:
         model = House
         fields = ["house", "slug", "region", "strength", "sea", "homeland", "dragons", "castles"]
-        fields += ["forces", "levy_cap", "extinct"]
+        fields += ["forces", "levy_cap", "extinct", "liege", "tax_percent"]
 
     def to_representation(self, house):
         forces, goods = house.forces.all(), self.context["goods"]
@@ -89,12 +92,13 @@ class LedgerSerializer(serializers.ModelSerializer):
             "inventory": {slug: held[slug] for slug in goods},
             "captives": captives,
             "levy_pool": held["levy"],
+            "notes": self.context["reader"].by_name(house),
         }
 
 
 class Ledgers(ListAPIView):
     serializer_class = LedgerSerializer
-    queryset = House.objects.select_related("region").prefetch_related(
+    queryset = House.objects.select_related("region", "liege").prefetch_related(
         Prefetch(
             "forces",
             Force.objects.filter(is_disbanded=False).select_related(
@@ -106,7 +110,8 @@ class Ledgers(ListAPIView):
     )
 
     def get_serializer_context(self):
-        return {"goods": dict(Good.objects.values_list("slug", "use"))}
+        goods = dict(Good.objects.values_list("slug", "use"))
+        return {"goods": goods, "reader": NoteReader(Viewer.of(self.request))}
 
 
 urlpatterns = [*urls.urlpatterns, path("api/v1/baseline/", Ledgers.as_view())]

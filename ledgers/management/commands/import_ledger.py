@@ -9,12 +9,13 @@ from django.core.management.base import BaseCommand, CommandError
 
 from ledgers.sheets.columns import KINDS
 from ledgers.sheets.importing import Outcome, import_sheet
+from ledgers.sheets.keeping import KEEP, WAYS
 from ledgers.sheets.kinds import ROW_IS
 from ledgers.sheets.reading import Fault, Sheet, read_sheet
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
 from warroom.core.files import read_bytes
-from warroom.core.words import counted
+from warroom.core.words import counted, listed
 from warroom.world.lock import write_lock
 
 
@@ -34,6 +35,13 @@ class Command(BaseCommand):
             metavar="HEADING=COLUMN",
             help="what a heading means; with no COLUMN it is left out",
         )
+        parser.add_argument(
+            "--keep",
+            action="append",
+            default=[],
+            metavar="HEADING=HOW",
+            help="keep an unknown column: HOW is public, private or good",
+        )
         parser.add_argument("--skip", default="", metavar="ROWS", help="leave out rows, like 3,7-9")
         parser.add_argument("--reason", default="Imported from a sheet", help="for the journal")
         parser.add_argument("--demo", action="store_true", help="use the demo and its data folder")
@@ -41,14 +49,21 @@ class Command(BaseCommand):
     def handle(self, *args: str, **options: Any) -> None:
         if any("=" not in it for it in options["map"]) or not options["reason"].strip():
             raise CommandError("Give --map as HEADING=COLUMN, and --reason some words.")
+        kept = [it.rpartition("=") for it in options["keep"]]
+        if not all(heading and way in WAYS for heading, _, way in kept):
+            raise CommandError("Give --keep as HEADING=public, HEADING=private or HEADING=good.")
         call_command("migrate", verbosity=0, interactive=False)
         mapping, rows = dict(it.rsplit("=", 1) for it in options["map"]), []
+        mapping |= {heading: KEEP + way for heading, _, way in kept}
         try:
             content = read_bytes(options["file"])
             sheet = read_sheet(content, options["kind"] or "", mapping, options["skip"])
             if not options["kind"]:
                 guess = f"Taken for a sheet of {sheet.kind}: each row is {ROW_IS[sheet.kind]}."
                 self.stderr.write(f"{guess} If that is wrong, give --kind.", style_func=str)
+            if unknown := [it.text for it in sheet.headings if it.ways and not it.column]:
+                advice = f"To keep {listed(unknown)}, give --keep HEADING=public, private or good."
+                self.stderr.write(advice, style_func=str)
             rows = [row.values | ({"adds": row.adds} if row.adds else {}) for row in sheet.rows]
             outcome = _import(sheet, options["reason"], options["dry_run"])
         except Refusal as refusal:
