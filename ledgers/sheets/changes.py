@@ -19,6 +19,7 @@ from ledgers.sheets.rows import PLAIN_GOODS
 from ledgers.sheets.uploads import KEPT_SECONDS
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
+from warroom.core.numbers import plain_forms
 
 LONGEST_SHEET = 250_000  # characters
 
@@ -84,11 +85,11 @@ def _columns() -> list[Column]:
 
 def _change(text: str) -> int:
     """A loss is `-300`, with any dash, or `(300)` as accountants write it."""
-    typed = text.removeprefix("'")
+    typed = plain_forms(text).removeprefix("'")
     if re.fullmatch(r"0[0-9]{2}", typed):
         message = f"“{typed}” looks like the end of a number that a comma has cut in two."
         raise Refusal("bad_cell", message)
-    if loss := re.fullmatch(r"[-−–—‐‑－] ?([0-9].*)|\(([0-9].*)\)", typed):
+    if loss := re.fullmatch(r"[-−–—‐] ?([0-9].*)|\(([0-9].*)\)", typed):
         return -cells.count(loss[1] or loss[2])
     return cells.amount(typed)
 

@@ -47,7 +47,7 @@ def test_staff_change_many_houses_and_undo_it(visit):
     staff.goto("/sheets/")
     press(staff, "Change many Houses")
     press(staff, "The same for each House")
-    staff.get_by_label("What").select_option(label="Gold")
+    staff.get_by_label("What", exact=True).select_option(label="Gold")
     staff.get_by_label("Change for each House").fill("+700")
     staff.get_by_label("All", exact=True).check()
     staff.get_by_label("do what can be done").check()

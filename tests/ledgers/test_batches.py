@@ -57,7 +57,7 @@ def test_a_tick_that_would_be_ignored_is_refused(cast):
 
 
 def test_every_number_in_a_sheet_is_a_change(cast):
-    cells = "House\tGold\tTroops\nHouse Stark\t700\t-1,000\nTully\t(300)\t+2k\nLannister\t–5\t"
+    cells = "House\tGold\tTroops\nHouse Stark\t700\t-1,000\nTully\t(300)\t+2k\nLannister\t－５\t"
     confirm(cast, "batches/sheet/", cells=cells)
     assert gold() == [495, 1_200, 200]
     assert [ledger(it)["men"] for it in (cast.stark, cast.tully)] == [39_000, 42_000]
