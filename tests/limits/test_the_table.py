@@ -24,9 +24,10 @@ from battles.tourneys.actions.entering import MAX_LIST_CHARACTERS
 from battles.tourneys.services import hosting
 from battles.tourneys.services.duels import MAX_CHALLENGES
 from ledgers.actions.accepting import MAX_AT_ONCE
+from ledgers.models import bookkeeping
 from ledgers.models.skills import MAX_CAP, MAX_SKILLS
 from ledgers.selectors.routes import MAX_PLACES
-from ledgers.sheets import grids, lists, reading, row_numbers, unpacking
+from ledgers.sheets import changes, grids, lists, reading, row_numbers, unpacking
 from tests.commands import ROOT
 from warroom.core import files, prose
 from warroom.core.numbers import MAX_NUMBER
@@ -55,6 +56,11 @@ def test_the_table_is_the_codes():
             MAX_RECEIVED_BYTES
         ),
         "Characters in the list of rows to leave out": row_numbers.MAX_TYPED,
+        "Characters in a batch's sheet": changes.LONGEST_SHEET,
+        "Own columns for Houses, and for characters": bookkeeping.MAX_OWN_COLUMNS,
+        "Characters in an own column's name": bookkeeping.LONGEST_COLUMN_NAME,
+        "Characters in an own column's value": bookkeeping.LONGEST_NOTE,
+        "The time that an invitation lasts": duration(bookkeeping.INVITATION_LASTS),
         "Characters of HTML that a post, terms or a deal lays out to": prose.MAX_HTML_CHARACTERS,
         "Pauses and outages that deadlines leave out, the latest first": STOPPAGES_KEPT,
         "Sign-ups from an address": rate(accounts["signup"]),

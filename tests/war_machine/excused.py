@@ -10,6 +10,10 @@ CHANGE_NO_LEDGER = {
         *("AskForHouse", "DeclineHouse", "DisputeTally", "AnswerDispute"),
         *("DeclineDeclaration", "WithdrawDeclaration", "WithdrawPledge"),
     ],
+    "Own columns are only words": [
+        *("AddOwnColumn", "EditOwnColumn", "RemoveOwnColumn", "SetHouseNotes", "SetCharacterNotes"),
+    ],
+    "It only makes or ends a link": ["InvitePlayer", "RevokeInvitation"],
     "A free roll settles nothing": ["battles.rolls"],
     "It only changes who may fight in a contest, or when": [
         *("PostponeTourney", "WithdrawFromTourney", "DeclineDuel"),

@@ -93,6 +93,10 @@ def _made_by(step):
             return {before.thing_in(row): body["change"]}
         case "SetLevy":
             return {people_of(subject.pk): body["pool"] - _levy_of(before, subject.pk)}
+        case "ChangeHouses" | "ChangeHousesBySheet":
+            return _posted(step.after, step.after["housebatch"][step.answer["id"]]["posting_id"])
+        case "UndoBatch":
+            return less({}, _posted(before, subject.posting_id))
         case "AddDragon":
             return {"dragons": 1}
         case "EditDragon":
@@ -108,6 +112,13 @@ def _made_by(step):
         case "Extinguish":
             return _made_by_extinction(before, subject.pk, body.get("forces_to"))
     return {}
+
+
+def _posted(state, posting):
+    made = Counter()
+    for entry in state.rows("entry", posting_id=posting):
+        made[state.thing_in(entry)] += entry["change"]
+    return made
 
 
 def _made_by_extinction(before, house, heir):
