@@ -16,8 +16,8 @@ from warroom.accounts.models import Member
 
 class LedgerListener(ABC):
     @abstractmethod
-    def ledgers_edited(self, actor: Member) -> None:
-        """Something changed that a tally may have read."""
+    def ledgers_edited(self, actor: Member | None) -> None:
+        """Something changed that a tally may have read. With no actor, the clock changed it."""
 
     @abstractmethod
     def holders_changed(self, actor: Member, house: House) -> None:

@@ -1,8 +1,9 @@
 from django.urls import path
 
 from ledgers import actions
+from ledgers.api import dues as dues_api
 from ledgers.api import views as api_views
-from ledgers.views import captives, forces, houses, journal, movements, realm
+from ledgers.views import captives, dues, forces, houses, journal, movements, realm
 from warroom.web.endpoints import action_endpoints
 from warroom.web.pages import action_pages
 
@@ -15,6 +16,7 @@ pages = [
     path("realm/", realm.realm, name="realm"),
     path("places/<int:pk>/", realm.place, name="place"),
     path("goods/", realm.goods, name="goods"),
+    path("upkeep-rates/", dues.upkeep_rates, name="upkeep-rates"),
     path("clock/", realm.clock, name="clock"),
     path("characters/", realm.characters, name="characters"),
     path("skills/", realm.skills, name="skills"),
@@ -31,6 +33,9 @@ pages = [
 api = [
     path("ledgers/", api_views.Ledgers.as_view(), name="ledgers"),
     path("ledgers/<slug:slug>/", api_views.OneLedger.as_view(), name="ledger"),
+    path("ledgers/<slug:slug>/budget/", dues_api.HouseBudget.as_view(), name="budget"),
+    path("upkeep-rates/", dues_api.UpkeepRates.as_view(), name="upkeep-rates"),
+    path("standing-payments/", dues_api.StandingPayments.as_view(), name="standing-payments"),
     path("journal/", api_views.Journal.as_view(), name="journal"),
     path("movements/", api_views.Movements.as_view(), name="movements"),
     path("movements/<int:pk>/", api_views.OneMovement.as_view(), name="movement"),

@@ -8,6 +8,7 @@ from ledgers.access import require_holder
 from ledgers.actions.base import HolderAction, LedgerAction
 from ledgers.actions.bundles import BundleFields
 from ledgers.actions.fields import offer_captives, pick_house
+from ledgers.actions.instalments import InstalmentFields
 from ledgers.bundles import Bundle
 from ledgers.models import Character, Deal, House
 from ledgers.services import deals, petitions
@@ -17,7 +18,7 @@ from warroom.web.actions import Done
 from warroom.web.fields import Amounts, Markdown, PickMany, offer
 
 
-class ProposeDeal(BundleFields, HolderAction):
+class ProposeDeal(InstalmentFields, BundleFields, HolderAction):
     """A ransom, an exchange or any other trade. If they accept, the site carries it out."""
 
     route = "houses/<slug:slug>/deals/new/"
@@ -33,6 +34,7 @@ class ProposeDeal(BundleFields, HolderAction):
             self.fields["partner"],
             House.objects.filter(is_extinct=False).exclude(pk=self.subject.pk),
         )
+        self.offer_instalments()
 
     @cached_property
     def chosen_partner(self) -> House | None:
@@ -48,6 +50,8 @@ class ProposeDeal(BundleFields, HolderAction):
 
     def perform(self, data: dict[str, Any]) -> Done:
         gives, asks = self.take_bundle("give", data), self.take_bundle("ask", data)
+        data["gives_daily"] = self.take_instalments("give_payment", data)
+        data["asks_daily"] = self.take_instalments("ask_payment", data)
         deal = deals.propose_deal(
             actor=self.actor, house=self.subject, gives=gives, asks=asks, **data
         )

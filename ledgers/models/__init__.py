@@ -1,6 +1,7 @@
 from ledgers.models import bookkeeping
 from ledgers.models.castles import Blockade, Castle
 from ledgers.models.characters import Character
+from ledgers.models.dues import Shortage, StandingPayment, Upkeep
 from ledgers.models.economy import CastleDay, Day, Price
 from ledgers.models.forces import Claim, Dragon, Force
 from ledgers.models.journal import Cause, Entry, Good, Imprint, Posting, Resource, Stock, Toll
@@ -34,10 +35,13 @@ __all__ = [
     "Region",
     "Resource",
     "Road",
+    "Shortage",
     "Skill",
+    "StandingPayment",
     "Stock",
     "Stop",
     "Toll",
+    "Upkeep",
     "Veil",
     "bookkeeping",
 ]

@@ -50,6 +50,10 @@ class Cause(models.TextChoices):
     DESERTION = "desertion", "Desertion"
 
 
+# What the clock posts day after day. Journals show these only on request.
+DAILY_CAUSES = (Cause.DAILY, Cause.TAX, Cause.PAYMENT, Cause.UPKEEP, Cause.DESERTION)
+
+
 class Toll(models.TextChoices):
     """Marks the entries that count towards what a war has cost."""
 

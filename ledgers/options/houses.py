@@ -14,6 +14,7 @@ _FOR_STAFF = {
     "add-castle": "Add a castle",
     "add-force": "Add an army or fleet",
     "set-levy": "Levy",
+    "set-liege": "Liege",
     "name-heir": "Heir",
 }
 

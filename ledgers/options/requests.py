@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ledgers.access import may_act_for
-from ledgers.models import Deal, Force, House, Petition
+from ledgers.models import Deal, Force, House, Petition, StandingPayment
 from ledgers.services.levies import require_may_muster
 from warroom.accounts.viewer import Viewer
 from warroom.core.options import Option, why_not
@@ -39,6 +39,11 @@ def deal_options(viewer: Viewer, deal: Deal) -> Iterator[Option]:
         yield _proposal("Propose another", deal.partner, deal.proposer)
     if may_act_for(viewer, deal.proposer):
         yield answer("Withdraw", "withdraw-deal")
+
+
+def payment_options(viewer: Viewer, payment: StandingPayment) -> Iterator[Option]:
+    if payment.state == StandingPayment.State.RUNNING and may_act_for(viewer, payment.payee):
+        yield Option("End it", "end-standing-payment", (payment.pk,), is_dangerous=True)
 
 
 def captive_options(viewer: Viewer, gaoler: Force, own_houses: list[House]) -> Iterator[Option]:

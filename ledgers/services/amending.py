@@ -63,12 +63,16 @@ def _changes(journal: Journal, due: Effects) -> Iterator[Change]:
 
 
 def _days_at_castles(journal: Journal, due: Effects, since: Posting) -> Iterator[Change]:
-    """What a castle has eaten and yielded since goes with it, whoever turns out to hold it."""
+    """What a castle has eaten and yielded since goes with it, whoever turns out to hold it.
+
+    Taxes, payments and upkeep were its holder's own, and stay so.
+    """
     for row, shifts in due.changed_rows():
         if "garrison_id" not in shifts:
             continue
         loser, holder = shifts["garrison_id"]
-        days = Entry.objects.filter(force=loser, is_daily=True, posting_id__gt=since.pk).order_by()
+        later = Entry.objects.filter(force=loser, posting_id__gt=since.pk).order_by()
+        days = later.filter(posting__cause=Cause.DAILY)
         sums = list(days.values_list("resource").annotate(net=Sum("change")).exclude(net=0))
         if not sums:
             continue

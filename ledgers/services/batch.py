@@ -17,6 +17,7 @@ from ledgers.models import (
     Place,
     Stock,
 )
+from ledgers.models.journal import DAILY_CAUSES
 from ledgers.models.named import Named, name_key
 from ledgers.services.forces import disband_if_empty
 from ledgers.services.journal import Journal, require_clock_not_held
@@ -81,11 +82,25 @@ class Batch(Journal):
             detail=detail,
         )
 
+    def change_stock(self, stock: Stock, house_id: int, change: int, **words: object) -> None:
+        """For a caller that has not loaded the force, and knows that the balance can bear it."""
+        stock.amount += change
+        if stock.pk:
+            self._changed[stock.pk] = stock
+        self._append(
+            house_id=house_id,
+            force_id=stock.force_id,
+            resource=stock.resource,
+            change=change,
+            balance=stock.amount,
+            **words,
+        )
+
     def _append(self, **fields: object) -> None:
-        force = fields["force"]
+        force = fields.get("force")
         if self._clock_is_held and isinstance(force, Force) and force.is_garrison:
             require_clock_not_held()
-        fields["is_daily"] = self.posting.cause == Cause.DAILY
+        fields["is_daily"] = self.posting.cause in DAILY_CAUSES
         self._entries.append(Entry(posting=self.posting, **fields))
 
     def flush(self) -> None:

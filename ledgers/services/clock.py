@@ -14,6 +14,7 @@ from django.utils import timezone
 from ledgers.listener import listener
 from ledgers.models import Castle, Day, House, Movement, Stop
 from ledgers.services.days import end_day
+from ledgers.services.dues import collect_dues, tax_late_yield
 from ledgers.services.injuries import tell_of_healing
 from ledgers.services.levies import recover
 from ledgers.services.movements import land
@@ -67,11 +68,13 @@ def end_world_day(due_at: datetime) -> None:
     world = World.load()
     World.objects.update(day=world.day + 1, attended_at=timezone.now())
     day = Day.objects.create(number=world.day + 1, due_at=due_at)
+    harvest: dict[int, int] = {}
     # A blockade's day can change other castles, so those are read afresh, and last.
     for castle in _castles().filter(blockade=None):
-        _bring_up_to(castle, day, world)
+        _bring_up_to(castle, day, world, harvest)
     for pk in Castle.objects.filter(last_day__lt=day.number, blockade__isnull=False).values("pk"):
-        _bring_up_to(_castles().get(**pk), day, world)
+        _bring_up_to(_castles().get(**pk), day, world, harvest)
+    collect_dues(day, harvest)
     for house in House.objects.exclude(levy_cap=None).select_related("seat__garrison"):
         recover(house, day, world.rulings)
     tell_of_healing(day.number)
@@ -131,15 +134,24 @@ def _castles() -> QuerySet[Castle]:
     return castles.prefetch_related("garrison__stocks__of_house").order_by("pk")
 
 
-def _bring_up_to(castle: Castle, today: Day, world: World) -> None:
-    """A castle that fails stays behind, with its fault noted, and stops no other."""
+def _bring_up_to(
+    castle: Castle, today: Day, world: World, harvest: dict[int, int] | None = None
+) -> None:
+    """A castle that fails stays behind, with its fault noted, and stops no other.
+
+    Today's gold goes into `harvest`, by garrison, while the day's taxes are still to come.
+    """
     missed = Day.objects.filter(number__gt=castle.last_day, number__lt=today.number)
     for day in (
         [*missed.order_by("number"), today] if castle.last_day + 1 < today.number else [today]
     ):
         try:
             with transaction.atomic():
-                end_day(castle, day, world.rulings)
+                gold = end_day(castle, day, world.rulings)
+                if harvest is not None and day == today:
+                    harvest[castle.garrison_id] = gold
+                else:
+                    tax_late_yield(castle, day, gold)
         except Exception as error:
             logger.exception("Day %s failed at castle %s", day.number, castle.pk)
             if not castle.fault:

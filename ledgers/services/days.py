@@ -12,11 +12,12 @@ from warroom.core.rulings import Rulings
 from warroom.notices.services import notify, notify_staff
 
 
-def end_day(castle: Castle, day: Day, rulings: Rulings) -> None:
+def end_day(castle: Castle, day: Day, rulings: Rulings) -> int:
+    """Returns the gold that it yielded."""
     blockade = castle.siege
     Castle.objects.filter(pk=castle.pk).update(last_day=day.number, fault="")
     if blockade and (blockade.is_paused or blockade.awaits_settlement):
-        return
+        return 0
     rulings, besieged = blockade.rulings if blockade else rulings, castle.garrison.is_besieged
     stores = castle.garrison.amounts
     yields = {
@@ -41,6 +42,7 @@ def end_day(castle: Castle, day: Day, rulings: Rulings) -> None:
     )
     if blockade:
         _end_siege_day(blockade, day, before, after)
+    return int(yields.get("gold", 0))
 
 
 def _post_stores(castle: Castle, day: Day, yields: dict[str, int], eaten: int) -> None:

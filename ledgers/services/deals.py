@@ -1,9 +1,11 @@
 """Ransoms, exchanges and releases."""
 
+from django.utils import timezone
+
 from ledgers.access import require_holder
 from ledgers.bundles import Bundle
 from ledgers.listener import listener
-from ledgers.models import Cause, Character, Deal, House
+from ledgers.models import Cause, Character, Deal, House, StandingPayment
 from ledgers.services.captives import free_character, free_men_from
 from ledgers.services.deliveries import (
     Purse,
@@ -14,6 +16,7 @@ from ledgers.services.deliveries import (
 )
 from ledgers.services.exchanges import exchange, require_deliverable
 from ledgers.services.journal import Journal
+from ledgers.services.payments import Instalments, offer_payment, require_payable
 from ledgers.services.records import record_if_standing_in
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
@@ -25,13 +28,21 @@ from warroom.world.models import signed_by
 
 @write_lock()
 def propose_deal(
-    *, actor: Member, house: House, partner: House, gives: Bundle, asks: Bundle, text: str = ""
+    *,
+    actor: Member,
+    house: House,
+    partner: House,
+    gives: Bundle,
+    asks: Bundle,
+    text: str = "",
+    gives_daily: Instalments | None = None,
+    asks_daily: Instalments | None = None,
 ) -> Deal:
     require_holder(actor, house)
     reread(house, partner)
     if partner == house or partner.is_extinct:
         raise Refusal("same_house", "Choose another living House.", field="partner")
-    if not gives and not asks:
+    if not (gives or asks or gives_daily or asks_daily):
         raise Refusal("nothing_chosen", "Say what either House hands over.")
     deal = Deal(
         proposer=house,
@@ -44,10 +55,14 @@ def propose_deal(
     )
     for giver, bundle, _ in deal.promises:
         require_deliverable(actor, Purse.of(giver), bundle)
-    deal.summary = " ".join(
-        f"{giver} hands over {describe(bundle)}." for giver, bundle, _ in deal.promises if bundle
-    )
+    daily = {payer: it for payer, it in ((house, gives_daily), (partner, asks_daily)) if it}
+    for payer, promised in daily.items():
+        require_payable(promised, "give_payment" if payer == house else "ask_payment")
+    at_once = [f"{giver} hands over {describe(it)}." for giver, it, _ in deal.promises if it]
+    deal.summary = " ".join([*at_once, *(f"{payer} pays {it}." for payer, it in daily.items())])
     deal.save()
+    for payer, promised in daily.items():
+        offer_payment(deal, payer, promised)
     news = f"{house} proposes a deal. {deal.summary}"
     notify(partner.holders.all(), news, deal.get_absolute_url(), but=actor)
     record_if_standing_in(actor, house, f"proposed a deal to {partner}", deal)
@@ -62,6 +77,7 @@ def accept_deal(*, actor: Member, deal: Deal) -> None:
     journal = Journal(cause, actor=actor, about=deal, source=f"deal:{deal.pk}")
     gives, asks = ((Purse.of(giver), bundle) for giver, bundle, _ in deal.promises)
     exchange(journal, actor, gives, asks, deal.at)
+    deal.payments.update(state=StandingPayment.State.RUNNING, agreed_at=timezone.now())
     listener().ledgers_edited(actor)
 
 
@@ -102,6 +118,8 @@ def _close(actor: Member, deal: Deal, house: House, state: Deal.State) -> None:
         raise Refusal.stale(f"This deal is no longer open: it was {deal.state}.")
     deal.state = state
     deal.save()
+    if state != Deal.State.ACCEPTED:
+        deal.payments.update(state=StandingPayment.State.DROPPED)
     holders = [*deal.proposer.holders.all(), *deal.partner.holders.all()]
     notify(holders, f"{deal} is {state}.", deal.get_absolute_url(), but=actor)
     record_if_standing_in(actor, house, f"{deal} is {state}", deal)

@@ -6,12 +6,12 @@ Each House's entries name only the other House, since either ledger may be hidde
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from django.utils import timezone
 
 from ledgers.access import sees_ledger
 from ledgers.bundles import Bundle
-from ledgers.models import Castle, Character, Force, House, Resource
+from ledgers.models import Castle, Cause, Character, Force, House, Resource, StandingPayment
 from ledgers.parts import Part
 from ledgers.services.captives import capture_character, free_character, free_men_from
 from ledgers.services.castles import pass_castle
@@ -92,8 +92,11 @@ def _plan_for(actor: Member, giver: Purse, bundle: Bundle, offered_at: datetime)
 
 
 def _require_stores_as_offered(castle: Castle, offered_at: datetime) -> None:
-    """What its own days eat is no fault of the giver's."""
-    since = castle.garrison.entries.filter(posting__at__gt=offered_at, is_daily=False).order_by()
+    """What the days take is no fault of the giver's, unless it has since agreed to pay it away."""
+    chosen = Q(is_daily=False)
+    if StandingPayment.objects.filter(payer=castle.house, agreed_at__gt=offered_at).exists():
+        chosen |= Q(posting__cause=Cause.PAYMENT)
+    since = castle.garrison.entries.filter(chosen, posting__at__gt=offered_at).order_by()
     stores = since.exclude(resource__in=Resource.values).values_list("resource")
     if taken := {slug: -net for slug, net in stores.annotate(net=Sum("change")) if net < 0}:
         message = (

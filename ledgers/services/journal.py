@@ -7,6 +7,7 @@ from django.db.models import Max, Model
 from django.utils import timezone
 
 from ledgers.models import Cause, Entry, Force, Good, House, Posting, Resource, Stock
+from ledgers.models.journal import DAILY_CAUSES
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
 from warroom.core.numbers import MAX_NUMBER
@@ -141,7 +142,7 @@ class Journal:
         force = fields["force"]
         if self._clock_is_held and isinstance(force, Force) and force.is_garrison:
             require_clock_not_held()
-        fields["is_daily"] = self.posting.cause == Cause.DAILY
+        fields["is_daily"] = self.posting.cause in DAILY_CAUSES
         last = Entry.objects.aggregate(last=Max("seq"))["last"] or 0
         Entry.objects.create(seq=last + 1, posting=self.posting, **fields)
 

@@ -23,7 +23,7 @@ def set_levy(*, actor: Member, house: House, cap: int | None, pool: int, reason:
     house.save()
     summary = f"{house}'s levy cap is {cap:,}" if cap is not None else f"{house} has no levy cap"
     journal.note(house, summary)
-    journal.change(_pool_of(house), Resource.LEVY, pool - house.levy_pool)
+    journal.change(pool_of(house), Resource.LEVY, pool - house.levy_pool)
     record_edit(actor, f"{summary}, with {pool:,} in the pool", house, reason)
 
 
@@ -31,7 +31,7 @@ def muster(journal: Journal, garrison: Force, men: int) -> None:
     reread(garrison)
     require_may_muster(garrison, men)
     detail = f"mustered at {garrison.castle}"
-    journal.change(_pool_of(garrison.house), Resource.LEVY, -men, detail=detail)
+    journal.change(pool_of(garrison.house), Resource.LEVY, -men, detail=detail)
     journal.change(garrison, Resource.MEN, men, detail="mustered")
 
 
@@ -54,7 +54,7 @@ def disband(journal: Journal, force: Force, men: int) -> None:
     require_free(force)
     _require_cap(force.house)
     journal.change(force, Resource.MEN, -men, detail="disbanded")
-    journal.change(_pool_of(force.house), Resource.LEVY, men, detail=f"sent home from {force}")
+    journal.change(pool_of(force.house), Resource.LEVY, men, detail=f"sent home from {force}")
     disband_if_empty(force)
 
 
@@ -69,15 +69,15 @@ def recover(house: House, day: Day, rulings: Rulings) -> None:
         source = f"house:{house.pk}:day:{day.number}"
         journal = Journal(Cause.DAILY, actor=None, about=house, source=source, at=day.due_at)
         journal.change(
-            _pool_of(house), Resource.LEVY, men, detail=f"came of age on day {day.number}"
+            pool_of(house), Resource.LEVY, men, detail=f"came of age on day {day.number}"
         )
 
 
 def empty_pool(journal: Journal, house: House) -> None:
-    journal.change(_pool_of(house), Resource.LEVY, -house.levy_pool)
+    journal.change(pool_of(house), Resource.LEVY, -house.levy_pool)
 
 
-def _pool_of(house: House) -> Force:
+def pool_of(house: House) -> Force:
     pool = house.forces.filter(kind=Force.Kind.POOL).first()
     return pool or new_force(house, Force.Kind.POOL, None, "The levy pool")
 

@@ -46,8 +46,8 @@ def _holding(account: Account) -> dict[str, object]:
 
 
 def _outgoings(account: Account, since: Posting) -> list[Entry]:
-    later = Entry.objects.filter(**_holding(account), posting_id__gt=since.pk, is_daily=False)
-    return list(later.filter(change__lt=0).select_related("posting"))
+    later = Entry.objects.filter(**_holding(account), posting_id__gt=since.pk, change__lt=0)
+    return list(later.exclude(posting__cause=Cause.DAILY).select_related("posting"))
 
 
 def _later_holders(account: Account, since: Posting) -> list[Account]:
@@ -72,8 +72,8 @@ def _short(account: Account, due: int, missing: int, since: Posting) -> Refusal:
     others = (it for it in outgoings if it.posting.cause not in (*_REGROUPINGS, Cause.CORRECTION))
     spent = list(others)
     if spent:
-        why = spent[0].posting.label or spent[0].posting.get_cause_display()
-        alike = (it for it in spent if it.posting.label == spent[0].posting.label)
+        why = _why(spent[0])
+        alike = (it for it in spent if _why(it) == why)
         did = "lost" if spent[0].toll else "parted with"
         amount = -sum(it.change for it in alike)
         sentences.append(f"{spent[0].force} has since {did} {amount:,} {what}: {why}.")
@@ -90,12 +90,15 @@ def _short(account: Account, due: int, missing: int, since: Posting) -> Refusal:
     return moved_on(" ".join(sentences))
 
 
+def _why(entry: Entry) -> str:
+    return entry.posting.label or entry.posting.get_cause_display()
+
+
 def _takers(account: Account, spent: list[Entry]) -> list[str]:
     """Who has them now. Captives who were freed are their own House's men again."""
     same = Q(resource=account.resource, of_house=account.of_house_id)
     freed = Q(resource=Resource.MEN, house=account.of_house_id or 0)
-    gains = Entry.objects.filter(
-        same | freed, posting__in=[it.posting for it in spent], change__gt=0
-    )
+    postings = [it.posting for it in spent if not it.is_daily]  # a day's are every House's
+    gains = Entry.objects.filter(same | freed, posting__in=postings, change__gt=0)
     kinds = {Resource.MEN.value: "the men of "} if account.of_house_id else {}
     return list(dict.fromkeys(f"{kinds.get(it.resource, '')}{it.force}" for it in gains))

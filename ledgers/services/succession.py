@@ -9,6 +9,8 @@ from ledgers.services.forces import disband_if_empty, merge_into, new_force, req
 from ledgers.services.holders import set_holders
 from ledgers.services.journal import Journal
 from ledgers.services.levies import empty_pool
+from ledgers.services.lieges import end_oaths_of
+from ledgers.services.payments import end_payments_of
 from ledgers.services.records import record_edit
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
@@ -63,6 +65,8 @@ def extinguish(
     house.petitions.filter(state=Petition.State.PENDING).update(state=Petition.State.WITHDRAWN)
     for deals in (house.deals_proposed, house.deals_offered):
         deals.filter(state=Deal.State.OPEN).update(state=Deal.State.WITHDRAWN)
+    end_payments_of(actor, house)
+    end_oaths_of(journal, house)
     house.requests.all().delete()
     set_holders(actor=actor, house=house, holders=[], reason=reason)
     House.objects.filter(pk=house.pk).update(is_extinct=True, levy_cap=None, head=None, heir=None)

@@ -3,7 +3,12 @@ from django.shortcuts import get_object_or_404, render
 
 from ledgers.access import visible_deals, visible_ledgers
 from ledgers.models import Character, Petition
-from ledgers.options.requests import captive_options, deal_options, petition_options
+from ledgers.options.requests import (
+    captive_options,
+    deal_options,
+    payment_options,
+    petition_options,
+)
 from ledgers.selectors.forces import gaolers, listed_characters
 from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
@@ -26,9 +31,11 @@ def captives(request: HttpRequest) -> HttpResponse:
 def deal(request: HttpRequest, pk: int) -> HttpResponse:
     viewer = Viewer.of(request)
     deal = get_object_or_404(visible_deals(viewer), pk=pk)
+    agreed = deal.payments.exclude(agreed_at=None).select_related("payer", "payee")
     context = {
         "deal": deal,
         "options": [*deal_options(viewer, deal)],
+        "payments": [(it, [*payment_options(viewer, it)]) for it in agreed],
         "entries": listed_entries(Viewer.of(request)).filter(posting__deal=deal),
     }
     return render(request, "ledgers/deal.html", context)

@@ -17,6 +17,8 @@ from ledgers.options.houses import HouseOptions
 from ledgers.selectors.forces import listed_characters
 from ledgers.selectors.houses import COLUMNS, house_table
 from ledgers.selectors.ledgers import ledgers_of
+from ledgers.selectors.treasury.books import is_in_use
+from ledgers.selectors.treasury.budgets import budget_of
 from ledgers.views.journal import entries_asked_for
 from warroom.accounts.viewer import Viewer
 from warroom.web.paging import numbered_page, page_of
@@ -56,6 +58,7 @@ def house(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "house": house,
         "ledger": ledgers_of([house])[0],
+        "budget": budget_of(viewer, house) if is_in_use() and not house.is_extinct else None,
         "forces": house.forces.active().detailed().select_related("castle"),
         "dragons": house.dragons.select_related("force"),
         "characters": characters,

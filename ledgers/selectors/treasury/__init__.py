@@ -1,0 +1,1 @@
+"""Taxes, standing payments and upkeep. The clock and the forecast share the rules in `estates`."""
