@@ -39,8 +39,8 @@ class SetUpkeep(StaffAction[None]):
         return reverse("upkeep-rates")
 
     def perform(self, data: dict[str, Any]) -> Done:
-        rates = {name: data.pop(name) or 0 for name in ("per_1000_men", "per_ship")}
-        upkeep.set_upkeep(actor=self.actor, **rates, **data)
+        data |= {name: data[name] or 0 for name in ("per_1000_men", "per_ship")}
+        upkeep.set_upkeep(actor=self.actor, **data)
         return Done("The upkeep is saved.", self.back_url())
 
 

@@ -8,7 +8,7 @@ import django
 from tests.benchmarks.realms import in_ms, medians
 from tests.benchmarks.report import Report
 
-HOUSES, VASSALS_A_LIEGE = 200, 10
+HOUSES, VASSALS_A_LIEGE = 100, 10
 
 
 def main():
