@@ -10,7 +10,7 @@ from warroom.accounts.models import Member
 
 
 class BattlesListener(LedgerListener):
-    def ledgers_edited(self, actor: Member) -> None:
+    def ledgers_edited(self, actor: Member | None) -> None:
         tallies.redraw_waiting_tallies(actor)
         champions.stand_down_the_unfit(actor)
 

@@ -54,7 +54,10 @@ class Conservation:
         assert topic.kind == "naval" or not goods, f"A correction on land lost {lost}"
 
     def _days(self, step):
-        """Castles yield, eat and starve, levies come of age, and hunger may end a battle."""
+        """Castles yield, eat and starve, levies come of age, and hunger may end a battle.
+
+        Upkeep is spent, and deserters with no pool are gone. Taxes and payments make nothing.
+        """
         lawful = Counter()
         castles = [*step.before["castle"].values(), *step.after["castle"].values()]
         yields = {it["garrison_id"]: json.loads(it["yields"]) for it in castles}
@@ -69,7 +72,10 @@ class Conservation:
                 or (resource == "food" and change < 0)
             )
             starves = entry["toll"] == "starved" or (cause, resource) == ("hunger", "smallfolk")
-            if is_daily or (change < 0 and (starves or entry["toll"] == "dead")):
+            is_spent = cause == "upkeep" and any(step.before.rows("upkeep", resource=resource))
+            has_no_pool = step.before["house"][entry["house_id"]]["levy_cap"] is None
+            is_gone = is_spent or starves or (cause == "desertion" and has_no_pool)
+            if is_daily or (change < 0 and (is_gone or entry["toll"] == "dead")):
                 lawful[step.after.thing_in(entry)] += change
             if entry["toll"] == "dead":
                 self.costs[_topic_holding(step.before, force)][step.after.thing_in(entry)] -= change

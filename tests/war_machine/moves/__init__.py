@@ -5,6 +5,7 @@ from tests.war_machine.moves import (  # noqa: F401
     battles,
     deals,
     declarations,
+    dues,
     forces,
     houses,
     marches,

@@ -20,7 +20,7 @@ from battles.models import Engagement, Topic
 from battles.services.losses import losses_due
 from ledgers.models import Entry, Force, House, Posting, Stock, Toll
 from warroom.core.errors import Refusal
-from warroom.ops.audit import plots, rolls, tourneys
+from warroom.ops.audit import economy, plots, rolls, tourneys
 from warroom.ops.audit.proofs import differences, why_unproven
 from warroom.ops.audit.shape import faults_of_shape
 
@@ -46,7 +46,7 @@ class Audit:
         yield from self._records()
         yield from self._bets()
         yield from self._games()
-        for part in (rolls, plots, tourneys):
+        for part in (rolls, plots, tourneys, economy):
             yield from part.faults(self.checked)
 
     def _each(self, what: str, rows: Iterable[Row]) -> Iterator[Row]:
