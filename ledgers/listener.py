@@ -24,6 +24,10 @@ class LedgerListener(ABC):
         """Other members now hold the House, or command one of its forces."""
 
     @abstractmethod
+    def house_renamed(self, house: House, old_name: str) -> None:
+        """The bonuses of an open topic may name it."""
+
+    @abstractmethod
     def blockade_day_ended(self, blockade: Blockade, dead: int, at: datetime) -> None:
         """A day ended with an army at a castle's gates. `dead` of the garrison starved in it."""
 

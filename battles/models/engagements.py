@@ -218,6 +218,7 @@ class TallyVersion(Signed):
     end_state_data = models.JSONField(null=True)  # set as the phase's losses are posted
     tally_data = models.JSONField()
     roster_data = models.JSONField()
+    baggage_data = models.JSONField(default=dict)  # which no proof carries
 
     class Meta:
         ordering = ["version"]
@@ -229,7 +230,7 @@ class TallyVersion(Signed):
 
     @cached_property
     def roster(self) -> Roster:
-        return Roster.model_validate(self.roster_data)
+        return Roster.model_validate(self.roster_data | {"baggage": self.baggage_data})
 
     @cached_property
     def names(self) -> dict[Side, str]:

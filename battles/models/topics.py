@@ -60,6 +60,8 @@ class Topic(Signed):
     # The topic whose survivors it is fought against, or the void one that it refights.
     follows = models.ForeignKey("self", models.PROTECT, null=True, related_name="sequels")
     settings = models.JSONField()  # the house rules as it opened
+    # The ids of Houses that have been renamed since, by the names that its bonuses have for them.
+    renamed_houses = models.JSONField(default=dict)
     rules_system = models.CharField(max_length=20, default=GUIDE.name)
     rules_version = models.PositiveSmallIntegerField(default=1)  # the latest as it opened
     is_hidden = models.BooleanField(default=False)  # from all but staff and those involved

@@ -7,11 +7,15 @@ from battles.rules.tally import Tally
 
 
 def tally_changes(old: Tally, new: Tally) -> list[str]:
-    changes = [*_differences({"Homeland": str(old.homeland)}, {"Homeland": str(new.homeland)})]
+    changes = [*_differences(_place(old), _place(new))]
     for side in SIDES:
         found = _differences(_facts(old, side), _facts(new, side))
         changes += [f"{side.title()}: {it}" for it in found]
     return changes
+
+
+def _place(tally: Tally) -> dict[str, str]:
+    return {"Homeland": str(tally.homeland), "Ground": tally.ground or "none"}
 
 
 def _facts(tally: Tally, side: Side) -> dict[str, str]:
@@ -27,6 +31,7 @@ def _facts(tally: Tally, side: Side) -> dict[str, str]:
     for name in dict.fromkeys(it.name for it in host.modifiers):
         amounts = (f"{it.amount:+}" for it in host.modifiers if it.name == name)
         facts[f"the modifier {name}"] = ", ".join(amounts)
+    facts |= {f"{slug} for a bonus": f"{amount:,}" for slug, amount in host.goods.items()}
     if host.royal:
         facts["the Royal bonus"] = ""
     return facts | {"scorpions": f"{host.scorpions:,}"}

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pydantic import Field
+
 from battles.rules.shares import share_proportionally
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
@@ -26,10 +28,19 @@ class SideRoster(Value):
     commander_ids: tuple[int, ...]
 
 
+class Baggage(Value):
+    """The forces' goods that a bonus could count, or that share their losses."""
+
+    held: dict[int, dict[str, int]] = Field({})  # by force, then by slug
+    sharing: tuple[str, ...] = ()
+
+
 class Roster(Value):
     """Which rows of the ledgers a tally's names and numbers came from."""
 
     sides: dict[Side, SideRoster]
+    # Stored apart and never published, since a ledger may be hidden.
+    baggage: Baggage = Field(Baggage(), exclude=True)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StrictBool, StringConstraints, model_validator
 
 from battles.rules.sides import SIDES, Side
+from warroom.core.own_bonuses import MAX_BONUSES
 from warroom.core.rulings import Rulings
 from warroom.core.values import Value
 
@@ -40,6 +41,10 @@ class Contingent(Value):
     strength: Rating = 1
     sea: Rating = 1
     native: StrictBool = False
+    # Only if a House that a bonus names has been renamed since the topic opened.
+    names_in_bonuses: tuple[Name, ...] | None = Field(
+        None, max_length=MAX_BONUSES, exclude_if=lambda it: it is None
+    )
 
 
 class Commander(Value):

@@ -5,11 +5,12 @@ from collections import defaultdict
 from pydantic import ValidationError
 
 from battles.models import Engagement
-from battles.rules.roster import Roster, RosterLine, SideRoster
+from battles.rules.baggage import with_baggage
+from battles.rules.roster import Baggage, Roster, RosterLine, SideRoster
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
-from battles.rules.tally import MAX_MEN, Tally
-from ledgers.models import Dragon, Force, Good, House, Region
+from battles.rules.tally import Tally
+from ledgers.models import Dragon, Force, Good, House, Region, Stock
 from warroom.core.errors import Refusal
 from warroom.core.values import describe_errors
 
@@ -31,7 +32,8 @@ def draw_tally(engagement: Engagement) -> tuple[Tally, Roster]:
     except ValidationError as error:
         message = f"This tally is past the site's limits. {describe_errors(error)}"
         raise Refusal("past_limit", message) from None
-    return tally, Roster(sides={side: roster for side, (_, roster) in drawn.items()})
+    roster = Roster(sides={side: roster for side, (_, roster) in drawn.items()})
+    return with_baggage(tally, roster, _baggage(engagement, roster))
 
 
 def _draw_side(
@@ -54,14 +56,17 @@ def _draw_side(
     overrides = engagement.overrides
 
     host: dict[str, object] = {
-        "forces": [_contingent(house, own, region, overrides) for house, own in by_house.items()],
+        "forces": [
+            _contingent(house, own, region, overrides)
+            | {"names_in_bonuses": _names_in_bonuses(house, engagement.topic.renamed_houses)}
+            for house, own in by_house.items()
+        ],
         "commanders": [{"name": it.name, "title": it.title or None} for it in commanders],
         "dragons": [
             {"name": dragon.name, "size": dragon.size, "hits": hits.get(dragon.pk, 0)}
             for dragon in dragons
         ],
         "scorpions": max(carried + overrides.get(f"scorpions {side}", 0), 0),
-        "goods": _counted_goods(engagement, forces),
         "royal": engagement.topic.party(side).royal,
         "modifiers": list(
             engagement.modifiers.filter(side=side).values("name", "amount", "reason")
@@ -75,11 +80,26 @@ def _draw_side(
     return host, roster
 
 
-def _counted_goods(engagement: Engagement, forces: list[Force]) -> dict[str, int]:
+def _baggage(engagement: Engagement, roster: Roster) -> Baggage:
     """A bonus names a good by its slug."""
-    slugs = {it.per.good.casefold() for it in engagement.rulings.bonuses if it.per}
-    held = {slug: sum(force.amounts.get(slug, 0) for force in forces) for slug in sorted(slugs)}
-    return {slug: min(amount, MAX_MEN) for slug, amount in held.items() if amount}
+    sharing = tuple(Good.objects.filter(shares_losses=True).values_list("slug", flat=True))
+    counted = {it.per.good.casefold() for it in engagement.rulings.bonuses if it.per}
+    if not sharing and not counted:
+        return Baggage()
+    held: dict[int, dict[str, int]] = {
+        line.force_id: {} for side in roster.sides.values() for line in side.forces
+    }
+    goods = Good.objects.filter(slug__in={*sharing, *counted}).values("slug")
+    for stock in Stock.objects.filter(force__in=held, resource__in=goods, amount__gt=0):
+        held[stock.force_id][stock.resource] = stock.amount
+    return Baggage(held=held, sharing=sharing)
+
+
+def _names_in_bonuses(house: House, renamed: dict[str, int]) -> list[str] | None:
+    """None if that is simply its name. A name that it took over still means the other House."""
+    name = house.name.casefold()
+    former = [it for it, pk in renamed.items() if pk == house.pk]
+    return former if former or name in renamed else None
 
 
 def _hits_taken(engagement: Engagement) -> dict[int, int]:

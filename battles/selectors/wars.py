@@ -34,7 +34,7 @@ def toll_of(viewer: Viewer, war: War) -> WarToll:
     topics = list(topics_of(viewer, war).values_list("pk", flat=True))
     entries = listed_entries(viewer).filter(posting__topic_id__in=topics)
     toll = WarToll()
-    for entry in standing(entries.exclude(toll="")):
+    for entry in standing(entries.exclude(toll="").filter(resource__in=Resource.values)):
         if entry.resource in (Resource.CHARACTERS, Resource.DRAGONS):
             toll.fallen.append(entry)
             continue

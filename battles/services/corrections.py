@@ -16,7 +16,7 @@ from battles.services.chronicle import chronicle, record_staff, tell_sides
 from battles.services.differences import Resettlement, open_correction, posted_by
 from battles.services.engagements import take_next_secret
 from battles.services.limits import require_room_for_correction
-from battles.services.losses import downed_dragons, losses_due, publish_proof
+from battles.services.losses import downed_dragons, goods_due, losses_due, publish_proof
 from battles.services.overrides import keep_corrections
 from battles.services.replaying import AsPlayed, replay
 from battles.services.stops import ask_after_correction
@@ -108,7 +108,8 @@ def _require_correctable(battle: Engagement, revision: int, turn: int, mending: 
 def _result_of(battle: Engagement) -> object:
     """All that the ledgers take from a battle."""
     dead = {fate.name for fate in battle.fates if fate.dies}
-    return battle.outcome, battle.state.ending, +losses_due(battle), downed_dragons(battle), dead
+    lost = losses_due(battle) + goods_due(battle)
+    return battle.outcome, battle.state.ending, lost, downed_dragons(battle), dead
 
 
 class _Correcting:

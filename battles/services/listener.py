@@ -17,6 +17,9 @@ class BattlesListener(LedgerListener):
     def holders_changed(self, actor: Member, house: House) -> None:
         captains.replace_departed_captains(actor, house)
 
+    def house_renamed(self, house: House, old_name: str) -> None:
+        tallies.note_renaming(house, old_name)
+
     def blockade_day_ended(self, blockade: Blockade, dead: int, at: datetime) -> None:
         starvation.on_day_ended(blockade, dead, at)
 

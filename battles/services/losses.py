@@ -5,12 +5,13 @@ from collections import Counter
 from django.utils import timezone
 
 from battles.models import Engagement
+from battles.rules.baggage import Goods, goods_lost
 from battles.rules.dragons import flying
 from battles.rules.roster import losses_by_force
 from battles.rules.sides import SIDES
 from battles.rules.state import State
 from battles.selectors.proofs import gather_proof, posted_losses, postings_of
-from ledgers.models import Cause, Dragon, Force, Resource, Toll
+from ledgers.models import Cause, Dragon, Entry, Force, Resource, Toll
 from ledgers.services.effects import Effects
 from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
@@ -102,6 +103,15 @@ def losses_due(engagement: Engagement) -> Counter[tuple[int, str]]:
     return due
 
 
+def goods_due(engagement: Engagement) -> Goods:
+    """Those that share their forces' losses, over every phase that has closed."""
+    due: Goods = Counter()
+    for drawn in engagement.tallies.filter(end_state_data__isnull=False):
+        state = State.model_validate(drawn.end_state_data)
+        due.update(goods_lost(drawn.tally, drawn.roster, state))
+    return due
+
+
 def post_unposted_losses(journal: Journal, engagement: Engagement) -> None:
     due = losses_due(engagement)
     for pk, resource, change in posted_losses(engagement).values_list(
@@ -113,6 +123,21 @@ def post_unposted_losses(journal: Journal, engagement: Engagement) -> None:
         how = "sunk" if resource == Resource.SHIPS else engagement.nature.how_men_die
         detail = how if lost > 0 else f"undoes “{how}”"
         journal.change(forces[pk], resource, -lost, detail=detail, toll=Toll.DEAD)
+    _post_unposted_goods(journal, engagement)
+
+
+def _post_unposted_goods(journal: Journal, engagement: Engagement) -> None:
+    due = goods_due(engagement)
+    posted = Entry.objects.filter(posting__in=postings_of(engagement), toll=Toll.DEAD)
+    goods = posted.exclude(resource__in=Resource.values)
+    for pk, slug, change in goods.values_list("force", "resource", "change"):
+        due[pk, slug] += change
+    forces = Force.objects.in_bulk(pk for pk, _ in due)
+    for (pk, slug), lost in due.items():
+        # Some may have been eaten or paid away since the tally was drawn.
+        change = -min(lost, forces[pk].amounts.get(slug, 0))
+        detail = "lost in the fighting" if change < 0 else "undoes “lost in the fighting”"
+        journal.change(forces[pk], slug, change, detail=detail, toll=Toll.DEAD)
 
 
 def downed_dragons(engagement: Engagement, state: State | None = None) -> set[int]:

@@ -1,10 +1,12 @@
 """Playing a corrected battle again, phase by phase, as far as it had got. No ledger changes."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from battles.dice.replayed import NotYetShownError
 from battles.dice.source import CLASH, Dice
 from battles.models import Engagement, TallyVersion
+from battles.rules.baggage import Goods, goods_lost, with_baggage, with_more
 from battles.rules.corrections import Correction, carried_on, mend_tally
 from battles.rules.records import Roll
 from battles.rules.roster import Roster, survivors_by_force
@@ -43,17 +45,22 @@ def replay(
 ) -> str:
     """Returns where it stopped for want of a die, if it did."""
     more: dict[int, tuple[int, int]] = {}  # men and ships that a force now has over what it had
+    spared: Goods = Counter()  # likewise, of goods that share losses
     try:
         for old, following in zip(
             played.tally_versions, (*played.tally_versions[1:], None), strict=True
         ):
             tally, roster, _ = mend_tally(old.tally, old.roster, mending, more)
+            tally, roster = with_baggage(tally, roster, with_more(old.roster.baggage, spared))
             _begin_phase(battle, old.first_turn, tally, roster, actor)
             until = following.first_turn if following else played.next_turn
             while battle.next_turn < until and not battle.state.ending:
                 record_turn(battle, actor, dice)
             if following:
                 more = _end_phase(battle, old)
+                was = State.model_validate(old.end_state_data)
+                spared.update(goods_lost(old.tally, old.roster, was))
+                spared.subtract(goods_lost(tally, roster, battle.state))
                 mending = carried_on(mending, old.tally, old.roster, following.tally)
         _finish(battle, played, dice, actor)
     except NotYetShownError as stop:

@@ -17,7 +17,7 @@ from battles.services.chronicle import (
 )
 from battles.services.engagements import require_before_first_die, set_phrase
 from battles.services.waits import tell_what_waits
-from ledgers.models import Character
+from ledgers.models import Character, House
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.core.errors import Refusal
@@ -135,7 +135,11 @@ def redraw(
     reread(battle)
     tally, roster = draw_tally(battle)
     last = battle.tallies.last()
-    if last and (last.tally, last.roster) == (tally, roster) and not (even_if_same or change):
+    is_same = last and (last.tally, last.roster.sides) == (tally, roster.sides)
+    if last and is_same and not (even_if_same or change):
+        # No side has seen or confirmed the baggage, so it needs no new version.
+        if last.roster.baggage != roster.baggage:
+            battle.tallies.filter(pk=last.pk).update(baggage_data=_baggage_data(roster))
         return
     battle.state_data = battle.rules.start(tally, battle.next_turn - 1).model_dump(mode="json")
     battle.save()
@@ -157,8 +161,13 @@ def add_version(
         change=change,
         tally_data=tally.model_dump(mode="json"),
         roster_data=roster.model_dump(mode="json"),
+        baggage_data=_baggage_data(roster),
         **signed_by(actor),
     )
+
+
+def _baggage_data(roster: Roster) -> dict[str, object]:
+    return roster.baggage.model_dump(mode="json", exclude_defaults=True)
 
 
 def redraw_waiting_tallies(actor: Member | None, **_: object) -> None:
@@ -171,6 +180,15 @@ def redraw_waiting_tallies(actor: Member | None, **_: object) -> None:
             redraw(battle, actor)
             if actor and actor.is_staff and battle.tally_version.version != version:
                 log_staff(battle.topic, actor, "Changed its tally, through the ledgers")
+
+
+def note_renaming(house: House, old_name: str) -> None:
+    """A topic's rules never change, so it remembers which House they meant by the name."""
+    name = old_name.casefold()
+    for topic in Topic.objects.exclude(state__in=Topic.OVER):
+        if any(it.names_house(name) for it in topic.rulings.bonuses):
+            topic.renamed_houses.setdefault(name, house.pk)
+            topic.save(update_fields=["renamed_houses"])
 
 
 def review(battle: Engagement, actor: Member | None, news: str = "") -> None:

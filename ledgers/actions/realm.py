@@ -5,9 +5,11 @@ from typing import Any
 from django import forms
 
 from ledgers.models import Good, Place, Region
+from ledgers.selectors.grounds import grounds_in_use
 from ledgers.services import realm
 from warroom.web.actions import Done, StaffAction, Subject
 from warroom.web.fields import Name, Number, Pick, Reason
+from warroom.web.suggestions import Suggesting
 
 
 def rating(label: str, help_text: str = "From 1 to 5.") -> Number:
@@ -47,6 +49,12 @@ class PlaceForm(StaffAction[Subject]):
     region = Pick(Region.objects.all(), help_text="If it is not listed, add it under Realm first.")
     terrain = forms.ChoiceField(
         choices=Place.Terrain.choices, initial=Place.Terrain.INLAND, widget=forms.RadioSelect
+    )
+    ground = Name(
+        max_length=40,
+        required=False,
+        widget=Suggesting(grounds_in_use),
+        help_text="Such as ford or hills. The forum's own bonuses can depend on it.",
     )
     across = Number(
         label="On the map: from 0, west, to 100, east", min_value=0, max_value=100, required=False
@@ -90,6 +98,11 @@ class GoodForm(StaffAction[Subject]):
         widget=forms.RadioSelect,
     )
     bonus = Number(label="Assault bonus of each", min_value=0, max_value=100, initial=0)
+    shares_losses = forms.BooleanField(
+        label="Shares its army's losses",
+        required=False,
+        help_text="An army that loses a tenth of its men in a battle loses a tenth of these.",
+    )
 
 
 class AddGood(GoodForm[None]):

@@ -106,7 +106,7 @@ class PlaceSerializer(serializers.ModelSerializer[Place]):
 
     class Meta:
         model = Place
-        fields = ["id", "name", "region", "region_id", "terrain", "across", "down"]
+        fields = ["id", "name", "region", "region_id", "terrain", "ground", "across", "down"]
 
 
 class SkillSerializer(serializers.ModelSerializer[Skill]):
@@ -187,7 +187,7 @@ class ClockSerializer(serializers.ModelSerializer[World]):
 class GoodSerializer(serializers.ModelSerializer[Good]):
     class Meta:
         model = Good
-        fields = ["slug", "name", "use", "bonus"]
+        fields = ["slug", "name", "use", "bonus", "shares_losses"]
 
 
 class PriceSerializer(serializers.ModelSerializer[Price]):

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from ledgers.listener import listener
 from ledgers.models import Cause, Force, Good, House, Movement, Place, Region, Resource, Road
 from ledgers.services.forces import require_terrain
 from ledgers.services.journal import Journal
@@ -10,6 +11,7 @@ from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.core.errors import Refusal
 from warroom.world.lock import reread, write_lock
+from warroom.world.services import rename_in_bonuses
 
 
 @write_lock()
@@ -52,6 +54,8 @@ def save_house(
     old_name, changes = house.name, save_changes(house, fields)
     if old_name not in ("", house.name):
         _remember_name(house, old_name)
+        rename_in_bonuses(old_name, house.name)
+        listener().house_renamed(house, old_name)
     if house.seat and house.seat.house != house:
         message = f"{house} does not hold {house.seat}, so it cannot be its seat."
         raise Refusal("not_its_castle", message, field="seat")

@@ -1,5 +1,6 @@
 """Frozen, validated values, and plain words for what is wrong with one."""
 
+import hashlib
 from difflib import get_close_matches
 from math import inf
 from typing import Any
@@ -33,6 +34,10 @@ class Value(BaseModel):
         schema = handler(source)
         _stop_long_lists_at_first_fault(schema)
         return schema
+
+    def fingerprint(self) -> str:
+        """Short, and the same for equal values."""
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
 
 
 def describe_errors(error: ValidationError, known_keys: frozenset[str] = frozenset()) -> str:

@@ -6,11 +6,11 @@ from pydantic import ValidationError
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_not_deleted, require_staff
 from warroom.core.errors import Refusal
-from warroom.core.house_rules import PLAIN_SETTINGS, HouseRules
+from warroom.core.house_rules import HouseRules
 from warroom.core.values import plain_message
 from warroom.world.lock import reread, write_lock
 from warroom.world.models import StaffLogEntry, World, signed_by
-from warroom.world.selectors import describe_setting
+from warroom.world.selectors import RULES_CHANGED, changes_in_words
 
 
 def record_staff_action(
@@ -39,26 +39,53 @@ def record_staff_action(
 
 
 @write_lock()
-def set_house_rules(*, actor: Member, changes: Mapping[str, object], reason: str) -> None:
+def set_house_rules(
+    *,
+    actor: Member,
+    changes: Mapping[str, object],
+    reason: str,
+    seen: str = "",
+    goods: Mapping[str, str] | None = None,
+) -> None:
+    """`seen` is the fingerprint of the rules that it changes. `goods` are names by slug."""
     require_staff(actor)
-    world = World.load()
+    before = World.load().all_rulings
+    require_rules_as_seen(before, seen)
+    after = changed_rules(before, changes)
+    if changed := changes_in_words(before, after, goods):
+        _store(after)
+        summary = RULES_CHANGED + "; ".join(changed)
+        record_staff_action(actor, summary, reason=reason, url=reverse("rules"))
+
+
+def changed_rules(before: HouseRules, changes: Mapping[str, object]) -> HouseRules:
     try:
-        rulings = HouseRules.model_validate({**world.house_rules, **changes})
+        return HouseRules.model_validate({**dict(before), **changes})
     except ValidationError as error:
         fault = error.errors()[0]
         raise Refusal("bad_house_rule", plain_message(fault), field=str(fault["loc"][0])) from None
-    before = world.all_rulings
-    changed = [
-        f"{field.title}: {describe_setting(before, name)} → {describe_setting(rulings, name)}"
-        for name, field in HouseRules.model_fields.items()
-        if name in PLAIN_SETTINGS and getattr(before, name) != getattr(rulings, name)
-    ]
-    changed += ["The forum's own bonuses"] * (before.bonuses != rulings.bonuses)
-    if not changed:
-        return
-    World.objects.update(house_rules=rulings.model_dump(mode="json", exclude_defaults=True))
-    summary = f"Changed the house rules. {'; '.join(changed)}"
-    record_staff_action(actor, summary, reason=reason, url=reverse("rules"))
+
+
+def require_rules_as_seen(rules: HouseRules, seen: str) -> None:
+    if seen not in ("", rules.fingerprint()):
+        raise Refusal.stale("The house rules have changed since you saw them. Preview this again.")
+
+
+def rename_in_bonuses(old_name: str, name: str) -> None:
+    """A step of renaming a House, which holds the lock."""
+    rules = World.load().all_rulings
+    bonuses = tuple(
+        it.model_copy(update={"when": it.when.model_copy(update={"house": name})})
+        if it.names_house(old_name)
+        else it
+        for it in rules.bonuses
+    )
+    if bonuses != rules.bonuses:
+        _store(changed_rules(rules, {"bonuses": bonuses}))
+
+
+def _store(rules: HouseRules) -> None:
+    World.objects.update(house_rules=rules.model_dump(mode="json", exclude_defaults=True))
 
 
 @write_lock()

@@ -1,16 +1,15 @@
-from itertools import groupby
 from typing import Any
 
 from django import forms
 from django.urls import reverse
 
 from warroom.accounts.models import Member
-from warroom.core.house_rules import PLAIN_SETTINGS, HouseRules
+from warroom.core.house_rules import HouseRules
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Name, Number, Reason
 from warroom.world import services
 from warroom.world.models import World
-from warroom.world.selectors import describe_setting, group_of, labels_of
+from warroom.world.selectors import describe_setting, labels_of
 
 
 def setting_field(name: str) -> forms.Field:
@@ -21,36 +20,6 @@ def setting_field(name: str) -> forms.Field:
     if setting.annotation is int:
         return Number(label=label, help_text=help_text)
     return forms.ChoiceField(label=label, help_text=help_text, choices=labels_of(name).items())
-
-
-class SetHouseRules(StaffAction[None]):
-    """Topics, duels and tourneys that are open keep the rules that they were opened with."""
-
-    route = "rules/edit/"
-    heading = "House rules"
-    button = "Save the house rules"
-    template = "world/house_rules.html"
-
-    reason = Reason()
-
-    def prepare(self) -> None:
-        self.initial |= dict(World.load().all_rulings)
-        # One that is left out keeps its value, so a form from an older release can still be sent.
-        for name in PLAIN_SETTINGS:
-            self.fields[name].required, self.fields[name].widget.is_expected = False, True
-
-    def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
-        grouped = groupby(PLAIN_SETTINGS, group_of)
-        return [(group, [self[name] for name in names]) for group, names in grouped]
-
-    def perform(self, data: dict[str, Any]) -> Done:
-        reason = data.pop("reason")
-        given = {name: it for name, it in data.items() if it not in (None, "")}
-        services.set_house_rules(actor=self.actor, changes=given, reason=reason)
-        return Done("The house rules are saved.", reverse("rules"))
-
-
-SetHouseRules.base_fields.update({name: setting_field(name) for name in PLAIN_SETTINGS})
 
 
 class ShowOdds(StaffAction[None]):

@@ -6,6 +6,7 @@ from battles.rules.bonuses import bonuses_for, fixed_bonuses, troop_points
 from battles.rules.odds.arrays import Counts
 from battles.rules.odds.limits import MAX_SHIPS_BY_HOUSE
 from battles.rules.odds.shares import share_equally, share_proportionally
+from battles.rules.own_bonuses import own_points
 from battles.rules.sides import Side
 from battles.rules.state import State
 from battles.rules.tally import Tally
@@ -24,6 +25,7 @@ class Troops:
         self.standing = host.standing
         self.now: Counts = np.array([[host.standing]], np.int64)
         bonus = sum(it.amount for it in bonuses_for(tally, state, side))
+        bonus -= own_points(tally, side, state.turns_played + 1)  # `Fight` adds them, by the turn
         fixed = sum(it.amount for it in fixed_bonuses(tally, side))
         self.bonus_can_fall = self.rulings.troop_bonus == "live" and bonus > fixed
         self._lasting_bonus = fixed if self.bonus_can_fall else bonus
