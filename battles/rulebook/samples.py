@@ -32,7 +32,9 @@ class Sample:
         return when.side if when and when.side else "defender"
 
     def showing(self, bonus: OwnBonus) -> "Sample":
-        sample = replace(self, bonus=bonus, kind=bonus.when.kind or self.kind)
+        is_ashore = bonus.when.ground and self.kind == "naval"  # no fleets meet at a ford
+        kind = bonus.when.kind or ("field" if is_ashore else self.kind)
+        sample = replace(self, bonus=bonus, kind=kind)
         if bonus.when.outnumbered is None:
             return sample
         larger = max(self.attackers, self.defenders)

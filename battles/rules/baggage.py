@@ -7,13 +7,13 @@ from battles.rules.own_bonuses import goods_that_count
 from battles.rules.roster import Baggage, Roster, losses_by_force
 from battles.rules.sides import SIDES
 from battles.rules.state import State
-from battles.rules.tally import MAX_MEN, Tally
+from battles.rules.tally import MAX_MEN, Host, Tally
 
 Goods = Counter[tuple[int, str]]  # by force and slug
 
 
 def with_baggage(tally: Tally, roster: Roster, baggage: Baggage) -> tuple[Tally, Roster]:
-    hosts = {}
+    hosts: dict[str, Host] = {}
     for side in SIDES:
         held: Counter[str] = Counter()
         for line in roster.sides[side].forces:

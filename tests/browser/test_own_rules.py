@@ -13,11 +13,12 @@ def bring_in_knights(staff):
     staff.goto("/realm/")
     press(staff, "Winterfell")
     staff.locator(".force h3").get_by_role("link", name="Winterfell", exact=True).click()
-    staff.goto(f"{staff.url}adjust/")
+    adjust = staff.get_by_role("link", name="Adjust", exact=True, include_hidden=True)
+    staff.goto(adjust.get_attribute("href"))
     staff.locator("[name=resource]").select_option("knights")
     staff.locator("[name=change]").fill("2,000")
     staff.get_by_label("Reason").fill("From the sheet")
-    staff.locator("main button.primary").click()
+    press(staff, "Post to the journal")
 
 
 def test_staff_write_a_bonus_for_knights_and_see_it_in_a_tally(visit):

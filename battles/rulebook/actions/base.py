@@ -29,7 +29,7 @@ class RulesChange(PlannedAction[None], StaffAction[None]):
         widget=forms.HiddenInput,
     )
     seen = Line(
-        help_text="From a preview or `GET rules/`. Refuses to save if the rules have changed since.",
+        help_text="From a preview or `GET rules/`. Nothing is saved if the rules have changed.",
         required=False,
         max_length=64,
         widget=forms.HiddenInput,

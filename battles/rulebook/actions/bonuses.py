@@ -153,7 +153,9 @@ class AddBonus(BonusForm):
 
     def changes(self, data: dict[str, Any]) -> Mapping[str, object]:
         if len(self.before.bonuses) >= MAX_BONUSES:
-            raise Refusal("past_limit", f"A forum may have {MAX_BONUSES} bonuses. Remove one first.")
+            raise Refusal(
+                "past_limit", f"A forum may have {MAX_BONUSES} bonuses. Remove one first."
+            )
         return {"bonuses": (*self.before.bonuses, self.written(data))}
 
 

@@ -62,8 +62,10 @@ def test_a_bad_file_is_refused_at_its_place(cast, file, words):
 
 
 @pytest.mark.parametrize(
-    ("content", "words"), [(b" ", "is empty"), (b'{\n"format" 1}', "line 2"), (b" " * 200_001, "kB")]
-, ids=["empty", "broken", "large"])
+    ("content", "words"),
+    [(b" ", "is empty"), (b'{\n"format" 1}', "line 2"), (b" " * 200_001, "kB")],
+    ids=["empty", "broken", "large"],
+)
 def test_a_bad_upload_says_why(cast, browse, content, words):
     page = upload(browse(cast.staff), content)
     assert page.status_code == 400

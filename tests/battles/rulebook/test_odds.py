@@ -67,4 +67,6 @@ def test_the_odds_are_exact_from_any_position(seed, played):
 def test_simulated_odds_count_them_too():
     tally = small_battle(0)
     simulated = simulated_odds(Fight(tally, start(tally), {}, None))
-    assert simulated.attacker == pytest.approx(battle_odds(tally).attacker, abs=2 * simulated.margin)
+    assert simulated.attacker == pytest.approx(
+        battle_odds(tally).attacker, abs=2 * simulated.margin
+    )

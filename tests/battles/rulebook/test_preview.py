@@ -14,7 +14,7 @@ from warroom.world.models import World
 def test_the_api_previews_old_against_new_and_saves_nothing(cast):
     shown = Api(cast.staff).do("rules/edit/", unit_percent=100, preview=True)["preview"]
     assert shown["changes"] == ["Unit, in % of the larger side: 10 → 100"]
-    assert [it["new"]["turns"] for it in shown["samples"][:1]] == [1]
+    assert shown["samples"][0]["new"]["turns"] == 1
     even = shown["samples"][0]
     assert even["old"]["attacker"] == pytest.approx(even["old"]["defender"])
     assert even["old"]["turns"] > 10

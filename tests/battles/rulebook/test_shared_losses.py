@@ -72,6 +72,7 @@ def test_each_phase_counts_them_afresh(cast, armies):
     assert faults() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_settled", [False, True])
 def test_a_correction_of_an_earlier_phase_reaches_the_later(cast, armies, is_settled):
     battle = fought(cast, *armies)
