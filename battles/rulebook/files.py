@@ -18,7 +18,7 @@ SHIPPED = ("guide", "morale")
 
 class RulesFile(Value):
     format: str
-    version: int
+    version: int = Field(strict=True, ge=1)
     title: str = Field("", max_length=200)
     about: str = Field("", max_length=2_000)
     rules: HouseRules  # one that is left out takes its default
@@ -51,7 +51,7 @@ def read_rules(text: str) -> RulesFile:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         message = f'format: This is not a file of house rules, which has "format": "{FORMAT}".'
         raise Refusal("bad_rules_file", message)
-    if data.get("version") != VERSION:
+    if isinstance(version := data.get("version"), int) and version > VERSION:
         message = f"version: This site reads version {VERSION}. A later one needs a newer Warroom."
         raise Refusal("bad_rules_file", message)
     try:
