@@ -30,7 +30,16 @@ def set_scenes(**pages):
     elsewhere = staff.send("/tavern/judge/", first="Thrain", second="Elfwine")
     staff.send(f"{elsewhere}splits/", first="0-46-54", second="20-40-40", preview="")
     staff.send(f"{elsewhere}rolls/", first=95, second=12)
+    tribute = {"give_payment_good": "gold", "give_payment_amount": 5, "give_payment_days": 9}
+    paid = lannister.send("/houses/lannister/deals/new/?partner=stark", partner="stark", **tribute)
+    stark.send(f"{paid}accept/")
+    staff.send("/columns/new/", of="house", name="Words", visibility="public")
+    staff.send("/invitations/new/", house="frey")
+    gift = {"resource": "gold", "change": 5, "which": "all", "reason": "A good harvest"}
+    _, preview = staff.try_to_send("/batches/new/", **gift)
+    staff.send("/batches/new/", seen=re.search(rb'name="seen" value="(\w+)"', preview)[1], **gift)
     return [
+        paid,
         cup,
         mid_game,
         elsewhere,

@@ -4,26 +4,26 @@ from tests.browser.steps import accept, march, press, sees
 
 pytestmark = pytest.mark.browser
 
-
-def bring_in_knights(staff):
-    """Afterwards Knights are a good, and Winterfell holds at least 1,200."""
-    staff.goto("/goods/new/")
-    staff.get_by_label("Name").fill("Knights")
-    press(staff, "Save")
-    staff.goto("/realm/")
-    press(staff, "Winterfell")
-    staff.locator(".force h3").get_by_role("link", name="Winterfell", exact=True).click()
-    adjust = staff.get_by_role("link", name="Adjust", exact=True, include_hidden=True)
-    staff.goto(adjust.get_attribute("href"))
-    staff.locator("[name=resource]").select_option("knights")
-    staff.locator("[name=change]").fill("2,000")
-    staff.get_by_label("Reason").fill("From the sheet")
-    press(staff, "Post to the journal")
+SHEET = "House\tLiege\tKnights\tWords\nStark\tBaratheon\t2,000\tWinter is coming\nTully\tStark\t\t"
 
 
-def test_staff_write_a_bonus_for_knights_and_see_it_in_a_tally(visit):
+def import_the_forums_sheet(staff):
+    staff.goto("/sheets/")
+    press(staff, "Import a sheet")
+    staff.get_by_label("Or paste cells").fill(SHEET)
+    press(staff, "Preview")
+    staff.get_by_label("Knights", exact=True).select_option(label="Keep as a new good")
+    staff.get_by_label("Words", exact=True).select_option(label="Keep as a public column")
+    press(staff, "Preview again")
+    staff.locator("button[name=save]").click()
+
+
+def test_staff_import_knights_write_a_bonus_for_them_and_see_it_in_a_tally(visit):
     staff, stark, lannister = visit("staff"), visit("stark"), visit("lannister")
-    bring_in_knights(staff)
+    import_the_forums_sheet(staff)
+    stark.goto("/houses/stark/")
+    for told in ("Winter is coming", "Sworn to Baratheon", "Knights"):
+        sees(stark, told)
 
     press(staff, "Rules")
     press(staff, "Own bonuses")

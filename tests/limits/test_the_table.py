@@ -28,6 +28,10 @@ from ledgers.models import bookkeeping
 from ledgers.models.skills import MAX_CAP, MAX_SKILLS
 from ledgers.selectors.routes import MAX_PLACES
 from ledgers.sheets import changes, grids, lists, reading, row_numbers, unpacking
+from ledgers.models.dues import MAX_PAYMENT_DAYS
+from ledgers.services.upkeep import MAX_RATE
+from warroom.dashboard.chronicle import sources
+from warroom.world import dating
 from tests.commands import ROOT
 from warroom.core import files, prose
 from warroom.core.numbers import MAX_NUMBER
@@ -127,6 +131,12 @@ def test_the_table_is_the_codes():
         "Tourneys that a House hosts at once": hosting.MAX_HOSTED,
         "The time until entries close": duration(hosting.LONGEST_NOTICE),
         "The time between rounds": duration(hosting.LONGEST_WAIT),
+        "Upkeep for 1,000 men, or for a ship": MAX_RATE,
+        "Days of a standing payment": MAX_PAYMENT_DAYS,
+        "Months in a year": dating.MAX_MONTHS,
+        "Real days in a month": dating.MAX_DAYS_PER_MONTH,
+        "Changes to it": dating.MAX_CHANGES,
+        "Lines of the chronicle at once": sources.MAX_LINES,
         "Days of a starve-out": MAX_DAYS,
         "Rounds of Azgh raban": MAX_ROUNDS,
         "Sets of orders in Capture the Beer Cart": MAX_STEPS,

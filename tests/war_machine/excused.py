@@ -28,6 +28,9 @@ CHANGE_NO_LEDGER = {
     "It only lets a roll be made, as Roll does": ["FightOn", "HaveItRolled"],
     "It draws empty ground": ["AddRegion", "AddPlace", "JoinPlaces", "RemoveRoad"],
     "It only takes a member out, as SetHolders and Lend do": ["DeleteAccount"],
+    "It only sets rules, as SetHouseRules does": [
+        *("AddBonus", "EditBonus", "RemoveBonus", "LoadHouseRules"),
+    ],
     "It sets what members see or may do": ["SetDeadline", "SetStaff", "ShowOdds"],
 }
 

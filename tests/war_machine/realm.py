@@ -30,6 +30,7 @@ def build(dice):
         failed_assault_percent=dice.choice([0, 10]),
         allied_losses=dice.choice(["proportional", "equal"]),
         wall_dice=dice.choice([1, 2]),
+        bonuses=[{"name": "Engines", "points": 1, "per": {"good": "scorpions", "count": 1}}],
         dead_up_to=30,
         maimed_up_to=50,
         wounded_up_to=80,
