@@ -33,7 +33,7 @@ def set_scenes(**pages):
     tribute = {"give_payment_good": "gold", "give_payment_amount": 5, "give_payment_days": 9}
     paid = lannister.send("/houses/lannister/deals/new/?partner=stark", partner="stark", **tribute)
     stark.send(f"{paid}accept/")
-    staff.send("/columns/new/", of="house", name="Words", visibility="public")
+    staff.send("/columns/new/", of="houses", name="Words", visibility="public")
     staff.send("/invitations/new/", house="frey")
     gift = {"resource": "gold", "change": 5, "which": "all", "reason": "A good harvest"}
     _, preview = staff.try_to_send("/batches/new/", **gift)
