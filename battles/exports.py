@@ -34,9 +34,10 @@ def topic_log(request: HttpRequest, pk: int, suffix: str) -> HttpResponseBase:
 
 
 def log_table(topic: Topic) -> Table:
-    yield _HEADER
+    header = [*_HEADER, *(f"{side.title()} morale" for side in SIDES if topic.rules.has_morale)]
+    yield header
     for at, cells in sorted([*_events(topic), *_turns(topic)], key=lambda line: line[0]):
-        yield [at, *cells, *[None] * (len(_HEADER) - len(cells) - 1)]
+        yield [at, *cells, *[None] * (len(header) - len(cells) - 1)]
 
 
 def _events(topic: Topic) -> Iterator[Line]:
@@ -47,14 +48,14 @@ def _events(topic: Topic) -> Iterator[Line]:
 def _turns(topic: Topic) -> Iterator[Line]:
     for turn in Turn.objects.filter(engagement__topic=topic).annotate(fight=_NUMBER).iterator(100):
         record = turn.record
-        losses = [*record.clash, *(burning.loss for burning in record.dragonfire)]
         cells: list[Cell] = [
             *(turn.fight, turn.actor_name, "; ".join(contest_lines(record.contest))),
             *(record.number, record.contest.winner),
             *(record.contest.scores[side] for side in SIDES),
-            *(sum(loss.troops for loss in losses if loss.side == side) for side in SIDES),
+            *(sum(loss.troops for loss in record.losses if loss.side == side) for side in SIDES),
             *(record.standing[side] for side in SIDES),
             " ".join(map(str, record.dice)),
+            *(record.morale[side] for side in SIDES if record.morale),
         ]
         yield turn.at, cells
 

@@ -15,4 +15,4 @@ PROOFS = (
     "battles.proofs.bouts",
 )
 SCENARIOS = ("battles.games.azgh_raban.scenario",)
-RULE_SYSTEMS: tuple[str, ...] = ()  # besides the guide's
+RULE_SYSTEMS: tuple[str, ...] = ("battles.rules.morale.system",)  # besides the guide's

@@ -15,9 +15,6 @@ pytestmark = pytest.mark.shared
 CASES = Path(os.environ.get("WARROOM_CASES", "no such folder")) / "cases"
 SHEETS = CASES.parent / "ledger-files"
 
-# Folders of cases for what Warroom cannot play yet. Take a name out, and its cases are run.
-NOT_YET_ADDED = {"rulebooks"}
-
 
 def cases(sort):
     """A case is refused or for the odds if its folder says so, and otherwise a worked one."""
@@ -25,7 +22,6 @@ def cases(sort):
         it
         for it in sorted(CASES.rglob("*.json"))
         if ".expected" not in it.name
-        and it.relative_to(CASES).parts[0] not in NOT_YET_ADDED
         and sort == (it.parent.name if it.parent.name in ("refused", "odds") else "worked")
     ]
     return pytest.mark.parametrize("path", files, ids=lambda path: path.stem)

@@ -6,6 +6,7 @@ from django import forms
 from battles.access import sides_with_visible_secrets
 from battles.actions.base import ENGAGEMENT, BattleAction, CaptainAction
 from battles.models import Engagement
+from battles.rules.orders import MAX_MORALE
 from battles.selectors.pace import Pace
 from battles.selectors.waiting import standing_orders
 from battles.services import turns
@@ -85,6 +86,13 @@ class StandingOrder(CaptainsMove):
     retreat_at = Number(
         label="Retreat at or below", min_value=0, required=False, help_text="Empty lifts the order."
     )
+    retreat_at_morale = Number(
+        label="Retreat at this morale, or less",
+        min_value=0,
+        max_value=MAX_MORALE,
+        required=False,
+        help_text="In a battle by morale. Leaving before it reaches 0 spares you a rout.",
+    )
     ask_at = Number(
         label="Stop and ask me at or below",
         min_value=0,
@@ -106,9 +114,16 @@ class StandingOrder(CaptainsMove):
         super().prepare()
         if self.subject.nature.is_skirmish:
             self.fields["retreat_at"].label = "Break off at or below"
+            self.fields["retreat_at_morale"].label = "Break off at this morale, or less"
+        if self.subject.rules.has_morale:
+            self.fields["retreat_at"].help_text = "Men, or ships at sea. Empty lifts the order."
+        else:
+            self.fields["retreat_at_morale"].widget = forms.HiddenInput()
         side = self.initial.get("side")
         if side in sides_with_visible_secrets(Viewer(self.actor), self.topic):
-            self.initial["retreat_at"] = standing_orders(self.subject).get(side)
+            orders = standing_orders(self.subject)
+            self.initial["retreat_at"] = orders.get(side)
+            self.initial["retreat_at_morale"] = orders.at_morale.get(side)
             given = Pace(self.subject).of[side]
             self.initial |= {it.name: getattr(given, it.name) for it in fields(Stops)}
         if not World.load().shows_odds:
@@ -117,7 +132,8 @@ class StandingOrder(CaptainsMove):
 
     def perform(self, data: dict[str, Any]) -> Done:
         data["retreat_at"] = data["retreat_at"] or None
+        data["retreat_at_morale"] = data["retreat_at_morale"] or None
         stops = Stops(**{it.name: data.pop(it.name) for it in fields(Stops)})
         turns.set_standing_order(actor=self.actor, battle=self.subject, stops=stops, **data)
-        is_given = data["retreat_at"] or any(astuple(stops))
+        is_given = data["retreat_at"] or data["retreat_at_morale"] or any(astuple(stops))
         return self.done("The order is sealed." if is_given else "The order is lifted.")

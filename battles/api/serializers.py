@@ -2,6 +2,7 @@ from dataclasses import asdict
 from typing import Any, TypedDict
 
 from rest_framework import serializers
+from rest_framework.fields import SkipField
 
 from battles.api.champions import ParleyDuelSerializer
 from battles.models import Command, Engagement, Offer, Order, Party, Topic, Turn, War
@@ -18,6 +19,21 @@ from warroom.accounts.viewer import Viewer
 class BySide(TypedDict):
     attacker: int
     defender: int
+
+
+class MoraleField(serializers.DictField):
+    """Left out of the answer, except in a battle by morale."""
+
+    child = serializers.IntegerField()
+
+    def __init__(self, source: str) -> None:
+        super().__init__(source=source, required=False, help_text="Only in a battle by morale.")
+
+    def get_attribute(self, instance: Any) -> Any:
+        stored = super().get_attribute(instance) or {}
+        if "morale" not in stored:
+            raise SkipField
+        return stored["morale"]
 
 
 class PartySerializer(serializers.ModelSerializer[Party]):
@@ -90,6 +106,7 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
     tally_version = serializers.SerializerMethodField()
     awaiting_confirmation = serializers.SerializerMethodField()
     standing = serializers.SerializerMethodField()
+    morale = MoraleField(source="state_data")
     commands = CommandSerializer(many=True)
     contest = serializers.JSONField(source="contest_data", allow_null=True)
     blow = serializers.JSONField(
@@ -114,7 +131,7 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
             *("attacker_phrase", "defender_phrase", "secret", "tally", "tally_version"),
             *("awaiting_confirmation", "commands", "next_turn", "to_roll", "standing"),
             *("contest", "blow", "gods_coin", "revision", "digest", "sealed_orders"),
-            *("pauses", "plays_itself", "asked", "own_orders", "tally_changes"),
+            *("pauses", "plays_itself", "asked", "own_orders", "tally_changes", "morale"),
         ]
 
     def get_to_roll(self, engagement: Engagement) -> str:
@@ -131,7 +148,11 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
         return Pace(engagement).asked if engagement.is_open else []
 
     def get_own_orders(self, engagement: Engagement) -> list[dict[str, Any]]:
-        return [asdict(it) for it in sealed_orders(Viewer.of(self.context["request"]), engagement)]
+        seen = [asdict(it) for it in sealed_orders(Viewer.of(self.context["request"]), engagement)]
+        for orders in seen:
+            if not engagement.rules.has_morale:
+                del orders["retreat_at_morale"]
+        return seen
 
     def get_tally_changes(self, engagement: Engagement) -> list[str]:
         is_awaited = engagement.state_data and engagement.stage == "tally"
@@ -208,6 +229,7 @@ class TurnSerializer(serializers.ModelSerializer[Turn]):
     winner = serializers.CharField(source="record.contest.winner")
     scores = serializers.DictField(source="record.contest.scores", child=serializers.IntegerField())
     standing = serializers.DictField(source="record.standing", child=serializers.IntegerField())
+    morale = MoraleField(source="record_data")
     dice = serializers.ListField(source="record.dice", child=serializers.IntegerField())
     record = serializers.JSONField(source="record_data", help_text="Every bonus, loss and shot.")
 
@@ -215,7 +237,7 @@ class TurnSerializer(serializers.ModelSerializer[Turn]):
         model = Turn
         fields = [
             *("topic", "engagement", "number", "at", "first", "scores", "winner", "standing"),
-            *("dice", "record"),
+            *("morale", "dice", "record"),
         ]
 
 

@@ -32,6 +32,7 @@ class FieldBattle(EngagementKind):
 
     the_loser = {
         "destroyed": "is destroyed",
+        "rout": "is routed",
         "surrender": "surrenders",
         "retreat": "retreats",
         "standing_order": "retreats on a standing order",

@@ -64,6 +64,7 @@ class Order(Sided, Signed):
     engagement = models.ForeignKey(Engagement, models.CASCADE, related_name="orders")
     from_turn = models.PositiveIntegerField()
     retreat_at = models.PositiveBigIntegerField(null=True)  # None lifts the order
+    retreat_at_morale = models.PositiveSmallIntegerField(null=True)
     salt = models.CharField(max_length=32)
     commitment = models.CharField(max_length=64)
 

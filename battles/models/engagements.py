@@ -188,6 +188,11 @@ class Engagement(models.Model):
     def phases_fought(self) -> list["TallyVersion"]:
         return list(self.tallies.filter(turns__isnull=False).distinct())
 
+    def opening(self, tally: Tally, first_turn: int) -> State:
+        """Where it stands as a phase begins, which the turn before may have a say in."""
+        last = self.turns.get(number=first_turn - 1).record if first_turn > 1 else None
+        return self.rules.resume(tally, last)
+
     @property
     def is_open(self) -> bool:
         return self.stage in self.OPEN

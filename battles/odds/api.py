@@ -52,6 +52,9 @@ class OddsSerializer(serializers.Serializer[Any]):
     retreat_at = serializers.DictField(
         child=serializers.IntegerField(), required=False, help_text="The orders that were counted."
     )
+    retreat_at_morale = serializers.DictField(
+        child=serializers.IntegerField(), required=False, help_text="Likewise, only by morale."
+    )
 
 
 class EngagementQuery(serializers.Serializer[Any]):
@@ -102,8 +105,8 @@ class ScenarioOdds(APIView):
             raise Refusal("no_odds", "Only field, naval, archery and breach scenarios have odds.")
         tally = scenario.tally()
         require_within_limits(tally)
-        orders = {side: at for side, at in scenario.standing_orders().items() if at}
-        position = Position(tally, scenario.rules.start(tally), orders, rules=scenario.rules)
+        rules = scenario.rules
+        position = Position.under(rules, tally, rules.start(tally), scenario.standing_orders())
         return _answer(reckon(position, scope="sandbox"), position)
 
 
@@ -130,4 +133,6 @@ def _answer(outlook: Outlook, position: Position | None = None) -> Response:
             "losses": {it.side: [asdict(band) for band in it.losses] for it in outlook.sides},
             "retreat_at": position.retreat_at,
         }
+        if position.rules.has_morale:
+            odds["retreat_at_morale"] = position.retreat_at_morale
     return Response(OddsSerializer(odds).data)

@@ -1,10 +1,13 @@
 """One side of a sandbox battle, typed in or copied from a House."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 
 from battles.odds.limits import A_SIDE, past_limit
+from battles.odds.own_bonuses import good_key
+from battles.rules.orders import MAX_MORALE
 from battles.rules.sides import Side
 from battles.rules.tally import MAX_MEN, BattleKind, Commander, Contingent, Dragon, Host, Modifier
 from battles.rules.variants import VARIANTS
@@ -12,6 +15,7 @@ from ledgers.access import visible_ledgers
 from ledgers.models import Dragon as LedgerDragon
 from ledgers.models import House
 from ledgers.selectors.houses import house_table
+from ledgers.selectors.ledgers import ledgers_of
 from ledgers.sheets.lists import PastedList, Troops, read_list, totals
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
@@ -58,15 +62,28 @@ class ArmyForm(forms.Form):
     infant = _count("dragons", "Infant dragons")
     modifier = Number(label="Other bonus", min_value=-1_000, max_value=1_000, required=False)
     retreat_at = Number(label="Retreat at", min_value=0, max_value=MAX_MEN, required=False)
+    morale = Number(label="Morale, if shaken", min_value=1, max_value=MAX_MORALE, required=False)
+    retreat_at_morale = Number(
+        label="Retreat at morale", min_value=0, max_value=MAX_MORALE, required=False
+    )
     crown = forms.BooleanField(label="The King or the Hand commands too", required=False)
     royal = forms.BooleanField(label="Fights for the King", required=False)
     native = forms.BooleanField(label="Native to the region", required=False)
 
-    def __init__(self, query: dict[str, str], side: Side) -> None:
+    def __init__(self, query: dict[str, str], side: Side, goods: Sequence[str] = ()) -> None:
+        """`goods` are those that a bonus counts."""
         super().__init__(dict(query), prefix=side, label_suffix="")
-        self.side = side
+        self.side, self._goods = side, goods
+        for good in goods:
+            self.fields[good_key(good)] = Number(
+                label=good.replace("-", " ").capitalize(),
+                min_value=0,
+                max_value=MAX_MEN,
+                required=False,
+            )
         if query.get("kind") == "archery":
             self.fields["retreat_at"].label = "Break off at"
+            self.fields["retreat_at_morale"].label = "Break off at morale"
         # Only public ledgers, whoever asks, since the numbers go into a link.
         self.fields["house"].queryset = visible_ledgers(Viewer())  # type: ignore[attr-defined]
         typed: dict[str, object] = dict(query)
@@ -100,16 +117,21 @@ class ArmyForm(forms.Form):
             return {}
         house = house_table(Viewer()).filter(pk=picked.pk)
         sizes = list(picked.dragons.filter(state="fit").values_list("size", flat=True))
+        held = ledgers_of([picked])[0]["inventory"] if self._goods else {}
         return {
             "house": "",
+            **{good_key(good): held.get(good) or "" for good in self._goods},
             **house.values("name", "men", "ships", "strength", "sea", "scorpions").get(),  # type: ignore[misc]
             **{size: sizes.count(size) or "" for size in _SIZES},
         }
 
+    def goods(self) -> list[forms.BoundField]:
+        return [self[good_key(good)] for good in self._goods]
+
     def has_extras(self) -> bool:
         """Whether any field that the page folds away is in use."""
         folded = ("modifier", "retreat_at", "infant", "crown", "royal", "native")
-        return any(self[name].data for name in folded)
+        return any(self[name].data for name in (*folded, "morale", "retreat_at_morale"))
 
     def host(self, kind: BattleKind, rulings: Rulings) -> Host | None:
         """For a valid form. None, with an error at its field, if this side could not fight."""
@@ -139,6 +161,7 @@ class ArmyForm(forms.Form):
             scorpions=data["scorpions"],
             royal=bool(data["royal"]),
             modifiers=(Modifier(name="Other", amount=data["modifier"]),),
+            goods={good: held for good in self._goods if (held := data[good_key(good)])},
         )
         variant = VARIANTS[kind]
         if not host.men or not sum(variant.line_up(host, rulings).values()):
@@ -149,4 +172,8 @@ class ArmyForm(forms.Form):
             self.add_error("large", past_limit("dragons"))
         if len(host.commanders) > A_SIDE["commanders"]:
             self.add_error("commanders", past_limit("commanders"))
+        if rulings.battle_system == "morale" and data["morale"] > rulings.morale_start:
+            self.add_error(
+                "morale", f"A side starts with {rulings.morale_start:,}, and gains none."
+            )
         return None if self.errors else host

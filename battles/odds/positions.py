@@ -8,7 +8,8 @@ from battles.dice.listed import ListedDice
 from battles.models import Engagement, Order
 from battles.odds.outlook import Outlook
 from battles.odds.reckoning import Position, reckon
-from battles.rules.sides import SIDES, Side
+from battles.rules.orders import in_force
+from battles.rules.records import Roll, TurnRecord
 from battles.rules.state import State
 from battles.rules.tally import Tally
 from battles.selectors.boards import Board
@@ -29,32 +30,30 @@ class Positions:
         """The present; or, once the battle is decided, how it began."""
         if self.is_decided:
             return next(self.past(), None) or self._position(self.board.tally, self.board.opening)
-        board = self.board
-        orders = self._orders_after(board.state)
-        return Position(
-            board.tally, board.state, orders, self.battle.opening_roll, self.battle.rules
-        )
+        return self._position(self.board.tally, self.board.state, self.battle.opening_roll)
+
+    @property
+    def opening(self) -> State:
+        """Where the headline's tally began."""
+        return self.headline.state if self.is_decided else self.board.opening
 
     def past(self) -> Iterator[Position]:
         """As each turn began. A turn's record has no state, so its dice are played again."""
         rules, state = self.battle.rules, self.board.opening
+        last: TurnRecord | None = None
         for turn in self.board.turns:
             tally = turn.tally_version.tally
             if turn.number == turn.tally_version.first_turn:
-                state = rules.start(tally, turn.number - 1)
+                state = rules.resume(tally, last)
             yield self._position(tally, state)
-            state, _ = rules.play_turn(tally, state, ListedDice(turn.record.dice), {})
+            state, last = rules.play_turn(tally, state, ListedDice(turn.record.dice), {})
 
     def outlook(self, position: Position) -> Outlook:
         return reckon(position, scope=f"engagement {self.battle.pk}")
 
-    def _position(self, tally: Tally, state: State) -> Position:
-        return Position(tally, state, self._orders_after(state), rules=self.battle.rules)
-
-    def _orders_after(self, state: State) -> dict[Side, int]:
-        turn = state.turns_played + 1
-        latest = {it.on: it.retreat_at for it in self._orders_seen if it.from_turn <= turn}
-        return {side: at for side in SIDES if (at := latest.get(side))}
+    def _position(self, tally: Tally, state: State, opening_roll: Roll | None = None) -> Position:
+        orders = in_force(self._orders_seen, state.turns_played + 1)
+        return Position.under(self.battle.rules, tally, state, orders, opening_roll)
 
     @cached_property
     def _orders_seen(self) -> list[Order]:

@@ -3,10 +3,12 @@
 import hashlib
 from dataclasses import dataclass, field
 from threading import BoundedSemaphore
+from typing import Self
 
 from django.core.cache.backends.locmem import LocMemCache
 
 from battles.odds.outlook import Outlook
+from battles.rules.orders import Orders
 from battles.rules.records import Roll
 from battles.rules.sides import Side
 from battles.rules.state import State
@@ -30,6 +32,22 @@ class Position:
     retreat_at: dict[Side, int] = field(default_factory=dict)
     opening_roll: Roll | None = None
     rules: RuleSystem = GUIDE
+    retreat_at_morale: dict[Side, int] = field(default_factory=dict)
+
+    @classmethod
+    def under(
+        cls,
+        rules: RuleSystem,
+        tally: Tally,
+        state: State,
+        orders: Orders,
+        opening_roll: Roll | None = None,
+    ) -> Self:
+        return cls(tally, state, orders.at_troops, opening_roll, rules, orders.at_morale)
+
+    @property
+    def orders(self) -> Orders:
+        return Orders(self.retreat_at, self.retreat_at_morale)
 
 
 def busy() -> Refusal:
@@ -52,7 +70,7 @@ def _calculate(position: Position) -> Outlook:
         raise busy()
     try:
         odds = position.rules.odds(
-            position.tally, position.state, position.retreat_at, position.opening_roll
+            position.tally, position.state, position.orders, position.opening_roll
         )
     finally:
         slots.release()

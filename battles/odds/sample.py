@@ -8,6 +8,7 @@ from battles.odds.reckoning import Position
 from battles.rules.records import Fate, TurnRecord
 from battles.rules.sides import SIDES, Ending
 from battles.rules.variants import VARIANTS, leaders
+from battles.selectors.morale import morale_chart
 from warroom.core.charts import Chart, Series, line_chart
 from warroom.core.errors import Refusal
 
@@ -18,6 +19,7 @@ class Sample:
     ending: Ending
     fates: tuple[Fate, ...]
     chart: Chart
+    morale_chart: Chart | None = None
 
 
 def play_sample(position: Position, seed: int) -> Sample:
@@ -25,18 +27,20 @@ def play_sample(position: Position, seed: int) -> Sample:
     turns: list[TurnRecord] = []
     rolled = 0
     while not state.ending:
-        state, record = position.rules.play_turn(tally, state, dice, position.retreat_at)
+        state, record = position.rules.play_turn(tally, state, dice, position.orders)
         turns.append(record)
         rolled += len(record.dice)
         if len(turns) > MAX_SAMPLE_TURNS or rolled > MAX_SAMPLE_DICE:
             raise Refusal(
                 "past_limit",
                 f"This sample battle runs past the limit of {MAX_SAMPLE_TURNS} turns or "
-                f"{MAX_SAMPLE_DICE:,} dice. Try a larger unit, or fewer scorpions.",
+                f"{MAX_SAMPLE_DICE:,} dice. Try {position.rules.for_fewer_turns}, or fewer scorpions.",
             )
     standing = [position.state.standing, *(turn.standing for turn in turns)]
+    morale = [it for it in (position.state.morale, *(turn.morale for turn in turns)) if it]
+    first = position.state.turns_played
     series = [
-        Series(leaders(tally)[side], side, list(enumerate(it[side] for it in standing)))
+        Series(leaders(tally)[side], side, list(enumerate((it[side] for it in standing), first)))
         for side in SIDES
     ]
     return Sample(
@@ -44,4 +48,5 @@ def play_sample(position: Position, seed: int) -> Sample:
         ending=state.ending,
         fates=position.rules.fates([tally], state.ending.result, dice),
         chart=line_chart(f"{VARIANTS[tally.kind].troops.title()} standing", "Turn", series),
+        morale_chart=morale_chart(leaders(tally), morale, first) if morale else None,
     )

@@ -13,18 +13,19 @@ from battles.odds.sample import play_sample
 from battles.odds.setups import Setup, example_query, is_a_setting
 from battles.rules.sides import SIDES
 from battles.rules.variants import VARIANTS, leaders
+from battles.selectors.house_rules import changed_settings
 from warroom.core.errors import Refusal
 from warroom.world.access import require_odds_shown
 from warroom.world.models import World
-from warroom.world.selectors import settings_in
 
 
 @require_safe
 def sandbox(request: HttpRequest) -> HttpResponse:
     query = request.GET.dict()
+    rulings = World.load().rulings
     if not any(map(is_a_setting, query)):
-        return _page(request, Setup(example_query(World.load().rulings)))
-    setup = Setup(query)
+        return _page(request, Setup(example_query(rulings)))
+    setup = Setup(query, rulings.bonuses)
     if setup.position is None:
         return _page(
             request, setup, 400, error="Some values were not accepted. See what is marked below."
@@ -63,7 +64,9 @@ def _tally(position: Position) -> dict[str, Any]:
         **rules.figures(tally, state),
         "hosts": [(side, tally.host(side), rules.bonuses(tally, state, side)) for side in SIDES],
         "orders": position.retreat_at,
-        "house_rules": [it for it in settings_in(tally.rulings) if it.value != it.default],
+        "morale_orders": position.retreat_at_morale,
+        "morale": state.morale,
+        "house_rules": changed_settings(rules, tally.rulings),
     }
 
 

@@ -1,5 +1,6 @@
 """A sandbox battle, read from a query string and written back as the shortest one."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
 from typing import Any
@@ -9,14 +10,26 @@ from django import forms
 from pydantic import ValidationError
 
 from battles.odds.armies import ArmyForm
+from battles.odds.own_bonuses import (
+    Bonuses,
+    PackedBonuses,
+    goods_counted,
+    grounds_counted,
+    pack,
+    unpack,
+)
 from battles.odds.reckoning import Position
-from battles.rules.sides import SIDES
-from battles.rules.systems import GUIDE, SYSTEMS, rules_for
+from battles.rules.limits import MAX_TURNS
+from battles.rules.orders import Orders
+from battles.rules.sides import SIDES, Side
+from battles.rules.state import State
+from battles.rules.systems import GUIDE, SYSTEMS, RuleSystem, rules_for
 from battles.rules.tally import Tally
+from battles.selectors.house_rules import NOT_BY_MORALE, ONLY_BY_MORALE, TITLES_BY_MORALE
 from warroom.core.rulings import CAMPAIGN, SIEGES, TAVERN, Rulings
 from warroom.core.values import plain_message
 from warroom.web.fields import Number
-from warroom.world.selectors import group_of
+from warroom.world.selectors import group_of, labels_of
 from warroom.world_pages.actions import setting_field
 
 # The settings that can change a battle between two single Houses.
@@ -40,7 +53,8 @@ _EXAMPLE = {
 
 def example_query(rulings: Rulings) -> dict[str, str]:
     """What an empty sandbox starts from."""
-    return _EXAMPLE | {name: str(getattr(rulings, name)) for name in _RULES}
+    rules = {name: str(getattr(rulings, name)) for name in _RULES}
+    return _EXAMPLE | rules | {"bonuses": pack(rulings.bonuses)}
 
 
 def rules_query(rulings: Rulings) -> dict[str, str]:
@@ -68,9 +82,21 @@ class GroundForm(forms.Form):
         required=False,
     )
     seed = Number(label="Seed of the sample battle", min_value=1, required=False)
+    after_turn = Number(
+        label="Turns already fought", min_value=0, max_value=MAX_TURNS, required=False
+    )
+    ground = forms.ChoiceField(required=False)
+    bonuses = PackedBonuses(required=False)
 
-    def __init__(self, query: dict[str, str]) -> None:
-        super().__init__({"kind": "field", "system": GUIDE.name} | query, label_suffix="")
+    def __init__(self, query: dict[str, str], grounds: Sequence[str] = ()) -> None:
+        """`grounds` are those that a bonus counts. Any other is the same as none."""
+        ground = query.get("ground", "").casefold()
+        typed = {"kind": "field", "system": GUIDE.name} | query
+        super().__init__(typed | {"ground": ground if ground in grounds else ""}, label_suffix="")
+        choices = [("", "Any other"), *((it, it.capitalize()) for it in grounds)]
+        self.fields["ground"] = forms.ChoiceField(label="Ground", choices=choices, required=False)
+        self.fields["ground"].widget.is_expected = True
+        self.has_grounds = bool(grounds)
 
 
 class RulesForm(forms.Form):
@@ -82,6 +108,9 @@ class RulesForm(forms.Form):
         for name in _RULES:
             self.fields[name] = setting_field(name)
             self.fields[name].initial = defaults[name]
+        if query.get("battle_system") == "morale":
+            for name, title in TITLES_BY_MORALE.items():
+                self.fields[name].label = title
 
     def clean(self) -> dict[str, Any]:
         try:
@@ -91,8 +120,14 @@ class RulesForm(forms.Form):
                 self.add_error(str(fault["loc"][0]), plain_message(fault))
         return self.cleaned_data
 
-    def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
-        return [(group, [self[it] for it in names]) for group, names in groupby(_RULES, group_of)]
+    def groups(self) -> list[tuple[str, list[tuple[forms.BoundField, str]]]]:
+        """Each field comes with the rule system that alone reads it, if only one does."""
+        only = dict.fromkeys(ONLY_BY_MORALE, "morale") | dict.fromkeys(NOT_BY_MORALE, GUIDE.name)
+        del only["battle_system"]
+        return [
+            (group, [(self[it], only.get(it, "")) for it in names])
+            for group, names in groupby(_RULES, group_of)
+        ]
 
 
 def is_a_setting(key: str) -> bool:
@@ -103,9 +138,15 @@ def is_a_setting(key: str) -> bool:
 
 
 class Setup:
-    def __init__(self, query: dict[str, str]) -> None:
-        self.ground, self.rules = GroundForm(query), RulesForm(query)
-        self.armies = {side: ArmyForm(query, side) for side in SIDES}
+    def __init__(self, query: dict[str, str], offered: Bonuses = ()) -> None:
+        """The form offers the forum's bonuses, `offered`, where the query has none."""
+        if query.get("system") in labels_of("battle_system"):
+            query = query | {"battle_system": query["system"], "system": GUIDE.name}
+        self.bonuses = unpack(query.get("bonuses", "").strip()) or ()
+        self.offered = self.bonuses or offered
+        self.ground = GroundForm(query, grounds_counted(self.offered))
+        self.rules = RulesForm(query)
+        self.armies = {side: ArmyForm(query, side, goods_counted(self.offered)) for side in SIDES}
         self._forms: list[forms.Form] = [self.ground, *self.armies.values(), self.rules]
 
     @cached_property
@@ -113,8 +154,8 @@ class Setup:
         """None if any value is wrong, and then its field says why."""
         if any(form.errors for form in self._forms):
             return None
-        kind, rulings = self.ground.cleaned_data["kind"], Rulings(**self.rules.cleaned_data)
-        orders = {side: form.cleaned_data["retreat_at"] for side, form in self.armies.items()}
+        ground = self.ground.cleaned_data
+        kind, rulings = ground["kind"], Rulings(**self.rules.cleaned_data, bonuses=self.bonuses)
         attacker, defender = (form.host(kind, rulings) for form in self.armies.values())
         if attacker is None or defender is None:
             return None
@@ -124,13 +165,29 @@ class Setup:
         tally = Tally(
             kind=kind,
             rulings=rulings,
-            homeland=self.ground.cleaned_data["homeland"],
+            homeland=ground["homeland"],
+            ground=ground["ground"] or None,
             attacker=attacker,
             defender=defender,
         )
-        rules = rules_for(self.ground.cleaned_data["system"])
-        retreat_at = {side: at for side, at in orders.items() if at}
-        return Position(tally, rules.start(tally), retreat_at, rules=rules)
+        is_named = ground["system"] != GUIDE.name
+        rules = rules_for(ground["system"] if is_named else rulings.battle_system)
+        at_morale = self._by_side("retreat_at_morale") if rules.has_morale else {}
+        orders = Orders(self._by_side("retreat_at"), at_morale)
+        return Position.under(rules, tally, self._opening(rules, tally), orders)
+
+    def _opening(self, rules: RuleSystem, tally: Tally) -> State:
+        state = rules.start(tally, self.ground.cleaned_data["after_turn"] or 0)
+        if not state.morale:
+            return state
+        return state.model_copy(update={"morale": state.morale | self._by_side("morale")})
+
+    def _by_side(self, name: str) -> dict[Side, int]:
+        return {side: it for side, form in self.armies.items() if (it := form.cleaned_data[name])}
+
+    @property
+    def packed_offer(self) -> str:
+        return pack(self.offered)
 
     @property
     def seed(self) -> int | None:

@@ -34,7 +34,7 @@ def odds(request: HttpRequest, pk: int, number: int) -> HttpResponse:
             "positions": positions,
             "names": leaders(position.tally),
             "variant": VARIANTS[position.tally.kind],
-            "sandbox": sandbox_link(position.tally, position.rules),
+            "sandbox": sandbox_link(position.tally, position.rules, positions.opening),
         }
 
     return _respond(request, positions.battle, "odds", shown)

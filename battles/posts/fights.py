@@ -17,6 +17,7 @@ ROLES: Names = {side: side.title() for side in SIDES}
 
 _LOSER_DID = {
     "destroyed": "is destroyed",
+    "rout": "is routed",
     "surrender": "surrenders",
     "retreat": "retreats",
     "standing_order": "retreats on a standing order",
@@ -46,12 +47,17 @@ def battle_sections(
     ]
 
 
-def tally_blocks(tally: Tally, rules: RuleSystem = GUIDE) -> Iterator[Block]:
-    state = rules.start(tally)
+def tally_blocks(
+    tally: Tally, rules: RuleSystem = GUIDE, opening: State | None = None
+) -> Iterator[Block]:
+    """`opening` is for a tally that was drawn after the first turn."""
+    state = opening or rules.start(tally)
     for side in SIDES:
         host, troops = tally.host(side), state.hosts[side].troops
         houses = listed(f"{house} {_troops(tally, count)}" for house, count in troops.items())
         yield Strong(f"{ROLES[side]}: {houses}")
+        if state.morale:
+            yield Line(f"Morale {state.morale[side]:,}")
         if host.commanders:
             yield Line(f"Led by {listed(it.name for it in host.commanders)}")
         if host.dragons:
@@ -61,7 +67,8 @@ def tally_blocks(tally: Tally, rules: RuleSystem = GUIDE) -> Iterator[Block]:
         for bonus in rules.bonuses(tally, state, side):
             yield Line(f"{bonus.name} {bonus.amount:+}" + f" ({bonus.source})" * bool(bonus.source))
     if figures := rules.figures(tally, state):
-        yield Line(", ".join(f"{name} {it:,}" for name, it in figures.items()).capitalize())
+        told = ", ".join(f"{name.replace('_', ' ')} {it:,}" for name, it in figures.items())
+        yield Line(told.capitalize())
 
 
 def turn_blocks(tally: Tally, turn: TurnRecord) -> Iterator[Block]:
@@ -69,8 +76,15 @@ def turn_blocks(tally: Tally, turn: TurnRecord) -> Iterator[Block]:
     yield from contest_blocks(turn.contest, names)
     yield Strong(f"{names[turn.contest.winner]} wins the turn.")
     yield from (Line(_loss(tally, loss)) for loss in turn.clash if loss.troops)
+    if turn.morale_lost:
+        yield Line(f"{names[turn.clash[0].side]} loses {turn.morale_lost:,} morale.")
     yield from _fire(tally, turn)
+    if turn.rout:
+        cost = f" {_loss(tally, turn.rout)}" if turn.rout.troops else ""
+        yield Line(f"{names[turn.rout.side]} is routed.{cost}")
     yield Line("Standing: " + ", ".join(f"{names[it]} {turn.standing[it]:,}" for it in SIDES))
+    if turn.morale:
+        yield Line("Morale: " + ", ".join(f"{names[it]} {turn.morale[it]:,}" for it in SIDES))
 
 
 def blow_blocks(tally: Tally, blow: Blow) -> Iterator[Block]:

@@ -37,8 +37,13 @@ class SealedOrder(Value):
     side: Side
     from_turn: StrictInt
     retreat_at: StrictInt | None
+    retreat_at_morale: StrictInt | None = Field(None, exclude_if=lambda it: it is None)
     salt: str
     commitment: str
+
+    @property
+    def on(self) -> Side:
+        return self.side
 
 
 class ProvenTurn(Value):
@@ -46,6 +51,7 @@ class ProvenTurn(Value):
     first: Side
     scores: dict[Side, StrictInt]
     winner: Side
+    morale: dict[Side, StrictInt] | None = Field(None, exclude_if=lambda it: it is None)
     standing: dict[Side, StrictInt]
     dice: list[StrictInt]
     record: TurnRecord

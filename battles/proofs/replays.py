@@ -8,7 +8,8 @@ from battles.dice.source import Dice
 from battles.proofs.champions import ChampionsDuel
 from battles.proofs.checks import compare, differs, parsed
 from battles.proofs.format import Phase, Proof, ProvenTurn
-from battles.rules.engine import orders_in_force
+from battles.rules.orders import in_force
+from battles.rules.records import TurnRecord
 from battles.rules.sides import Side
 from battles.rules.siege import Blow
 from battles.rules.state import State
@@ -23,23 +24,25 @@ _CHOSEN_ENDINGS = ("surrender", "retreat", "deserted", "hunger")
 
 def replay_battle(proof: Proof, dice: Dice) -> Ends:
     for order in proof.orders:
-        seal = seal_of_order(order.side, order.from_turn, order.retreat_at, order.salt)
+        seal = seal_of_order(
+            order.side, order.from_turn, order.retreat_at, order.salt, order.retreat_at_morale
+        )
         compare(f"The commitment to the {order.side}'s order", seal, order.commitment)
     if not proof.phases or proof.ending is None:
         raise differs("The proof has no tally, or no ending.")
-    orders = [(order.side, order.from_turn, order.retreat_at) for order in proof.orders]
     rules, ends = proof.rules, Ends()
     fought, played = [], 0
+    record: TurnRecord | None = None
     for phase, following in zip(proof.phases, (*proof.phases[1:], None), strict=True):
         compare("The kind of a tally", proof.kind, phase.tally.kind)
         compare("The first turn of a tally", played + 1, phase.first_turn)
-        state = rules.start(phase.tally, played)
+        state = rules.resume(phase.tally, record)
         for turn in proof.turns[played : following.first_turn - 1 if following else None]:
             if state.ending:
                 raise differs(f"The battle was over after turn {played}, but the proof goes on.")
             played += 1
             state, record = rules.play_turn(
-                phase.tally, state, dice, orders_in_force(orders, played)
+                phase.tally, state, dice, in_force(proof.orders, played)
             )
             _compare_turn(
                 played, ProvenTurn.model_validate({**record.summary(), "record": record}), turn
@@ -59,7 +62,7 @@ def replay_battle(proof: Proof, dice: Dice) -> Ends:
 
 
 def _compare_turn(number: int, derived: ProvenTurn, claimed: ProvenTurn) -> None:
-    for name in ("number", "dice", "first", "scores", "winner", "standing"):
+    for name in ("number", "dice", "first", "scores", "winner", "morale", "standing"):
         compare(f"Turn {number}, {name}", getattr(derived, name), getattr(claimed, name))
     for name, value in derived.record:
         compare(f"Turn {number}, {name}", value, getattr(claimed.record, name))

@@ -26,10 +26,11 @@ def whole(engagement: Engagement) -> Iterator[Section]:
 def tally_section(drawn: TallyVersion) -> Section:
     since = f", from turn {drawn.first_turn}" * (drawn.first_turn > 1)
     versions = drawn.engagement.tallies.filter(first_turn=drawn.first_turn).exclude(change="")
+    opening = drawn.engagement.opening(drawn.tally, drawn.first_turn)
     return [
         Heading(f"The tally, version {drawn.version}{since}"),
         *(Line(f"Before turn {it.first_turn}, {it.change}.") for it in versions),
-        *fights.tally_blocks(drawn.tally, drawn.engagement.rules),
+        *fights.tally_blocks(drawn.tally, drawn.engagement.rules, opening),
     ]
 
 

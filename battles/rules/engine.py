@@ -7,7 +7,7 @@ from battles.rules.bonuses import bonuses_for
 from battles.rules.contests import contest
 from battles.rules.dragons import breathe_fire, loose_scorpions
 from battles.rules.losses import suffer, unit_and_fodder
-from battles.rules.records import Bonus, Burning, Loss, Roll, Shot, TurnRecord
+from battles.rules.records import Bonus, Burning, Contest, Loss, Roll, Shot, TurnRecord
 from battles.rules.sides import SIDES, Ending, Side, enemy_of
 from battles.rules.state import State
 from battles.rules.tally import Tally
@@ -60,34 +60,18 @@ def play_turn(
     *,
     bonuses: Bonuses = bonuses_for,
 ) -> tuple[State, TurnRecord]:
-    if before.ending:
-        raise Refusal("battle_over", "The battle is over.")
+    rolls = roll_for_turn(tally, before, dice, bonuses)
     number = before.turns_played + 1
     unit, fodder = unit_and_fodder(tally, before)
-    rolls = contest(
-        lambda side, attempt: clash_roll(tally, before, dice, side, attempt, bonuses=bonuses),
-        first=rolls_first(number),
-        reroll_ties=tally.rulings.ties == "reroll",
-    )
-    state, clash = _clash(tally, before, rolls.winner, unit, fodder)
-
-    dragonfire: tuple[Burning, ...] = ()
-    shots: tuple[Shot, ...] = ()
-    if VARIANTS[tally.kind].has_dragons and not _destruction(state):
-        for side in SIDES:
-            state, burnings = breathe_fire(tally, state, side)
-            dragonfire += burnings
-        for side in () if _destruction(state) else SIDES:
-            state, volley = loose_scorpions(tally, state, side, dice)
-            shots += volley
-
-    ending = _destruction(state) or _ordered_retreat(state, retreat_at)
+    state, losses = clash(tally, before, rolls.winner, unit, fodder)
+    state, dragonfire, shots = burn_and_shoot(tally, state, dice)
+    ending = destruction(state) or _ordered_retreat(state, retreat_at)
     record = TurnRecord(
         number=number,
         unit=unit,
         fodder=fodder,
         contest=rolls,
-        clash=clash,
+        clash=losses,
         dragonfire=dragonfire,
         shots=shots,
         standing=state.standing,
@@ -96,7 +80,17 @@ def play_turn(
     return state.model_copy(update={"turns_played": number, "ending": ending}), record
 
 
-def _clash(
+def roll_for_turn(tally: Tally, before: State, dice: Dice, bonuses: Bonuses) -> Contest:
+    if before.ending:
+        raise Refusal("battle_over", "The battle is over.")
+    return contest(
+        lambda side, attempt: clash_roll(tally, before, dice, side, attempt, bonuses=bonuses),
+        first=rolls_first(before.turns_played + 1),
+        reroll_ties=tally.rulings.ties == "reroll",
+    )
+
+
+def clash(
     tally: Tally, state: State, winner: Side, unit: int, fodder: int
 ) -> tuple[State, tuple[Loss, Loss]]:
     if tally.rulings.fodder_spares_last_man:
@@ -106,7 +100,22 @@ def _clash(
     return state, (losers_loss, winners_loss)
 
 
-def _destruction(state: State) -> Ending | None:
+def burn_and_shoot(
+    tally: Tally, state: State, dice: Dice
+) -> tuple[State, tuple[Burning, ...], tuple[Shot, ...]]:
+    dragonfire: tuple[Burning, ...] = ()
+    shots: tuple[Shot, ...] = ()
+    if VARIANTS[tally.kind].has_dragons and not destruction(state):
+        for side in SIDES:
+            state, burnings = breathe_fire(tally, state, side)
+            dragonfire += burnings
+        for side in () if destruction(state) else SIDES:
+            state, volley = loose_scorpions(tally, state, side, dice)
+            shots += volley
+    return state, dragonfire, shots
+
+
+def destruction(state: State) -> Ending | None:
     return Ending.when_beaten([side for side in SIDES if not state.standing[side]], "destroyed")
 
 

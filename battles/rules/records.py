@@ -1,5 +1,9 @@
 """What happened in a turn, with every die and named bonus. Pages, posts and the API render it."""
 
+from typing import Any
+
+from pydantic import Field
+
 from battles.rules.sides import SIDES, Ending, Side
 from warroom.core.values import Value
 
@@ -76,16 +80,29 @@ class Shot(Value):
         return sum(self.dice)
 
 
+def _of_some_rules() -> Any:
+    """Left out of a record, and so of a proof, under rules that have no such thing."""
+    return Field(None, exclude_if=lambda it: it is None)
+
+
 class TurnRecord(Value):
     number: int
-    unit: int
-    fodder: int
+    unit: int | None = _of_some_rules()
+    fodder: int | None = _of_some_rules()
     contest: Contest
     clash: tuple[Loss, Loss]  # the loser's, then the winner's
     dragonfire: tuple[Burning, ...]
     shots: tuple[Shot, ...]
     standing: dict[Side, int]
     ending: Ending | None
+    morale_lost: int | None = _of_some_rules()  # by the loser
+    morale: dict[Side, int] | None = _of_some_rules()  # after the turn
+    rout: Loss | None = _of_some_rules()
+
+    @property
+    def losses(self) -> list[Loss]:
+        burned = (burning.loss for burning in self.dragonfire)
+        return [*self.clash, *burned, *([self.rout] if self.rout else [])]
 
     @property
     def first(self) -> Side:
@@ -103,6 +120,7 @@ class TurnRecord(Value):
             "first": self.first,
             "scores": self.contest.scores,
             "winner": self.contest.winner,
+            **({"morale": {side: self.morale[side] for side in SIDES}} if self.morale else {}),
             "standing": {side: self.standing[side] for side in SIDES},
             "dice": self.dice,
         }

@@ -7,7 +7,15 @@ from warroom.core.values import Value
 Side = Literal["attacker", "defender"]
 Result = Literal["attacker", "defender", "draw"]
 How = Literal[
-    "destroyed", "surrender", "retreat", "standing_order", "terms", "contest", "hunger", "deserted"
+    "destroyed",
+    "surrender",
+    "retreat",
+    "standing_order",
+    "terms",
+    "contest",
+    "hunger",
+    "deserted",
+    "rout",
 ]
 
 SIDES: tuple[Side, Side] = ("attacker", "defender")

@@ -1,5 +1,7 @@
 """Where a battle stands between two turns."""
 
+from pydantic import Field
+
 from battles.rules.sides import SIDES, Ending, Side
 from battles.rules.tally import Tally
 from battles.rules.variants import VARIANTS
@@ -25,6 +27,7 @@ class State(Value):
     turns_played: int
     hosts: dict[Side, HostState]
     ending: Ending | None = None
+    morale: dict[Side, int] | None = Field(None, exclude_if=lambda it: it is None)
 
     @property
     def standing(self) -> dict[Side, int]:

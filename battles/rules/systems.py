@@ -31,12 +31,18 @@ class RuleSystem:
 
     name: ClassVar[str]
     version: ClassVar[int]
+    has_morale: ClassVar[bool] = False  # in its states and records, and so in its orders
+    for_fewer_turns: ClassVar[str] = "a larger unit"  # advice, when a battle runs too long
 
     def __repr__(self) -> str:
         return _key(self.name, self.version)
 
     def start(self, tally: Tally, turns_played: int = 0) -> State:
         return state.start(tally, turns_played=turns_played)
+
+    def resume(self, tally: Tally, last: TurnRecord | None) -> State:
+        """Under a tally that was drawn after the turn `last`, or before any."""
+        return self.start(tally, last.number if last else 0)
 
     def bonuses(self, tally: Tally, before: State, side: Side) -> tuple[Bonus, ...]:
         return bonuses_for(tally, before, side)

@@ -53,9 +53,11 @@ class Scenario(Value, ABC):
 class RuledScenario(Scenario):
     """One that a rule system plays."""
 
-    rules_system: str = GUIDE.name
+    rules_system: str = GUIDE.name  # if it is left out, the house rule `battle_system` says
     rules_version: StrictInt = 1  # never the latest, so that a file keeps its result
 
     @property
     def rules(self) -> RuleSystem:
-        return rules_for(self.rules_system, self.rules_version)
+        is_named = "rules_system" in self.model_fields_set
+        name = self.rules_system if is_named else self.rulings.battle_system
+        return rules_for(name, self.rules_version)

@@ -7,8 +7,8 @@ from pydantic import Field, StrictBool, model_validator
 
 from battles.posts.fights import battle_sections
 from battles.posts.styles import PLAIN, Style
-from battles.rules.engine import StandingOrders
 from battles.rules.limits import require_room_for_turn
+from battles.rules.orders import MAX_MORALE, Orders
 from battles.rules.records import Fate, TurnRecord
 from battles.rules.sides import SIDES, Side
 from battles.rules.state import State
@@ -65,6 +65,7 @@ ForceKind = TypeVar("ForceKind", Army, Fleet)
 class ScenarioSide(Support, Generic[ForceKind]):
     forces: tuple[ForceKind, ...] = Field(min_length=1, max_length=MAX_HOUSES)
     retreat_at: Count | None = None
+    retreat_at_morale: int | None = Field(None, strict=True, ge=0, le=MAX_MORALE)
 
     def host(self, rulings: Rulings) -> Host:
         houses: dict[str, Contingent] = {}
@@ -92,6 +93,11 @@ class BattleScenario(RuledScenario, Generic[ForceKind]):
     @model_validator(mode="after")
     def _can_be_fought(self) -> Self:
         self.rules.start(self.tally())
+        for side in () if self.rules.has_morale else self.standing_orders().at_morale:
+            raise ValueError(
+                f"{side}.retreat_at_morale: This battle is not fought by morale. "
+                "Set battle_system to morale in its rulings."
+            )
         return self
 
     def tally(self) -> Tally:
@@ -104,15 +110,20 @@ class BattleScenario(RuledScenario, Generic[ForceKind]):
             defender=self.defender.host(self.rulings),
         )
 
-    def standing_orders(self) -> StandingOrders:
-        return {"attacker": self.attacker.retreat_at, "defender": self.defender.retreat_at}
+    def standing_orders(self) -> Orders:
+        sides = dict(zip(SIDES, (self.attacker, self.defender), strict=True))
+        return Orders(
+            {side: it.retreat_at for side, it in sides.items()},
+            {side: it.retreat_at_morale for side, it in sides.items()},
+        )
 
     def play(self, secret: str, style: Style = PLAIN) -> Played:
         rules, tally, dice = self.rules, self.tally(), self.dice_source(secret)
         state, logged = rules.start(tally), 0
         turns: list[TurnRecord] = []
+        advice = f"Try {rules.for_fewer_turns}, or fewer scorpions."
         while not state.ending and not dice.exhausted:
-            require_room_for_turn(len(turns), logged, "Try a larger unit, or fewer scorpions.")
+            require_room_for_turn(len(turns), logged, advice)
             state, record = rules.play_turn(tally, state, dice, self.standing_orders())
             turns.append(record)
             logged += len(record.model_dump_json())
@@ -143,6 +154,7 @@ def _summary(
         **rules.figures(tally, rules.start(tally)),
         "turns": [turn.summary() for turn in turns],
         "result": end.ending.result if end.ending else "unfinished",
+        **({"ending": end.ending and end.ending.how} if rules.has_morale else {}),
         "survivors": {side: end.hosts[side].men for side in SIDES},
         **({"ships": ships} if tally.kind == "naval" else {}),
         "dragons_down": [shot.target for turn in turns for shot in turn.shots if shot.downed],

@@ -12,13 +12,15 @@ from battles.rules.roster import RosterLine
 from battles.rules.sides import SIDES, Side
 from battles.rules.tally import Dragon, Host
 from battles.rules.variants import VARIANTS
+from battles.selectors.house_rules import changed_settings
+from battles.selectors.morale import morale_chart
 from battles.selectors.topics import entries_posted
 from battles.selectors.waiting import awaited_consents
 from ledgers.models import Dragon as LedgerDragon
 from ledgers.models import Entry, House
 from warroom.accounts.viewer import Viewer
 from warroom.core.charts import Chart, Series, line_chart
-from warroom.world.selectors import Setting, settings_in
+from warroom.world.selectors import Setting
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,10 @@ class Board:
         self.tally_version = battle.tally_version
         self.tally, self.state = self.tally_version.tally, battle.state
         self.rules = battle.rules
-        self.opening = self.rules.start(self.tally)
+        self.opening = battle.opening(self.tally, self.tally_version.first_turn)
         self.variant = VARIANTS[self.tally.kind]
-        figures = self.rules.figures(self.tally, self.opening)
-        self.unit, self.fodder = figures.get("unit"), figures.get("fodder")
+        self.figures = self.rules.figures(self.tally, self.opening)
+        self.unit, self.fodder = self.figures.get("unit"), self.figures.get("fodder")
 
     @cached_property
     def phases(self) -> list[TallyVersion]:
@@ -174,7 +176,7 @@ class Board:
 
     @cached_property
     def house_rules(self) -> list[Setting]:
-        return [it for it in settings_in(self.tally.rulings) if it.value != it.default]
+        return changed_settings(self.rules, self.tally.rulings)
 
     @cached_property
     def disputes(self) -> list[Dispute]:
@@ -205,6 +207,15 @@ class Board:
             if turn > 1
         ]
         return line_chart(f"{self.variant.troops.title()} standing", "Turn", series, marks)
+
+    @cached_property
+    def morale_chart(self) -> Chart | None:
+        if not self.rules.has_morale:
+            return None
+        at_start = dict.fromkeys(SIDES, self.tally.rulings.morale_start)
+        return morale_chart(
+            self.names, [at_start, *(it.record_data["morale"] for it in self.turns)]
+        )
 
     @cached_property
     def downed_dragons(self) -> list[LedgerDragon]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from battles.models import Engagement, Topic, Turn
+from battles.models import Engagement, Order, Topic, Turn
 from battles.proofs.format import FORMAT
 from battles.rules.records import TurnRecord
 from battles.rules.systems import GUIDE
@@ -57,9 +57,7 @@ def gather_proof(engagement: Engagement) -> dict[str, Any]:
             {"first_turn": it.first_turn, "tally": it.tally_data, "roster": it.roster_data}
             for it in tally_versions
         ],
-        "orders": list(
-            engagement.orders.values("side", "from_turn", "retreat_at", "salt", "commitment")
-        ),
+        "orders": [_revealed(order) for order in engagement.orders.all()],
         "turns": [
             it.record.summary() | {"record": it.record_data} for it in engagement.turns.all()
         ],
@@ -71,6 +69,12 @@ def gather_proof(engagement: Engagement) -> dict[str, Any]:
         "blow": engagement.blow_data,
         "posted": list(posted_losses(engagement).values("force_id", "resource", "change")),
     }
+
+
+def _revealed(order: Order) -> dict[str, object]:
+    at_morale = ["retreat_at_morale"] * (order.retreat_at_morale is not None)
+    names = ("side", "from_turn", "retreat_at", *at_morale, "salt", "commitment")
+    return {name: getattr(order, name) for name in names}
 
 
 def proven_engagement(topic: Topic, number: int | None) -> Engagement:

@@ -21,12 +21,14 @@ class SealedOrders:
     ask_if_dragon_falls: bool
     asked_because: str
     withdraw_at: dict[str, int]  # by the name of each ally that is the viewer's own
+    retreat_at_morale: int | None = None
 
     @property
     def in_words(self) -> list[str]:
         leave = "break off" if self.is_skirmish else "retreat"
         said = {
             f"{leave} at {self.retreat_at or 0:,} or fewer": self.retreat_at,
+            f"{leave} at a morale of {self.retreat_at_morale or 0:,} or less": self.retreat_at_morale,
             f"stop and ask at {self.ask_at or 0:,} or fewer": self.ask_at,
             f"stop and ask at a chance of {self.ask_at_chance}%": self.ask_at_chance,
             "stop and ask when a dragon falls": self.ask_if_dragon_falls,
@@ -51,6 +53,7 @@ def sealed_orders(viewer: Viewer, battle: Engagement) -> list[SealedOrders]:
             side=side,
             is_skirmish=battle.nature.is_skirmish,
             retreat_at=retreats.get(side),
+            retreat_at_morale=retreats.at_morale.get(side),
             ask_at=given[side].ask_at,
             ask_at_chance=given[side].ask_at_chance,
             ask_if_dragon_falls=given[side].ask_if_dragon_falls,

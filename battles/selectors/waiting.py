@@ -14,7 +14,7 @@ from battles.models import (
     TallyVersion,
     Topic,
 )
-from battles.rules.engine import orders_in_force
+from battles.rules.orders import Orders, in_force
 from battles.rules.sides import SIDES, Side
 from battles.selectors.pace import Pace
 from ledgers.access import plays
@@ -52,10 +52,9 @@ def own_commanders(member: Member, engagement: Engagement, side: Side) -> list[C
     return [it for it in awaited if it.side == side and plays(member, it.character)]
 
 
-def standing_orders(engagement: Engagement) -> dict[Side, int | None]:
+def standing_orders(engagement: Engagement) -> Orders:
     """Those in force. They are secrets: see `access.sides_with_visible_secrets`."""
-    given = [(order.on, order.from_turn, order.retreat_at) for order in engagement.orders.all()]
-    return dict(orders_in_force(given, engagement.next_turn))
+    return in_force(engagement.orders.all(), engagement.next_turn)
 
 
 def open_battle(topic: Topic) -> Engagement | None:

@@ -23,6 +23,7 @@ LOT_OF_THE_BEATEN: dict[How, Lot] = {
     "surrender": "surrender",
     "retreat": "retreat",
     "standing_order": "retreat",
+    "rout": "retreat",
     "hunger": "retreat",  # for a relief army; the garrison is dead
     "deserted": "stay",
 }

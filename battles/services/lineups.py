@@ -45,7 +45,8 @@ def open_topic(
 ) -> Topic:
     """A topic that is one fight, such as a field or naval battle.
 
-    `details` are its `title`, `thread_url`, `typed_dice`, `war`, `follows` and `rules_system`.
+    `details` are its `title`, `thread_url`, `typed_dice`, `war`, `follows` and `rules_system`,
+    which is the house rules' unless it is given.
     """
     require_staff(actor)
     topic = create_topic(actor, kind, place, None, details)
@@ -134,13 +135,15 @@ def create_topic(
         if castle
         else f"battle of {mid_sentence(place.name)}"
     )
+    rulings = World.load().rulings
+    defaults = {"title": f"The {name}", "rules_system": rulings.battle_system}
     topic = Topic.objects.create(
         kind=kind,
         place=place,
         castle=castle,
-        settings=World.load().rulings.model_dump(mode="json"),
+        settings=rulings.model_dump(mode="json"),
         next_secret=new_secret(),
-        **{**details, "title": details.get("title") or f"The {name}"},
+        **{**details, **{key: details.get(key) or it for key, it in defaults.items()}},
         **signed_by(actor),
     )
     if topic.follows and not topic.follows.is_over:

@@ -18,7 +18,7 @@ from battles.services.turns import record_turn
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
 
-_ENDED_BY_DICE = ("destroyed", "standing_order")
+_ENDED_BY_DICE = ("destroyed", "rout", "standing_order")
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def replay(
 def _begin_phase(
     battle: Engagement, turn: int, tally: Tally, roster: Roster, actor: Member
 ) -> None:
-    battle.state_data = battle.rules.start(tally, turn - 1).model_dump(mode="json")
+    battle.state_data = battle.opening(tally, turn).model_dump(mode="json")
     battle.save()
     name_parties(battle.topic, add_version(battle, tally, roster, actor))
 

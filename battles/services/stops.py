@@ -52,7 +52,7 @@ def _poor_chance(battle: Engagement, given: Instructions) -> str:
     """As the captain sees the odds: with their own order to retreat, and not the enemy's."""
     if not (least := given.ask_at_chance):
         return ""
-    own_order = {given.on: standing_orders(battle).get(given.on)}
+    own_order = standing_orders(battle).of(given.on)
     try:
         chance = getattr(battle.rules.odds(battle.tally, battle.state, own_order), given.on)
     except Refusal:

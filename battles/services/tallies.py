@@ -137,7 +137,7 @@ def redraw(
     last = battle.tallies.last()
     if last and (last.tally, last.roster) == (tally, roster) and not (even_if_same or change):
         return
-    battle.state_data = battle.rules.start(tally, battle.next_turn - 1).model_dump(mode="json")
+    battle.state_data = battle.opening(tally, battle.next_turn).model_dump(mode="json")
     battle.save()
     drawn = add_version(battle, tally, roster, actor, change)
     name_parties(battle.topic, drawn)

@@ -132,19 +132,24 @@ def set_standing_order(
     turn: int,
     retreat_at: int | None,
     stops: Stops | None = None,
+    retreat_at_morale: int | None = None,
 ) -> None:
     """The enemy sees only a salted commitment, which may as well be to no order at all."""
     require_captain(actor, battle.topic, side)
     turn = turn_to_order(battle, side, turn)
     require_room_for_order(battle, side)
+    if retreat_at_morale and not battle.rules.has_morale:
+        message = "This battle is not fought by morale, so an order cannot go by it."
+        raise Refusal("no_morale", message, field="retreat_at_morale")
     if stops:
         set_stops(battle, side, stops)
     salt = new_salt()
-    seal = seal_of_order(side, turn, retreat_at, salt)
+    seal = seal_of_order(side, turn, retreat_at, salt, retreat_at_morale)
     battle.orders.create(
         side=side,
         from_turn=turn,
         retreat_at=retreat_at,
+        retreat_at_morale=retreat_at_morale,
         salt=salt,
         commitment=seal,
         **signed_by(actor),

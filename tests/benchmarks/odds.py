@@ -28,6 +28,8 @@ OWN_CASES = {
         side(("Redwyne", 43_000), dragons=dragons(D="large", E="teenage"), scorpions=3),
     ),
 }
+MOST_FOR_MORALE = 10  # times the heavy case
+BY_MORALE = {"even": (41_000, 43_000), "uneven": (80_000, 20_000)}
 
 
 def cases():
@@ -64,6 +66,31 @@ def peak_megabytes(case):
     return peak / 1e6
 
 
+def morale_odds(men):
+    scenario = parse_scenario(
+        {
+            "kind": "field",
+            "attacker": side(("Stark", men[0])),
+            "defender": side(("Bolton", men[1])),
+            "rulings": {"battle_system": "morale"},
+        }
+    )
+    tally = scenario.tally()
+    return scenario.rules.odds(tally, scenario.rules.start(tally), {})
+
+
+def morale_beside_dragons():
+    attacker, defender = OWN_CASES["heavy"]
+    own = {"kind": "field", "attacker": attacker, "defender": defender}
+    _, heavy = timed(our_odds, cases().get("heavy", own))
+    print(f"By morale, beside the heavy case's {heavy * 1000:.1f} ms")
+    for name, men in BY_MORALE.items():
+        odds, took = timed(morale_odds, men)
+        print(f"{name:10}{took * 1000:9.1f} ms{took / heavy:8.2f}×", flush=True)
+        if odds.method != "exact" or took > MOST_FOR_MORALE * heavy:
+            sys.exit(f"{name}: not exact within {MOST_FOR_MORALE} times the heavy case.")
+
+
 def main():
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "icepool"))
     print(f"Python {platform.python_version()}, {libraries}, {os.cpu_count()} cores")
@@ -79,6 +106,7 @@ def main():
         )
         if ours.method != "exact" or gap > 1e-9:
             sys.exit(f"{name}: the answers differ, so the times cannot be compared.")
+    morale_beside_dragons()
 
 
 if __name__ == "__main__":

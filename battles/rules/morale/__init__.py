@@ -1,0 +1,1 @@
+"""Battles that end when an army breaks. docs/morale.md has the rules."""
