@@ -91,7 +91,7 @@ class StandingOrder(CaptainsMove):
         min_value=0,
         max_value=MAX_MORALE,
         required=False,
-        help_text="In a battle by morale. Leaving before it reaches 0 spares you a rout.",
+        help_text="Leaving before your morale reaches 0 spares you a rout.",
     )
     ask_at = Number(
         label="Stop and ask me at or below",

@@ -34,7 +34,8 @@ def play_sample(position: Position, seed: int) -> Sample:
             raise Refusal(
                 "past_limit",
                 f"This sample battle runs past the limit of {MAX_SAMPLE_TURNS} turns or "
-                f"{MAX_SAMPLE_DICE:,} dice. Try {position.rules.for_fewer_turns}, or fewer scorpions.",
+                f"{MAX_SAMPLE_DICE:,} dice. "
+                f"Try {position.rules.for_fewer_turns}, or fewer scorpions.",
             )
     standing = [position.state.standing, *(turn.standing for turn in turns)]
     morale = [it for it in (position.state.morale, *(turn.morale for turn in turns)) if it]

@@ -28,7 +28,7 @@ class SealedOrders:
         leave = "break off" if self.is_skirmish else "retreat"
         said = {
             f"{leave} at {self.retreat_at or 0:,} or fewer": self.retreat_at,
-            f"{leave} at a morale of {self.retreat_at_morale or 0:,} or less": self.retreat_at_morale,
+            f"{leave} at a morale of {self.retreat_at_morale} or less": self.retreat_at_morale,
             f"stop and ask at {self.ask_at or 0:,} or fewer": self.ask_at,
             f"stop and ask at a chance of {self.ask_at_chance}%": self.ask_at_chance,
             "stop and ask when a dragon falls": self.ask_if_dragon_falls,

@@ -51,7 +51,7 @@ class _Grid:
         self.fates = np.zeros((2, len(_FATES), *self.shape))
         orders = np.array([it.retreat_at for it in fight.sides])[:, None, None]
         both_have_nerve = all(it.nerve > 0 for it in fight.sides)
-        self.goes_on = [(it > orders).all(axis=0) & both_have_nerve for it in self.troops]
+        self.goes_on = np.stack([(it > orders).all(axis=0) for it in self.troops]) & both_have_nerve
 
     def _troops_after(self, loser: int) -> Counts:
         fight, rows = self.fight, []
