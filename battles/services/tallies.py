@@ -141,7 +141,7 @@ def redraw(
         if last.roster.baggage != roster.baggage:
             battle.tallies.filter(pk=last.pk).update(baggage_data=_baggage_data(roster))
         return
-    battle.state_data = battle.rules.start(tally, battle.next_turn - 1).model_dump(mode="json")
+    battle.state_data = battle.opening(tally, battle.next_turn).model_dump(mode="json")
     battle.save()
     drawn = add_version(battle, tally, roster, actor, change)
     name_parties(battle.topic, drawn)
