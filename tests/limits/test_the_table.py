@@ -25,19 +25,19 @@ from battles.tourneys.services import hosting
 from battles.tourneys.services.duels import MAX_CHALLENGES
 from ledgers.actions.accepting import MAX_AT_ONCE
 from ledgers.models import bookkeeping
+from ledgers.models.dues import MAX_PAYMENT_DAYS
 from ledgers.models.skills import MAX_CAP, MAX_SKILLS
 from ledgers.selectors.routes import MAX_PLACES
-from ledgers.sheets import changes, grids, lists, reading, row_numbers, unpacking
-from ledgers.models.dues import MAX_PAYMENT_DAYS
 from ledgers.services.upkeep import MAX_RATE
-from warroom.dashboard.chronicle import sources
-from warroom.world import dating
+from ledgers.sheets import changes, grids, lists, reading, row_numbers, unpacking
 from tests.commands import ROOT
 from warroom.core import files, prose
 from warroom.core.numbers import MAX_NUMBER
 from warroom.core.words import duration
+from warroom.dashboard.chronicle import sources
 from warroom.web.bodies import MAX_REQUEST_BYTES
 from warroom.web.server import MAX_RECEIVED_BYTES
+from warroom.world import dating
 from warroom.world.models import STOPPAGES_KEPT
 
 
