@@ -13,7 +13,7 @@ from ledgers.selectors.treasury.estates import Estate
 from ledgers.selectors.treasury.forecast import WARNING_DAYS, runs_out
 from warroom.accounts.models import Member
 from warroom.core.words import amount_of, counted, listed
-from warroom.notices.services import notify, notify_staff
+from warroom.notices.services import notify, notify_staff, withdraw_notices
 
 _NAMED_TO_STAFF = 5
 
@@ -43,6 +43,10 @@ def tell_of_shortages(
         Shortage.objects.bulk_create(rows, batch_size=500)
 
 
+def _warning_key(estate: Estate, good: str) -> str:
+    return f"runs-out:{estate.pk}:{good}"[:60]
+
+
 class _Herald:
     """It reads nothing until it has news."""
 
@@ -52,13 +56,15 @@ class _Herald:
     def warn(self, estate: Estate, good: str, days: int) -> None:
         when = f"in {counted(days, 'day')}, on day {self.day + days}"
         news = f"As things stand, {estate.name} will run out of {self._names[good]} {when}."
-        self._tell(estate, news, f"runs-out:{estate.pk}:{good}"[:60])
+        self._tell(estate, news, _warning_key(estate, good))
 
     def tell_of_default(self, estate: Estate, short: Mapping[str, int], deserted: int) -> None:
         missing = listed(amount_of(amount, self._names[good]) for good, amount in short.items())
         news = f"{estate.name} could not pay on day {self.day}: it was {missing} short."
         if deserted:
             news += f" {counted(deserted, 'man', 'men')} deserted, and more will on each such day."
+        for good in short:
+            withdraw_notices(_warning_key(estate, good))
         self._tell(estate, news, f"unpaid:{estate.pk}")
 
     def _tell(self, estate: Estate, news: str, key: str) -> None:

@@ -11,6 +11,7 @@ from warroom.core.errors import Refusal
 from warroom.core.words import listed
 
 _REGROUPINGS = (Cause.TRANSFER, Cause.MOVEMENT)
+_NAMED = 50
 
 
 def fetch_back(net: Counter[Account], since: Posting) -> Iterator[tuple[Account, Account, int]]:
@@ -18,6 +19,7 @@ def fetch_back(net: Counter[Account], since: Posting) -> Iterator[tuple[Account,
 
     What a force has handed to others of its House is followed. Anything else is refused.
     """
+    short: list[tuple[Account, int]] = []
     for account in list(net):
         missing = -net[account] - _held(account)
         for other in _later_holders(account, since) if missing > 0 else ():
@@ -25,7 +27,10 @@ def fetch_back(net: Counter[Account], since: Posting) -> Iterator[tuple[Account,
                 net[other], missing = net[other] - share, missing - share
                 yield other, account, share
         if missing > 0:
-            raise _short(account, -net[account], missing, since)
+            short.append((account, missing))
+    if short:
+        (first, missing), *others = short
+        raise moved_on(_how_to_mend(first, -net[first], missing, since) + _also_short(others))
 
 
 def moved_on(what: str) -> Refusal:
@@ -61,9 +66,23 @@ def _later_holders(account: Account, since: Posting) -> list[Account]:
     return found[1:]
 
 
-def _short(account: Account, due: int, missing: int, since: Posting) -> Refusal:
+def _what(account: Account) -> str:
     good = Good.objects.filter(slug=account.resource).first()
-    what, force = good.name.lower() if good else account.resource, account.force_id
+    return good.name.lower() if good else account.resource
+
+
+def _also_short(others: list[tuple[Account, int]]) -> str:
+    """Or staff would find them out one try at a time."""
+    named = [
+        f"{Force.objects.get(pk=account.force_id)} by {missing:,} {_what(account)}"
+        for account, missing in others[:_NAMED]
+    ]
+    named += [f"{len(others) - _NAMED:,} more"] * (len(others) > _NAMED)
+    return f" Also short: {listed(named)}." if others else ""
+
+
+def _how_to_mend(account: Account, due: int, missing: int, since: Posting) -> str:
+    what, force = _what(account), account.force_id
     sentences = [
         f"{Force.objects.get(pk=force)} must give up {due:,} {what}, and is {missing:,} short."
     ]
@@ -72,11 +91,13 @@ def _short(account: Account, due: int, missing: int, since: Posting) -> Refusal:
     others = (it for it in outgoings if it.posting.cause not in (*_REGROUPINGS, Cause.CORRECTION))
     spent = list(others)
     if spent:
-        why = _why(spent[0])
-        alike = (it for it in spent if _why(it) == why)
-        did = "lost" if spent[0].toll else "parted with"
-        amount = -sum(it.change for it in alike)
-        sentences.append(f"{spent[0].force} has since {did} {amount:,} {what}: {why}.")
+        amounts: Counter[str] = Counter()
+        for entry in spent:
+            amounts[_why(entry)] -= entry.change
+        ((why, amount),) = amounts.most_common(1)
+        first = next(it for it in spent if _why(it) == why)
+        did = "lost" if first.toll else "parted with"
+        sentences.append(f"{first.force} has since {did} {amount:,} {what}: {why}.")
     home = Force.objects.active().filter(pk__in=[it.force_id for it in holders]).first()
     if home is None:
         sentences.append("It no longer exists, so leave the result and adjust the ledgers.")
@@ -87,7 +108,7 @@ def _short(account: Account, due: int, missing: int, since: Posting) -> Refusal:
         )
     else:
         sentences.append(f"Put {missing:,} back in {home} with Adjust, and try again.")
-    return moved_on(" ".join(sentences))
+    return " ".join(sentences)
 
 
 def _why(entry: Entry) -> str:

@@ -103,6 +103,9 @@ def tax(text: str) -> int:
     found = re.fullmatch(r"([0-9]{1,3})(?:[.,]0{1,2})? ?%?", plain_forms(text))
     if found and int(found[1]) <= 100:
         return int(found[1])
+    # A cell that is formatted as a percentage holds its fraction.
+    if share := re.fullmatch(r"0[.,]([0-9]{1,2})0*", text):
+        return int(share[1].ljust(2, "0"))
     if "%" in text:
         raise Refusal("bad_cell", f"“{text[:40]}” is not a whole percentage from 0 to 100.")
     raise PassedOver(f"“{text[:40]}” was passed over: a Tax is a percentage, such as 10%.")

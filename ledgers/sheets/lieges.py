@@ -56,7 +56,10 @@ def _swear(
         liege = by_key.get(name_key(draft.spellings.known("house", named) or ""))
         if liege is None and name_key(named) not in _NOBODY:
             # Sheets name "The Crown" or a person here.
-            draft.note(f"The liege “{named}” was passed over: there is no such House.")
+            close = draft.spellings.close_to("house", named)
+            hint = f" Is it {close}?" if close else ""
+            where = f"Row {row.number}: the liege “{named}”"
+            draft.note(f"{where} was passed over: there is no such House.{hint}")
             return
     if liege is None and tax:
         draft.note(f"{house} has no liege, so its Tax was passed over.")

@@ -88,6 +88,9 @@ class Spellings:
             raise Refusal("which_name", message, field=column)
         return found[0] if found else None
 
+    def close_to(self, what: str, name: str) -> str | None:
+        return self._register(what).close_to(name)
+
     def of(self, what: str, name: str) -> str:
         if found := self.known(what, name):
             return found

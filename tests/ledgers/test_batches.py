@@ -9,6 +9,7 @@ from openpyxl import Workbook
 from ledgers.models import Force, House
 from ledgers.models.bookkeeping import HouseBatch
 from ledgers.selectors.batches import Wish
+from ledgers.services import economy
 from ledgers.services.batches import apply_batch, undo_batch
 from ledgers.services.levies import set_levy
 from tests.audited import faults
@@ -166,3 +167,15 @@ def test_a_longer_batch_asks_no_more_queries(cast):
         counts.append(len(queries))
     assert counts[0] == counts[1]
     assert not HouseBatch.objects.filter(posting__undone_by=None).exists()
+
+
+def test_a_refused_undo_names_every_force_that_is_short_and_the_main_cause(cast):
+    wishes = [Wish(it, "gold", 700) for it in (cast.stark, cast.lannister)]
+    _, batch = apply_batch(wishes=wishes, summary="A gift", **cast.by_staff)
+    winterfell = cast.garrison(cast.stark)
+    economy.send_goods(actor=cast.ned, force=winterfell, house=cast.tully, goods={"gold": 1})
+    cast.stock(winterfell, gold=0)
+    cast.stock(cast.garrison(cast.lannister), gold=650)
+    with refused("moved_on", "parted with 1,199 gold") as caught:
+        undo_batch(batch=batch, **cast.by_staff)
+    assert caught.value.message.endswith("Also short: Rock garrison by 50 gold.")

@@ -65,7 +65,7 @@ def test_a_holder_is_warned_once_and_told_once_and_again_only_after_recovering(c
     defaults = [told(it, "Stark could not pay") for it in (cast.ned, cast.staff)]
     cast.end_days(2)
     assert [told(it, "Stark could not pay") for it in (cast.ned, cast.staff)] == defaults
-    assert ([len(it) for it in defaults], told(cast.ned, "run out")) == ([1, 1], [warning])
+    assert ([len(it) for it in defaults], told(cast.ned, "run out")) == ([1, 1], [])
     assert "100 gold short" in browse(cast.staff).get("/upkeep-rates/").text
     assert "100 gold short" not in browse(cast.tywin).get("/upkeep-rates/").text
 

@@ -15,6 +15,7 @@ from battles.plots.actions.threads import MAX_VICTIM_CHARACTERS
 from battles.plots.services import threads
 from battles.rolls.services.rolling import ROLLS_A_MINUTE
 from battles.rolls.services.tables import MAX_TABLES
+from battles.rulebook.files import MAX_KILOBYTES
 from battles.rules import limits, plots, tally
 from battles.rules.bouts import records
 from battles.rules.rolls import lines, notation, pasted, tables
@@ -33,6 +34,7 @@ from ledgers.sheets import changes, grids, lists, reading, row_numbers, unpackin
 from tests.commands import ROOT
 from warroom.core import files, prose
 from warroom.core.numbers import MAX_NUMBER
+from warroom.core.own_bonuses import MAX_BONUSES
 from warroom.core.words import duration
 from warroom.dashboard.chronicle import sources
 from warroom.web.bodies import MAX_REQUEST_BYTES
@@ -137,6 +139,8 @@ def test_the_table_is_the_codes():
         "Real days in a month": dating.MAX_DAYS_PER_MONTH,
         "Changes to it": dating.MAX_CHANGES,
         "Lines of the chronicle at once": sources.MAX_LINES,
+        "Bonuses of the forum's own": MAX_BONUSES,
+        "A file of them": f"{MAX_KILOBYTES} kB",
         "Days of a starve-out": MAX_DAYS,
         "Rounds of Azgh raban": MAX_ROUNDS,
         "Sets of orders in Capture the Beer Cart": MAX_STEPS,

@@ -17,7 +17,8 @@ class FileText(Structured):
 
 
 class LoadHouseRules(RulesChange):
-    """A file replaces every setting and bonus. Topics that are open keep their rules."""
+    """A file replaces every setting and bonus, so to keep your bonuses change the settings
+    instead. Topics that are open keep their rules."""
 
     route = "rules/load/"
     heading = "Load house rules"
@@ -27,7 +28,7 @@ class LoadHouseRules(RulesChange):
     rests_on_the_rules = False
     max_kilobytes = MAX_KILOBYTES
 
-    file = FileText(label="The file's text", required=False)
+    file = FileText(label="The file's JSON", required=False)
     shipped = forms.ChoiceField(
         label="Or rules that come with Warroom",
         choices=[(it, it) for it in SHIPPED],

@@ -112,7 +112,7 @@ def test_a_miscount_changes_the_share_and_a_harmless_correction_nothing(cast, ar
 
 def test_no_more_is_lost_than_is_left(cast, armies):
     battle = fought(cast, *armies)
-    Journal(Cause.UPKEEP, actor=None).change(armies[1], "knights", -1_090)
+    Journal(Cause.ADJUSTMENT, actor=None).change(armies[1], "knights", -1_090)
     leave(cast, battle, "retreat")
     correct(cast, battle, sizes={armies[0].pk: 9_000})
     assert knights(armies[1]) == [0]

@@ -64,3 +64,9 @@ def test_weekly_income_is_read_only_for_one_castle(cast):
     assert fresh(cast.stark.seat).yields == {"gold": 143}
     assert [it["yields"] for it in ledger(cast.tully)["castles"]] == [{}, {}]
     assert sum("Weekly Income was passed over" in it for it in outcome.notes) == 2
+
+
+def test_a_tax_may_be_a_fraction_and_a_mistyped_liege_gets_a_hint(cast):
+    outcome = bring(cast, "House,Liege,Tax\nTully,Stark,0.150000\nStark,Lanister,5")
+    assert sworn() == {"Tully": ("Stark", 15)}
+    assert any(it.startswith("Row 3") and it.endswith("Is it Lannister?") for it in outcome.notes)
