@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from django.db.models import Case, F, Q, QuerySet, TextField, Value, When
+from django.db.models import Case, Exists, F, Q, QuerySet, TextField, Value, When
 from django.db.models.expressions import Combinable
 
 from ledgers.models import Castle, Character, Deal, Dragon, Entry, Force, House, Movement, Veil
@@ -50,9 +50,11 @@ class Sight:
         if viewer.is_staff:
             return cls([])
         own = _own_houses(viewer)
-        if World.objects.filter(hides_ledgers=True).exists():
+        hidden = House.objects.filter(is_hidden=True)
+        hides_all, hides_any = World.objects.values_list("hides_ledgers", Exists(hidden)).get()
+        if hides_all:
             return cls(_ids(own), sees_only_those=True)
-        return cls(_ids(House.objects.filter(is_hidden=True).exclude(pk__in=own)))
+        return cls(_ids(hidden.exclude(pk__in=own)) if hides_any else [])
 
     @property
     def is_whole(self) -> bool:

@@ -92,5 +92,7 @@ def test_every_export_imports_back_unchanged(cast, browse, suffix):
 @pytest.mark.slow
 def test_a_long_sheet_is_written_in_bulk(cast, django_assert_max_num_queries):
     rows = "".join(f"House {it},North,100,2,Keep {it}\n" for it in range(500))
-    with django_assert_max_num_queries(150):
-        assert bring(cast, f"House,Region,Men,Ships,Castle\n{rows}").is_saved
+    with django_assert_max_num_queries(110):
+        sheet = read_sheet(f"House,Region,Men,Ships,Castle\n{rows}".encode())
+        assert import_sheet(sheet=sheet, **cast.by_staff).is_saved
+    assert faults() == []
