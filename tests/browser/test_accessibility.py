@@ -16,10 +16,10 @@ from tests.commands import serving
 pytestmark = pytest.mark.browser
 
 NOT_CRAWLED = {
-    "not HTML": "healthz cart-judge journal-sheet ledger-sheet topic-log",
+    "not HTML": "healthz cart-judge journal-sheet ledger-sheet topic-log rules-file chronicle-feed",
     "a part of a page that is checked whole": "topic-live tavern-live cart-live route "
     "duel-live tourney-live",
-    "takes a POST and redirects": "demo-sign-in mail-wish revoke-token",
+    "takes a POST and redirects": "demo-sign-in mail-wish revoke-token upload-batch upload-rules",
     "redirects, as codes by e-mail are off": "account_confirm_login_code "
     "account_confirm_reauthentication_code account_request_reauthentication_code",
     "needs a house rule, and is checked below": "answer-for-champion",
@@ -53,7 +53,7 @@ def test_a_page_of_every_kind(audit):
 
 def test_a_champion_who_is_asked_to_consent(audit):
     staff, stark = audit.open_as("staff"), audit.open_as("stark")
-    Reader(staff).send("/rules/edit/", single_combat="duel", reason="For the songs")
+    Reader(staff).send("/rules/edit/", single_combat="duel", reason="For the songs", preview="")
     audit.check(staff, "/topics/3/champions/new/?side=attacker")
     staff.get_by_label("Greatjon Umber").check()
     press(staff, "Throw down the gauntlet")
@@ -128,7 +128,13 @@ def test_the_api_docs(audit):
     page = audit.open_as(viewport=DESKTOP)
     page.goto("/api/v1/docs/")
     for method in ("post", "get"):
-        route = page.locator(f".opblock-{method}").first
+        drawn = page.locator(f".opblock-{method}")
+        for _ in range(100):  # a long list is drawn only as far as it is scrolled
+            if drawn.count():
+                break
+            page.mouse.wheel(0, 300 * page.locator(".opblock").first.is_visible())
+            page.wait_for_timeout(200)
+        route = page.locator(f"[id='{drawn.first.get_attribute('id')}']")
         route.locator(".opblock-summary-control").click()
         expect(route.locator(".responses-table")).to_be_visible()
         route.get_by_role("button", name="Try it out").click()

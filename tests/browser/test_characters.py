@@ -37,6 +37,7 @@ def test_champions_duel_to_the_death_and_it_goes_on_their_records(visit):
     press(staff, "Change the house rules")
     staff.locator("details").evaluate_all("folds => folds.forEach(it => it.open = true)")
     staff.get_by_label("Single combat in a parley").select_option("duel")
+    press(staff, "Preview")
     staff.get_by_label("Reason").fill("For the songs")
     press(staff, "Save the house rules")
     for captain in (stark, lannister):
