@@ -8,7 +8,7 @@ from battles.games.azgh_raban.models import Patron, Table, Tournament
 from battles.games.beer_cart.models import Match
 from battles.models import Declaration, Topic, War
 from battles.plots.models import Plot
-from battles.rolls.models import Roll
+from battles.rolls.models import OutcomeTable, Roll
 from battles.tourneys.models import Duel, Tourney
 from ledgers.models import Castle, Character, House, Movement, Posting, Region
 from tests.audited import faults
@@ -87,5 +87,6 @@ def read_every_route_of_the_api():
     for path, methods in api.read("schema/")["paths"].items():
         if "get" in methods:
             model = firsts.get(path.partition("/{id}")[0].rpartition("/")[2])
+            model = OutcomeTable if "/rolls/tables/" in path else model
             url = path.format(slug="stark", id=model and model.objects.earliest("id").pk)
             assert api.client.get(url, queries.get(path)).status_code == 200, url
