@@ -158,6 +158,11 @@ def plays(member: Member, character: Character) -> bool:
     return character.player_id == member.pk if character.player_id else member.is_staff
 
 
+def played_by(member: Member) -> QuerySet[Character]:
+    own = Q(player=member)
+    return Character.objects.filter(own | Q(player=None) if member.is_staff else own)
+
+
 def may_act_for(viewer: Viewer, house: House) -> bool:
     return viewer.is_staff or holds(viewer.member, house)
 

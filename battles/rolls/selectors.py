@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
 from battles.access import visible_topics
@@ -9,6 +9,7 @@ from battles.models import Topic
 from battles.rolls.access import visible_rolls, visible_series
 from battles.rolls.models import IDS_IN_A_BLOCK, Roll, Series
 from battles.rules.rolls.tables import Row, row_for, spans
+from ledgers.access import played_by
 from ledgers.models import Character
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
@@ -74,8 +75,7 @@ def withheld_from(viewer: Viewer, series: Series) -> QuerySet[Roll]:
 
 
 def characters_played_by(member: Member) -> QuerySet[Character]:
-    own = Q(player=member) | Q(player=None) if member.is_staff else Q(player=member)
-    return Character.objects.filter(own, state__in=[Character.State.FREE, Character.State.CAPTIVE])
+    return played_by(member).filter(state__in=[Character.State.FREE, Character.State.CAPTIVE])
 
 
 def rows_shown(rows: tuple[Row, ...], total: int | None = None) -> list[tuple[str, str, bool]]:

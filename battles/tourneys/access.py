@@ -23,11 +23,6 @@ def visible_duels(viewer: Viewer) -> QuerySet[Duel]:
     return duels.filter(is_seen)
 
 
-def played_by(member: Member) -> QuerySet[Character]:
-    own = Q(player=member)
-    return Character.objects.filter(own | Q(player=None) if member.is_staff else own)
-
-
 def sees_under_mask(viewer: Viewer, character: Character) -> bool:
     return viewer.is_staff or (viewer.member is not None and plays(viewer.member, character))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from battles.tourneys import access
 from battles.tourneys.models import Duel, Entrant, Tourney
 from battles.tourneys.services import duels, entering, playing
-from ledgers.access import plays
+from ledgers.access import played_by, plays
 from ledgers.models import Character
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
@@ -72,7 +72,7 @@ def challenge_options(viewer: Viewer, character: Character) -> Iterator[Option]:
     """For a character's own page."""
     if viewer.member is None or not character.is_free:
         return
-    own = access.played_by(viewer.member).filter(state=Character.State.FREE, claim=None)
+    own = played_by(viewer.member).filter(state=Character.State.FREE, claim=None)
     if character.player_id == viewer.member.pk:
         if character in own:
             yield Option(
@@ -83,12 +83,12 @@ def challenge_options(viewer: Viewer, character: Character) -> Iterator[Option]:
 
 
 def could_enter(member: Member, tourney: Tourney) -> list[Character]:
-    free = access.played_by(member).filter(state=Character.State.FREE)
+    free = played_by(member).filter(state=Character.State.FREE)
     return list(free.exclude(pk__in=tourney.entrants.exclude(character=None).values("character")))
 
 
 def _why_nobody_to_enter(member: Member) -> str:
-    if access.played_by(member).filter(state=Character.State.FREE).exists():
+    if played_by(member).filter(state=Character.State.FREE).exists():
         return "All your characters are entered."
     return "To enter you need a character who is alive and free. Add one under Characters."
 

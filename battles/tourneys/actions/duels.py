@@ -9,6 +9,7 @@ from battles.tourneys import access
 from battles.tourneys.models import Duel
 from battles.tourneys.services import duels
 from battles.tourneys.views.duels import page_about, scene_of
+from ledgers.access import played_by
 from ledgers.models import Character
 from ledgers.selectors.forces import listed_characters
 from warroom.accounts.viewer import Viewer
@@ -44,9 +45,7 @@ class ChallengeToDuel(Action[None]):
 
     def prepare(self) -> None:
         free, rulings = Character.State.FREE, World.load().contest_rulings
-        offer(
-            self.fields["challenger"], access.played_by(self.actor).filter(state=free, claim=None)
-        )
+        offer(self.fields["challenger"], played_by(self.actor).filter(state=free, claim=None))
         offer(self.fields["opponent"], listed_characters(Viewer(self.actor)).filter(state=free))
         self.fields["stakes"].widget.choices = [
             (it, f"{STAKES_NAMES[it]}. {stakes_in_words(it, rulings)}") for it in STAKES_FOR["duel"]

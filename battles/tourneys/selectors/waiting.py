@@ -1,7 +1,7 @@
 from django.db.models import Q, QuerySet
 
-from battles.tourneys.access import played_by
 from battles.tourneys.models import Duel
+from ledgers.access import played_by
 from warroom.accounts.models import Member
 
 
