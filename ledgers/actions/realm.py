@@ -84,8 +84,13 @@ class EditPlace(PlaceForm[Place]):
 
     def prepare(self) -> None:
         self.start_from(self.subject)
+        for name in ("across", "down"):
+            self.initial[name] = self.initial[name] and round(self.initial[name])
 
     def perform(self, data: dict[str, Any]) -> Done:
+        for name in ("across", "down"):
+            if data[name] == self.initial[name]:
+                del data[name]  # the map has it more exactly than the form does
         return Done.at(realm.save_place(actor=self.actor, place=self.subject, **data), "Saved.")
 
 

@@ -120,9 +120,16 @@ class MovementSerializer(serializers.ModelSerializer[Movement]):
         ]
 
 
+class Rounded(serializers.IntegerField):
+    def to_representation(self, value: float) -> int:
+        return round(value)
+
+
 class PlaceSerializer(serializers.ModelSerializer[Place]):
     region = name_of("region")
     region_id = serializers.IntegerField()
+    across = Rounded(allow_null=True, required=False, help_text="From 0, west, to 100, east.")
+    down = Rounded(allow_null=True, required=False, help_text="From 0, north, to 100, south.")
 
     class Meta:
         model = Place

@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from ledgers.cartography.frames import Spot
 from ledgers.models.named import Named, between
 from warroom.accounts.models import Member
 
@@ -26,11 +27,15 @@ class Place(Named):
     terrain = models.CharField(max_length=10, choices=Terrain, default=Terrain.INLAND)
     ground = models.CharField(max_length=40, blank=True)  # such as ford, for the forum's bonuses
     # Where the map draws it, from 0 to 100. With none, the map finds it a spot.
-    across = models.PositiveSmallIntegerField(null=True)
-    down = models.PositiveSmallIntegerField(null=True)
+    across = models.FloatField(null=True)
+    down = models.FloatField(null=True)
 
     def get_absolute_url(self) -> str:
         return reverse("place", args=[self.pk])
+
+    @property
+    def spot(self) -> Spot | None:
+        return None if self.across is None or self.down is None else (self.across, self.down)
 
 
 class Road(models.Model):
@@ -40,6 +45,7 @@ class Road(models.Model):
     end = models.ForeignKey(Place, models.CASCADE, related_name="+")
     by_sea = models.BooleanField()
     days = models.DecimalField(max_digits=5, decimal_places=2)
+    bends = models.JSONField(default=list)  # the spots that it is drawn through, from its start
 
     class Meta:
         ordering = ["id"]

@@ -68,7 +68,7 @@ def _lay_out(places: list[Place]) -> tuple[dict[int, Point], int]:
     """Places that staff have not positioned go in rows beneath the rest, a region at a time."""
     span = WIDTH - 2 * MARGIN
     points = {
-        place.pk: (MARGIN + place.across * span // 100, 25 + place.down * (MIN_HEIGHT - 50) // 100)
+        place.pk: (MARGIN + int(place.across * span / 100), 25 + int(place.down * 5.1))
         for place in places
         if place.across is not None and place.down is not None
     }

@@ -1,0 +1,1 @@
+"""The geometry of a realm's map, in plain Python."""

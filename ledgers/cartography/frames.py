@@ -1,0 +1,31 @@
+"""The two ways to say where something is on the map."""
+
+from dataclasses import dataclass
+from math import hypot
+
+# Across and down, each from 0 to 100. This is what is stored, so a sharper picture moves nothing.
+Spot = tuple[float, float]
+Line = tuple[Spot, ...]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The map's edges in X and Y: its picture's pixels, or the scale of a sheet or an export."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+    def xy(self, spot: Spot) -> tuple[float, float]:
+        return self.left + spot[0] * self.width / 100, self.top + spot[1] * self.height / 100
+
+    def spot(self, x: float, y: float) -> Spot:
+        return (x - self.left) * 100 / self.width, (y - self.top) * 100 / self.height
+
+    def holds(self, x: float, y: float) -> bool:
+        return 0 <= x - self.left <= self.width and 0 <= y - self.top <= self.height
+
+    def widths_between(self, start: Spot, end: Spot) -> float:
+        """As the crow flies. From the west edge to the east is 1."""
+        return hypot(end[0] - start[0], (end[1] - start[1]) * self.height / self.width) / 100
