@@ -1,6 +1,7 @@
 """Settings, all from the environment. docs/operators.md lists the variables."""
 
 import re
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,6 +22,14 @@ def _whole_number(name: str, default: int) -> int:
     if not text.isdecimal():
         raise ImproperlyConfigured(f"{name} must be a whole number, 0 or more")
     return int(text)
+
+
+def _folder_of(package: str) -> Path:
+    """Found without importing the package, of which only files are wanted."""
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ImproperlyConfigured(f"The package {package} is missing. Install Warroom again")
+    return Path(spec.origin).parent
 
 
 # A wheel carries templates/ and static/ inside the package; a clone has them beside it.
@@ -165,6 +174,7 @@ MIDDLEWARE = [
     "warroom.web.middleware.content_security_policy",  # first, so that no answer passes it by
     "warroom.web.middleware.public_address",
     "django.middleware.security.SecurityMiddleware",
+    "warroom.web.middleware.compress_fonts",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -198,7 +208,13 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "warroom.web.rendering.FormRenderer"
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_ASSETS / "static"]
+STATICFILES_DIRS = [
+    _ASSETS / "static",
+    ("fonts/sans", _folder_of("font_source_sans_pro") / "files"),
+    ("fonts/serif", _folder_of("font_source_serif_pro") / "files"),
+]
+WHITENOISE_IMMUTABLE_FILE_TEST = f"^{STATIC_URL}fonts/"
+WHITENOISE_MIMETYPES = {".ttf": "font/ttf"}
 WHITENOISE_USE_FINDERS = True  # so that no install needs collectstatic
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en-gb"

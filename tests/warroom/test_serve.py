@@ -50,4 +50,6 @@ def test_the_wheel_serves_the_demo_from_any_folder(tmp_path):
     with serving("--demo", folder=tmp_path / "data", program=program, cwd=tmp_path) as server:
         assert "The burning of the Kingswood" in fetch(server.url)
         assert "--ink" in fetch(f"{server.url}/static/css/base.css")
+        with urlopen(f"{server.url}/static/fonts/serif/SourceSerifPro-Bold.ttf") as font:
+            assert font.headers["Content-Type"] == "font/ttf"
         assert "swagger-ui" in fetch(f"{server.url}/api/v1/docs/")

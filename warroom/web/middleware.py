@@ -2,6 +2,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.gzip import gzip_page
 
 from warroom.core.errors import Refusal
 from warroom.web.bodies import DJANGOS_LIMITS, refusal_for, require_within_limit
@@ -34,6 +35,18 @@ def public_address(get_response: Handler) -> Handler:
             # What build_absolute_uri starts from. A new Host would break the check of Origin.
             vars(request)["_current_scheme_host"] = settings.SITE_URL
         return get_response(request)
+
+    return middleware
+
+
+def compress_fonts(get_response: Handler) -> Handler:
+    """Their packages have no WOFF2, and WhiteNoise compresses only in a build step."""
+    compressed = gzip_page(get_response)
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_font = request.path.startswith(f"{settings.STATIC_URL}fonts/")
+        wants_it_whole = request.method == "GET" and "Range" not in request.headers
+        return (compressed if is_font and wants_it_whole else get_response)(request)
 
     return middleware
 
