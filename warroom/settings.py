@@ -153,6 +153,7 @@ INSTALLED_APPS = [
     "battles",
     "ledgers",
     "warroom.notices",
+    "warroom.pictures",
     "warroom.world",
     "warroom.accounts",
     "allauth",

@@ -18,6 +18,7 @@ from warroom.dashboard import urls as dashboard
 from warroom.members import urls as members
 from warroom.notices import urls as notices
 from warroom.ops.health import healthz
+from warroom.pictures import urls as pictures
 from warroom.world_pages import urls as world
 
 _SCHEMA_FORMATS = [OpenApiJsonRenderer2, OpenApiJsonRenderer, OpenApiYamlRenderer]
@@ -45,6 +46,7 @@ urlpatterns = [
     *accounts.pages,
     *world.pages,
     *notices.pages,
+    *pictures.pages,
     *ledgers.pages,
     *battles.pages,
     *odds.pages,

@@ -1,5 +1,7 @@
 """What is drawn beneath the places when there is no picture."""
 
+from collections.abc import Callable
+
 from pydantic import Field
 
 from ledgers.cartography.frames import Line, Spot
@@ -14,3 +16,12 @@ class Land(Value):
     rivers: tuple[Line, ...] = ()
     mountains: tuple[Spot, ...] = ()
     woods: tuple[Spot, ...] = ()
+
+    def redrawn(self, move: Callable[[Line], Line]) -> "Land":
+        return Land(
+            ground=tuple(map(move, self.ground)),
+            regions={pk: tuple(map(move, area)) for pk, area in self.regions.items()},
+            rivers=tuple(map(move, self.rivers)),
+            mountains=move(self.mountains),
+            woods=move(self.woods),
+        )

@@ -6,6 +6,7 @@ from ledgers.models.economy import Day
 from ledgers.models.forces import Force
 from ledgers.models.movements import Movement
 from ledgers.models.realm import Place
+from warroom.pictures.models import Picture
 
 
 class Map(models.Model):
@@ -15,6 +16,7 @@ class Map(models.Model):
     top = models.FloatField(default=0)
     width = models.FloatField(default=1000)
     height = models.FloatField(default=1400)
+    picture = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     land_data = models.JSONField(null=True)  # with none, land is drawn round the places
     # The scale: days from the west edge to the east. With none, it is read off the roads.
     march_days = models.FloatField(null=True)
@@ -25,7 +27,7 @@ class Map(models.Model):
 
     @classmethod
     def load(cls) -> "Map":
-        return cls.objects.first() or cls(pk=1)
+        return cls.objects.select_related("picture").first() or cls(pk=1)
 
     @property
     def frame(self) -> Frame:

@@ -37,6 +37,7 @@ from warroom.core.numbers import MAX_NUMBER
 from warroom.core.own_bonuses import MAX_BONUSES
 from warroom.core.words import duration
 from warroom.dashboard.chronicle import sources
+from warroom.pictures import decoding
 from warroom.web.bodies import MAX_REQUEST_BYTES
 from warroom.web.server import MAX_RECEIVED_BYTES
 from warroom.world import dating
@@ -58,6 +59,10 @@ def test_the_table_is_the_codes():
         "A form's text, or an API call's body": size(settings.DATA_UPLOAD_MAX_MEMORY_SIZE),
         "Fields in a form, or parameters in an address": settings.DATA_UPLOAD_MAX_NUMBER_FIELDS,
         "Files in a form": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+        "The map's picture, which only staff may send": size(decoding.MAP_LIMITS.file_bytes),
+        "Pixels a side, of the map's picture": decoding.MAP_LIMITS.side,
+        "Pixels a side, of any other": decoding.LIMITS.side,
+        "Scans in a JPEG": decoding.MAX_JPEG_SCANS,
         "A body that `warroom serve` receives before it cuts the sender off": size(
             MAX_RECEIVED_BYTES
         ),

@@ -21,6 +21,7 @@ from django.utils.text import camel_case_to_spaces
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer, require_staff
 from warroom.core.errors import Refusal
+from warroom.web.fields import Upload
 from warroom.web.paging import MAX_ID
 from warroom.web.visible import keep_to_the_known
 
@@ -88,8 +89,7 @@ class Action(forms.Form, Generic[Subject]):
 
     def submit(self, data: Mapping[str, Any]) -> Done:
         """Raises a refusal, after putting its message at the field that caused it."""
-        self.data, self.is_bound = data, True
-        self.full_clean()
+        self._bind(data)
         if self.errors:
             raise Refusal("invalid", "Some values were not accepted.")
         try:
@@ -99,6 +99,10 @@ class Action(forms.Form, Generic[Subject]):
             if isinstance(self.subject, models.Model):
                 self.subject.refresh_from_db()  # the service may have edited it before refusing
             raise
+
+    def _bind(self, data: Any) -> None:
+        self.data, self.files, self.is_bound = data, data, True
+        self.full_clean()
 
     def full_clean(self) -> None:
         for field in self.fields.values() if self.is_bound and not self.actor.is_staff else ():
@@ -125,6 +129,12 @@ class Action(forms.Form, Generic[Subject]):
         return cleandoc(cls.__doc__ or "")
 
     @classmethod
+    def largest_file(cls) -> int:
+        """In bytes, and 0 if it takes none."""
+        sizes = [it.max_bytes for it in cls.base_fields.values() if isinstance(it, Upload)]
+        return max(sizes, default=0)
+
+    @classmethod
     def url_name(cls) -> str:
         return cls.operation_id
 
@@ -148,8 +158,7 @@ class PlannedAction(Action[Subject]):
 
     def plan_ahead(self, data: Mapping[str, Any]) -> None:
         """A refusal is kept for `submit`, as a request that is sent twice gets its first answer."""
-        self.data, self.is_bound = data, True
-        self.full_clean()
+        self._bind(data)
         try:
             self._planned = None if self.errors else self.plan(dict(self.cleaned_data))
         except Refusal as refusal:

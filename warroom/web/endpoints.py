@@ -1,4 +1,4 @@
-"""Actions as API routes: POST a JSON object with the form's fields."""
+"""Actions as API routes: POST the form's fields as a JSON object, or with a file as multipart."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -10,6 +10,7 @@ from django.urls import URLPattern, path
 from django.utils.functional import SimpleLazyObject
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,6 +18,7 @@ from rest_framework.views import APIView
 
 from warroom.accounts.viewer import signed_in
 from warroom.web.actions import Action, Done, actions_in
+from warroom.web.bodies import taking_files_of
 from warroom.web.errors import error_response
 from warroom.web.running import FormRefusal, run_action
 from warroom.web.schema import request_schema
@@ -37,14 +39,16 @@ class DoneSerializer(serializers.Serializer[Done]):
 
 def action_endpoints(module: ModuleType) -> list[URLPattern]:
     return [
-        path(action.route, _view(action).as_view(), name=action.url_name())
-        for action in actions_in(module)
+        path(action.route, _view(action), name=action.url_name()) for action in actions_in(module)
     ]
 
 
-def _view(action: type[Action[Any]]) -> type[APIView]:
+def _view(action: type[Action[Any]]) -> Callable[..., Any]:
     attributes = {"post": poster(action), "permission_classes": [IsAuthenticated]}
-    return type(f"{action.__name__}View", (APIView,), attributes)
+    if action.largest_file():
+        attributes["parser_classes"] = [MultiPartParser]
+    view: type[APIView] = type(f"{action.__name__}View", (APIView,), attributes)
+    return taking_files_of(action.largest_file(), view.as_view())
 
 
 def poster(
@@ -52,6 +56,7 @@ def poster(
 ) -> Callable[..., Response]:
     """A view's `post` method. With `creates`, it answers 201 with the new row."""
     status = 201 if creates else 200
+    has_files = bool(action.largest_file())
 
     def answer(done: Done, request: Request) -> Any:
         if creates is None:
@@ -64,12 +69,16 @@ def poster(
         summary=action.operation_id.replace("-", " ").capitalize(),
         description=action.intro(),
         parameters=[_IDEMPOTENCY_KEY],
-        request={"application/json": request_schema(action)},
+        request={
+            MultiPartParser.media_type if has_files else "application/json": request_schema(action)
+        },
         responses={status: creates or DoneSerializer},
     )
     def post(view: APIView, request: Request, **keywords: Any) -> Response:
         # Parsed only once the member is let in, so that an outsider is told nothing else.
-        data: Any = SimpleLazyObject(lambda: request.data)
+        data: Any = SimpleLazyObject(
+            lambda: dict(request.data.items()) if has_files else request.data
+        )
         try:
             result = run_action(
                 signed_in(request),
@@ -77,7 +86,7 @@ def poster(
                 keywords,
                 data,
                 request.headers.get("Idempotency-Key", ""),
-                sent=[request.path, request.body.hex()],
+                sent=[request.path, data if has_files else request.body.hex()],
                 describe=partial(answer, request=request),
             )
         except FormRefusal as refusal:

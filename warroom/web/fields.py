@@ -13,6 +13,7 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from warroom.core.errors import Refusal
+from warroom.core.files import MAX_FILE_BYTES, megabytes
 from warroom.core.numbers import read_number
 from warroom.core.text import one_line
 from warroom.core.words import UNITS_OF_TIME, duration
@@ -161,6 +162,27 @@ def offer(field: forms.Field, rows: Iterable[Row], label: Callable[[Row], str] =
     needs_blank = field.empty_label is not None and (len(choices) != 1 or not field.required)
     field.widget.choices = [("", field.empty_label)] * needs_blank + choices
     field.widget.is_empty = not choices
+
+
+class Upload(forms.FileField):
+    """A file, which a `PlannedAction` reads. Only staff may send more than `MAX_FILE_BYTES`."""
+
+    default_error_messages = {
+        "required": "Choose a file.",
+        "invalid": "Send the file itself, as multipart/form-data.",
+        "empty": "The file is empty.",
+    }
+
+    def __init__(self, *, max_bytes: int = MAX_FILE_BYTES, **options: Any) -> None:
+        super().__init__(widget=forms.FileInput, **options)
+        self.max_bytes = max_bytes
+
+    def clean(self, data: Any, initial: Any = None) -> Any:
+        if not (file := super().clean(data)):
+            return None
+        if file.size > self.max_bytes:
+            raise ValidationError(f"The file is larger than {megabytes(self.max_bytes)}.")
+        return file
 
 
 class Structured(forms.Field):

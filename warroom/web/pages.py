@@ -1,5 +1,6 @@
 """Actions as pages: GET shows the form, and POST carries it out."""
 
+from collections.abc import Callable
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -14,6 +15,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from warroom.accounts.viewer import signed_in
 from warroom.core.errors import Refusal
 from warroom.web.actions import Action, Done, actions_in
+from warroom.web.bodies import taking_files_of
 from warroom.web.errors import refusal_page
 from warroom.web.inputs import WholeForm
 from warroom.web.receipts import key_of_form
@@ -22,9 +24,12 @@ from warroom.web.running import FormRefusal, NotFound, run_action
 
 def action_pages(module: ModuleType) -> list[URLPattern]:
     return [
-        path(action.route, login_required(partial(_page, action=action)), name=action.url_name())
-        for action in actions_in(module)
+        path(action.route, _view(action), name=action.url_name()) for action in actions_in(module)
     ]
+
+
+def _view(action: type[Action[Any]]) -> Callable[..., HttpResponse]:
+    return taking_files_of(action.largest_file(), login_required(partial(_page, action=action)))
 
 
 def _page(request: HttpRequest, action: type[Action[Any]], **keywords: Any) -> HttpResponse:
@@ -37,7 +42,7 @@ def _page(request: HttpRequest, action: type[Action[Any]], **keywords: Any) -> H
 
 
 def _submit(request: HttpRequest, action: type[Action[Any]], keywords: Any) -> HttpResponse:
-    member, data = signed_in(request), WholeForm(request.POST)
+    member, data = signed_in(request), WholeForm(request.POST, request.FILES)
     key, sent = key_of_form(request)
     try:
         # A preview is drawn from its form, which a receipt does not keep.

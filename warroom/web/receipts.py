@@ -5,6 +5,7 @@ import json
 from datetime import timedelta
 from typing import Any, Self
 
+from django.core.files import File
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -17,13 +18,23 @@ KEPT_FOR = timedelta(days=7)
 
 
 def digest_of(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=_plain).encode()).hexdigest()
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, File):
+        digest = hashlib.sha256()
+        for chunk in value.chunks():
+            digest.update(chunk)
+        value.seek(0)
+        return digest.hexdigest()
+    return dict(value) if isinstance(value, dict) else str(value)  # a dict here is a lazy one
 
 
 def key_of_form(request: HttpRequest) -> tuple[str, object]:
     """And what was sent. One drawing of a form with the same input is a double click or reload."""
     typed = [it for it in request.POST.lists() if it[0] != "csrfmiddlewaretoken"]
-    sent = [request.path, typed]
+    sent = [request.path, [*typed, *request.FILES.lists()]]
     return digest_of(sent) if request.POST.get("once") else "", sent
 
 

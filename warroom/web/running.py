@@ -57,11 +57,11 @@ def run_action(
     `keep_preview` is off. It must come with the same action, keywords and data, or with the same
     `sent` if the caller has a record of its own of what was sent.
     """
-    once = Once(member, key, sent or [action.operation_id, dict(keywords), data])
     planned = None
     if issubclass(action, PlannedAction):
         planned = _opened(member, action, keywords)
         planned.plan_ahead(form_data(planned, data))
+    once = Once(member, key, sent or [action.operation_id, dict(keywords), data])
 
     def run() -> Result:
         if answer := once.earlier_answer():

@@ -10,7 +10,7 @@ from drf_spectacular.plumbing import resolve_type_hint
 from rest_framework import serializers
 
 from warroom.web.actions import Action
-from warroom.web.fields import Amounts, Structured
+from warroom.web.fields import Amounts, Structured, Upload
 
 Row = TypeVar("Row")
 
@@ -56,8 +56,12 @@ def request_schema(action: type[Action[Any]]) -> dict[str, Any]:
     }
     schema = {"type": "object", "properties": properties, "additionalProperties": False}
     # Any other field may be left to the value that the page would show.
-    seen = [name for name, it in action.base_fields.items() if it.required and it.widget.is_hidden]
-    return schema | {"required": seen} if seen else schema
+    needed = [
+        name
+        for name, it in action.base_fields.items()
+        if it.required and (it.widget.is_hidden or isinstance(it, Upload))
+    ]
+    return schema | {"required": needed} if needed else schema
 
 
 def _describe(name: str, field: forms.Field) -> str:
@@ -68,6 +72,8 @@ def _describe(name: str, field: forms.Field) -> str:
 def _type_of(field: forms.Field) -> dict[str, Any]:
     if isinstance(field, Structured):
         return field.schema
+    if isinstance(field, Upload):
+        return {"type": "string", "format": "binary"}
     if isinstance(field, Amounts):
         return {"type": "object", "additionalProperties": {"type": "integer"}}
     if isinstance(field, forms.ModelChoiceField):

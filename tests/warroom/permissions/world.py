@@ -21,6 +21,7 @@ from tests.warroom.permissions import (
     characters,
     chronicle,
     economy,
+    pictures,
     plots,
     rolls,
     rulebook,
@@ -58,7 +59,7 @@ def build(cast):
 
 def of_the_features(cast):
     features = (characters, rolls, plots, tourneys, rulebook, economy, bookkeeping, chronicle)
-    return {name: row for it in features for name, row in it.rows(cast).items()}
+    return {name: row for it in (*features, pictures) for name, row in it.rows(cast).items()}
 
 
 def _ledgers(cast):
