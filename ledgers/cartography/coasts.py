@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from shapely.geometry.base import BaseGeometry
 
 from ledgers.cartography.noise import noise
-from ledgers.cartography.plane import Floats, Plane, polygons
+from ledgers.cartography.plane import Flags, Floats, Plane, polygons
 
 PIXEL = 1 / 480
 _BORDER = 4  # pixels beyond each edge
@@ -18,7 +18,6 @@ _FARTHEST = 110  # pixels; a longer distance counts as this
 _WAVELENGTHS = (0.15, 0.07, 0.034, 0.017, 0.008)
 _SPECK = (2.5 * PIXEL) ** 2
 
-Mask = NDArray[np.bool_]
 
 
 class Stencil:
@@ -30,7 +29,7 @@ class Stencil:
         self._pen = ImageDraw.Draw(self._image)
 
     @property
-    def mask(self) -> Mask:
+    def mask(self) -> Flags:
         return np.array(self._image, dtype=bool)
 
     def discs(self, centres: Floats, radii: Floats | float) -> "Stencil":
@@ -58,7 +57,7 @@ def read(picture: Floats, points: Floats) -> Floats:
     return found
 
 
-def distance_to(mask: Mask) -> Floats:
+def distance_to(mask: Flags) -> Floats:
     """From each pixel to the nearest marked one: first down its column, then along its row."""
     rows = np.arange(len(mask))[:, None]
     above = rows - np.maximum.accumulate(np.where(mask, rows, -_FARTHEST))
@@ -72,7 +71,7 @@ def distance_to(mask: Mask) -> Floats:
     return found
 
 
-def shore_between(land: Mask, water: Mask, plane: Plane) -> BaseGeometry:
+def shore_between(land: Flags, water: Flags, plane: Plane) -> BaseGeometry:
     """The ground. Its shore wanders about half way, the more widely the more room it has."""
     to_land, to_water = distance_to(land), distance_to(water & ~land)
     room = to_land + to_water

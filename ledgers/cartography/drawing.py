@@ -6,11 +6,11 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from ledgers.cartography.coasts import PIXEL, Mask, Stencil, distance_to, read, shore_between
+from ledgers.cartography.coasts import PIXEL, Stencil, distance_to, read, shore_between
 from ledgers.cartography.frames import Frame
 from ledgers.cartography.land import Area, Land
 from ledgers.cartography.noise import crumpled, noise, scatter, uncrumple
-from ledgers.cartography.plane import Floats, Plane, cells, elbow_room, lengths, marks, polygons
+from ledgers.cartography.plane import Flags, Floats, Plane, cells, elbow_room, lengths, marks, polygons
 from ledgers.cartography.sites import MAINLAND, Site, Way, landmasses
 
 _MOST_ROOM = 0.2
@@ -105,7 +105,7 @@ class _Survey:
         water |= self._bays(distance_to(water))
         return self._mended(shore_between(land, water, self.plane))
 
-    def _ocean(self) -> Mask:
+    def _ocean(self) -> Flags:
         reach = Stencil(self.plane).discs(self.towns, self.room * np.where(self.is_port, 0.5, 1.15))
         for line in self.necks:
             reach.line(line, 1.2 * min(lengths(line[0] - line[1]), _MOST_ROOM))
@@ -115,7 +115,7 @@ class _Survey:
         ocean[:3] = ocean[-3:] = ocean[:, :3] = ocean[:, -3:] = True
         return ocean
 
-    def _straits(self) -> Mask:
+    def _straits(self) -> Flags:
         """Half way between each island and all other land."""
         straits = Stencil(self.plane)
         if len(set(self.town_landmass)) == 1:
@@ -132,7 +132,7 @@ class _Survey:
                 straits.line(shapely.get_coordinates(ring), 2 * PIXEL)
         return straits.mask
 
-    def _shipping(self) -> Mask:
+    def _shipping(self) -> Flags:
         """Sea places, and the lanes that water can follow without cutting a road."""
         water = Stencil(self.plane).discs(self.seas, read(self.to_land, self.seas) * 0.45)
         for lane in map(shapely.LineString, self.lanes):
@@ -142,7 +142,7 @@ class _Survey:
                 water.line(points[5:-5])
         return water.mask
 
-    def _bays(self, to_water: Floats) -> Mask:
+    def _bays(self, to_water: Floats) -> Flags:
         """Brings the sea to each port by the shortest way that passes no place or road."""
         turns = np.linspace(0, 2 * np.pi, 24, endpoint=False)
         headings, steps = np.stack([np.cos(turns), np.sin(turns)], -1), np.linspace(0.25, 2, 15)

@@ -8,18 +8,17 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from ledgers.cartography.frames import Frame, Spot
 from ledgers.cartography.noise import noise, scatter
-from ledgers.cartography.plane import Floats, Indices, Plane, distances, elbow_room, lengths, marks
+from ledgers.cartography.plane import Flags, Floats, Indices, Plane, distances, elbow_room, lengths, marks
 from ledgers.cartography.sites import MAINLAND, Site, Way, landmasses
 from ledgers.cartography.sketch import Network, sketch, spread_step, sums
+from ledgers.cartography.untangling import crossings, untangled
 
 _ROUNDS = 60
-
-Flags = NDArray[np.bool_]
+_MOST_ATTEMPTS = 6
 
 
 def lay_out(sites: Sequence[Site], ways: Sequence[Way], frame: Frame) -> dict[int, Spot]:
@@ -46,15 +45,34 @@ class _Layout:
         self.is_offshore = self.is_sea | (is_islet & (is_islet.mean() < 0.4))
         self.has_ways = np.isin(np.arange(len(sites)), self.network.ends)
         self.quirks = scatter([it.id for it in sites])
-        self.gap = min(0.62 / np.sqrt(len(sites)), 0.2)
+        self.gap = min(0.62 / len(sites) ** 0.5, 0.2)  # between neighbours
+        if self.is_placed.sum() > 4:
+            room = float(np.median(elbow_room(self.given[self.is_placed], 1)))
+            self.gap = min(max(room * 0.7, self.gap / 3), self.gap)
 
     def points(self) -> Floats:
+        if not len(self.network.ends):
+            return self._attempt(0)
+        seeds = range(np.clip(300 // len(self.given), 1, _MOST_ATTEMPTS))
+        return min(map(self._attempt, seeds), key=self._faults)
+
+    def _faults(self, points: Floats) -> float:
+        """Crossed ways, and places parted from their region."""
+        region = self.network.region
+        pairs = shapely.STRtree(marks(points)).query_nearest(marks(points), exclusive=True)
+        strays = np.count_nonzero(region[pairs[0]] != region[pairs[1]])
+        return float(crossings(points, self.network).sum() / 4 + strays / 3)
+
+    def _attempt(self, seed: int) -> Floats:
         outline = self._outline()
-        points = sketch(self.network, outline, self._seaward())
+        points = sketch(self.network, outline, self._seaward(), seed)
         points = self._eased(points, np.zeros_like(self.is_placed), outline)
         points = self._ports_outermost(points)
         if self.is_placed.any():
             points = self._eased(self._drawn_to_placed(points), self.is_placed, None)
+        if len(self.network.ends):
+            bounds = np.outer((0.08, 0.92), self.plane.size)
+            points = untangled(points, self.network, ~self.is_placed, self.gap, bounds)
         points = self._put_to_sea(points)
         for _ in range(10):
             points = self._inside(points + self._shoves(points, self.gap * 0.3))
@@ -87,7 +105,7 @@ class _Layout:
             heat = 1 - at / _ROUNDS
             move = self._shoves(points, self.gap)
             if outline is not None:
-                move += 0.4 * heat * spread_step(points, outline, at)
+                move += 0.3 * heat * spread_step(points, outline, at)
                 scale = self._length_of_a_day(points, is_fixed)
             span = points[end] - points[start]
             length = np.maximum(lengths(span), 1e-9)
@@ -107,7 +125,7 @@ class _Layout:
             return float(np.median(spans[known] / days[known]))
         if is_fixed.any() and len(days):
             return float(1.3 * self.gap / np.median(days))
-        return float(spans.sum() / days.sum()) if len(days) else 0
+        return float(min(spans.mean(), 1.5 * self.gap) / days.mean()) if len(days) else 0
 
     def _shoves(self, points: Floats, gap: float) -> Floats:
         around = shapely.box(*(points - gap).T, *(points + gap).T)
@@ -164,9 +182,6 @@ class _Layout:
     def _drawn_to_placed(self, points: Floats) -> Floats:
         """Each place follows its placed neighbours, or else its region, to where they are."""
         network, known = self.network, self.is_placed.copy()
-        if known.sum() > 4:
-            room = np.median(elbow_room(self.given[known], 1))
-            self.gap = float(np.clip(room * 0.7, self.gap / 3, self.gap))
         shifts = np.where(known[:, None], self.given - points, 0)
         source, target = np.vstack([network.ends, network.ends[:, ::-1]]).T
         while not known.all():

@@ -14,6 +14,7 @@ from ledgers.cartography.land import Area
 
 Floats = NDArray[np.float64]  # as points, a row of x and y for each
 Indices = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 Shapes = NDArray[np.object_]
 
 _MOST_OBLONG = 25  # a thinner frame is worked as this, and squeezed

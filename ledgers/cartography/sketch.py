@@ -14,6 +14,7 @@ from ledgers.cartography.sites import Site, Way
 
 _COMPASS = {"north": (1, -1), "south": (1, 1), "west": (0, -1), "east": (0, 1)}  # axis and sign
 _GOLDEN = (np.sqrt(5) - 1) / 2
+_SAIL = 1.4  # a day at sea, in days of marching
 _MOST_PAIRS = 60_000  # of places, whose distance apart the sketch tries to get right
 
 Graph: TypeAlias = "rustworkx.PyGraph[None, float]"
@@ -33,7 +34,7 @@ class Network:
         index = {it.id: at for at, it in enumerate(sites)}
         names = {it.region: it.region_name for it in sites}
         links = sorted(
-            (index[it.start], index[it.end], it.days)
+            (index[it.start], index[it.end], it.days * (_SAIL if it.by_sea else 1))
             for it in ways
             if it.start != it.end and it.start in index and it.end in index
         )
@@ -65,14 +66,14 @@ def spread_step(points: Floats, outline: Floats, seed: int) -> Floats:
     return moves
 
 
-def sketch(network: Network, outline: Floats, seaward: Floats) -> Floats:
+def sketch(network: Network, outline: Floats, seaward: Floats, seed: int) -> Floats:
     """`seaward` is from 0 to 1 for each region: the higher, the further out it lies."""
     middle, extent = outline.mean(axis=0), np.maximum(outline.std(axis=0), 0.01)
     homes = _homes(network, seaward) * extent * 1.7
     offsets = scatter(np.arange(len(outline)), seed=3)
     points = homes[network.region] + offsets * 0.03 / np.sqrt(len(homes))
     if len(network.ends):
-        points = _turned_to(_by_days(network, homes), points, network)
+        points = _turned_to(_curled(_by_days(network, homes, seed)), points, network)
         points *= extent / np.maximum(points.std(axis=0), 1e-9)
         points += offsets * 0.002
     points += middle
@@ -101,7 +102,7 @@ def _homes(network: Network, seaward: Floats) -> Floats:
     return homes
 
 
-def _by_days(network: Network, homes: Floats) -> Floats:
+def _by_days(network: Network, homes: Floats, seed: int) -> Floats:
     """Points as far apart as the days between them: pivot MDS, then stress majorization."""
     graph, count = _graph(network, homes), len(network.region)
     pivots, rows, nearest = [], [], np.full(count, np.inf)
@@ -117,7 +118,7 @@ def _by_days(network: Network, homes: Floats) -> Floats:
     axes = np.linalg.svd(squared - squared.mean(axis=1)[:, None], full_matrices=False)
     points: Floats = axes.U[:, :2] * np.sqrt(axes.S[:2]) * np.sign(axes.U[0, :2] + 1e-9)
     points *= days.mean() / max(distances(points, points[pivots]).mean(), 1e-9)
-    points += scatter(np.arange(count), seed=4) * 0.1
+    points += scatter(np.arange(count), seed) * (0.1 + 0.7 * seed)
     # Each place keeps its distance from those near it, and from each pivot for those far off.
     one, other, wanted = _near_pairs(graph, count)
     one = np.concatenate([one, np.repeat(np.arange(count), len(pivots))])
@@ -175,6 +176,17 @@ def _graph(network: Network, homes: Floats) -> Graph:
             span = max(radii[one] + radii[other], apart[one, other] * np.sqrt(count))
             graph.add_edge(count + one, count + other, span)
     return graph
+
+
+def _curled(points: Floats) -> Floats:
+    """One long road would be a straight line. It is wound to and fro, to fill a map."""
+    along, aside = (points @ np.linalg.svd(points, full_matrices=False).Vh.T).T
+    if aside.std() > 0.2 * along.std():
+        return points
+    share = (along - along.min()) / np.ptp(along)
+    bends = max(np.sqrt(len(points)) / 2, 1)
+    height = np.ptp(along) / bends
+    return np.stack([height * np.sin(share * bends * np.pi) / 2 + aside, share * height + aside], -1)
 
 
 def _turned_to(points: Floats, wished: Floats, network: Network) -> Floats:
