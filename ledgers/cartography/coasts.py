@@ -15,9 +15,8 @@ from ledgers.cartography.plane import Flags, Floats, Plane, polygons
 PIXEL = 1 / 480
 _BORDER = 4  # pixels beyond each edge
 _FARTHEST = 110  # pixels; a longer distance counts as this
-_WAVELENGTHS = (0.15, 0.07, 0.034, 0.017, 0.008)
+_WAVELENGTHS = (0.15, 0.07, 0.034, 0.017, 0.009, 0.005)
 _SPECK = (2.5 * PIXEL) ** 2
-
 
 
 class Stencil:
@@ -80,7 +79,7 @@ def shore_between(land: Flags, water: Flags, plane: Plane) -> BaseGeometry:
     points, width = np.stack(np.meshgrid(x, y), -1)[between], room[between]
     ruggedness = 0.75 + 0.45 * noise(points, 0.23, seed=9)  # some coasts are beach, some crag
     sway = sum(
-        noise(points, it, seed=3) * np.minimum(it * 1.25 * ruggedness, width * 0.6)
+        noise(points, it, seed=3) * np.minimum(it**0.92 * ruggedness, width * 0.6)
         for it in _WAVELENGTHS
     )
     height = to_water - to_land

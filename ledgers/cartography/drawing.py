@@ -6,11 +6,21 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from ledgers.cartography.borders import divide
 from ledgers.cartography.coasts import PIXEL, Stencil, distance_to, read, shore_between
 from ledgers.cartography.frames import Frame
-from ledgers.cartography.land import Area, Land
+from ledgers.cartography.land import Land
 from ledgers.cartography.noise import crumpled, noise, scatter, uncrumple
-from ledgers.cartography.plane import Flags, Floats, Plane, cells, elbow_room, lengths, marks, polygons
+from ledgers.cartography.plane import (
+    Flags,
+    Floats,
+    Plane,
+    cells,
+    elbow_room,
+    lengths,
+    marks,
+    polygons,
+)
 from ledgers.cartography.sites import MAINLAND, Site, Way, landmasses
 
 _MOST_ROOM = 0.2
@@ -33,18 +43,6 @@ def draw_land(sites: Sequence[Site], ways: Sequence[Way], frame: Frame) -> Land:
         mountains=plane.spots(mountains),
         woods=plane.spots(woods),
     )
-
-
-def divide(
-    ground: BaseGeometry, points: Floats, regions: Sequence[int], plane: Plane
-) -> dict[int, Area]:
-    """Gives each region the ground nearest to its points, with borders that wander."""
-    nearest, owners = cells(uncrumple(points), plane), np.array(regions)
-    ids = sorted(set(regions))
-    claims = crumpled([shapely.union_all(nearest[owners == it]) for it in ids], plane, 9_000)
-    shapely.prepare(ground)
-    areas = (plane.area(it if ground.contains(it) else it & ground) for it in claims)
-    return {pk: area for pk, area in zip(ids, areas, strict=True) if area}
 
 
 class _Survey:
@@ -106,9 +104,13 @@ class _Survey:
         return self._mended(shore_between(land, water, self.plane))
 
     def _ocean(self) -> Flags:
-        reach = Stencil(self.plane).discs(self.towns, self.room * np.where(self.is_port, 0.5, 1.15))
+        radii = self.room * np.where(self.is_port, 0.45, 1)
+        reach = Stencil(self.plane).discs(self.towns, radii * 0.9)
+        for lobe in range(3):  # or a lone place would have a round island
+            aside = scatter(list(self.room_of), seed=lobe) * radii[:, None]
+            reach.discs(self.towns + aside * 0.8, radii * 0.6)
         for line in self.necks:
-            reach.line(line, 1.2 * min(lengths(line[0] - line[1]), _MOST_ROOM))
+            reach.line(line, 1.3 * min(lengths(line[0] - line[1]), 1.3 * _MOST_ROOM))
         for way, line in self.roads.items():
             reach.line(line, 1.3 * min(self.room_of[way.start], self.room_of[way.end]))
         ocean = ~reach.mask
@@ -154,7 +156,8 @@ class _Survey:
         arrives = np.logical_and.accumulate(is_open, axis=2) & (read(to_water, rays) < out * 0.1)
         cost = np.where(arrives, out - 0.5 * clear, np.inf)
         bays = Stencil(self.plane)
-        for port in np.flatnonzero(arrives.any(axis=(1, 2))):
+        is_landlocked = read(to_water, ports) > 0.25 * room
+        for port in np.flatnonzero(arrives.any(axis=(1, 2)) & is_landlocked):
             heading, last = np.unravel_index(cost[port].argmin(), cost[port].shape)
             centres = rays[port, heading, : last + 1]
             bays.discs(centres, clear[port, heading, : last + 1] * 0.35).line(centres[[0, -1]])

@@ -12,7 +12,16 @@ from shapely.geometry.base import BaseGeometry
 
 from ledgers.cartography.frames import Frame, Spot
 from ledgers.cartography.noise import noise, scatter
-from ledgers.cartography.plane import Flags, Floats, Indices, Plane, distances, elbow_room, lengths, marks
+from ledgers.cartography.plane import (
+    Flags,
+    Floats,
+    Indices,
+    Plane,
+    distances,
+    elbow_room,
+    lengths,
+    marks,
+)
 from ledgers.cartography.sites import MAINLAND, Site, Way, landmasses
 from ledgers.cartography.sketch import Network, sketch, spread_step, sums
 from ledgers.cartography.untangling import crossings, untangled
@@ -47,7 +56,7 @@ class _Layout:
         self.quirks = scatter([it.id for it in sites])
         self.gap = min(0.62 / len(sites) ** 0.5, 0.2)  # between neighbours
         if self.is_placed.sum() > 4:
-            room = float(np.median(elbow_room(self.given[self.is_placed], 1)))
+            room = float(np.median(elbow_room(self.given[self.is_placed], self.gap)))
             self.gap = min(max(room * 0.7, self.gap / 3), self.gap)
 
     def points(self) -> Floats:
@@ -75,7 +84,7 @@ class _Layout:
             points = untangled(points, self.network, ~self.is_placed, self.gap, bounds)
         points = self._put_to_sea(points)
         for _ in range(10):
-            points = self._inside(points + self._shoves(points, self.gap * 0.3))
+            points = self._inside(points + self._shoves(points, self.gap * 0.4))
             points[self.is_placed] = self.given[self.is_placed]
         return points
 
@@ -89,10 +98,10 @@ class _Layout:
         count = np.arange(len(self.given))
         turns = count * np.pi * (3 - np.sqrt(5))
         headings = np.stack([np.cos(turns), np.sin(turns)], -1)
-        squarish = (headings**4).sum(axis=1) ** -0.25
-        lobes = 0.9 + 0.14 * noise(headings, 0.55, seed=8)
+        squarish = (abs(headings) ** 3).sum(axis=1) ** (-1 / 3)
+        lobes = 0.92 + 0.2 * noise(headings, 0.45, seed=8)
         reach = np.sqrt((count + 0.5) / len(count)) * squarish * lobes
-        extent = 0.39 if self.is_offshore.any() else 0.43
+        extent = (0.4 if self.is_offshore.any() else 0.44) * len(count) / (len(count) + 1.5)
         found: Floats = (0.5 + headings * reach[:, None] * extent) * self.plane.size
         return found
 
@@ -109,9 +118,9 @@ class _Layout:
                 scale = self._length_of_a_day(points, is_fixed)
             span = points[end] - points[start]
             length = np.maximum(lengths(span), 1e-9)
-            pull = span * (1 - np.maximum(network.days * scale, self.gap) / length)[:, None]
+            pull = span * (1 - np.maximum(network.days * scale, 0.5 * self.gap) / length)[:, None]
             pulls = sums(start, pull, len(points)) - sums(end, pull, len(points))
-            move += 0.35 * pulls / np.maximum(degree, 2)
+            move += 0.6 * pulls / np.maximum(degree, 2)
             move += 0.3 * heat * self._homeward(points, is_fixed)
             if outline is not None and at > _ROUNDS / 4:
                 move += 0.25 * heat * self._shoreward(points)
@@ -134,6 +143,7 @@ class _Layout:
         span = points[one] - points[other] + (self.quirks[one] - self.quirks[other]) * gap * 0.01
         length = np.maximum(lengths(span), 1e-12)
         wanted = gap * (0.88 + 0.06 * (self.quirks[one, 0] + self.quirks[other, 0]))
+        wanted[self.has_ways[one] & self.has_ways[other]] *= 0.75  # so that a short road can be
         shoves = span * (np.maximum(wanted - length, 0) / length)[:, None]
         moves = 0.4 * sums(one, shoves, len(points))
         found: Floats = moves * (gap / np.maximum(lengths(moves), gap))[:, None]

@@ -186,7 +186,9 @@ def _curled(points: Floats) -> Floats:
     share = (along - along.min()) / np.ptp(along)
     bends = max(np.sqrt(len(points)) / 2, 1)
     height = np.ptp(along) / bends
-    return np.stack([height * np.sin(share * bends * np.pi) / 2 + aside, share * height + aside], -1)
+    return np.stack(
+        [height * np.sin(share * bends * np.pi) / 2 + aside, share * height + aside], -1
+    )
 
 
 def _turned_to(points: Floats, wished: Floats, network: Network) -> Floats:

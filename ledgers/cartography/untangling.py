@@ -7,7 +7,7 @@ from ledgers.cartography.noise import scatter
 from ledgers.cartography.plane import Flags, Floats, Indices, distances, lengths
 from ledgers.cartography.sketch import Network
 
-_MOST_MOVES = 250  # in each pass
+_MOST_MOVES = 150  # in each pass
 _PASSES = 3
 
 
@@ -53,7 +53,7 @@ def _best_spot(
     is_abroad = network.region[near[room.argmin(axis=1)]] != network.region[at]
     cost = (
         crossed.sum(axis=(1, 2))
-        + 12 * np.maximum(0.7 - room.min(axis=1), 0)
+        + 12 * np.maximum(0.6 - room.min(axis=1), 0)
         + 0.4 * is_abroad
         + 0.25 * lengths(choices - points[at]) / gap
     )

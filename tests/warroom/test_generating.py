@@ -2,7 +2,8 @@ import pytest
 from django.db import transaction
 
 from battles.models import Topic
-from ledgers.models import CastleDay, Entry, Force, Posting
+from ledgers.models import CastleDay, Entry, Force, Place, Posting
+from ledgers.selectors.routes import routes_of
 from ledgers.services.timekeeping import advance_day
 from tests.audited import faults
 from warroom.accounts.models import Member
@@ -22,6 +23,14 @@ def test_a_generated_realm_has_fought_and_can_go_on(db):
     assert (live.rulings.unit_percent, live.engagements.get().next_turn) == (1, 6)
     assert (World.load().day, World.load().house_rules) == (2, {})
     assert {it.men for it in Force.objects.filter(kind="army")} == {30_000}
+
+
+def test_its_places_have_spots_and_roads_reach_them_all(db):
+    seats = houses.found(Member.objects.create_user("staff", is_staff=True), 30)
+    houses.lay_roads(seats)
+
+    assert len({it.spot for it in Place.objects.exclude(across=None)}) == 60
+    assert len(routes_of(seats[0].army)) == 59
 
 
 def test_a_site_is_not_generated_over(cast):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 import shapely
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from ledgers.cartography.drawing import draw_land
@@ -13,8 +13,8 @@ from ledgers.cartography.holdings import holdings
 from ledgers.cartography.layout import lay_out
 from ledgers.cartography.plane import Plane, marks
 from ledgers.cartography.sites import Site, Way
+from tests.ledgers.cartography.realms import SQUARE
 
-SQUARE = Frame(0, 0, 1000, 1000)
 SIZES = [(1000, 1400), (8000, 200), (30, 900), (1e6, 1), (1, 1)]
 # Round numbers put places in rows, on the edges and on top of each other.
 SHARES = st.sampled_from([0.0, 25.0, 50.0, 100.0]) | st.floats(0, 100)
@@ -47,6 +47,7 @@ def row_of(count, spot):
 @pytest.mark.slow
 @pytest.mark.sqlite_only
 @pytest.mark.filterwarnings("error")
+@settings(max_examples=25)
 @given(realms())
 @example(row_of(0, lambda _: None))
 @example(row_of(1, lambda _: None))

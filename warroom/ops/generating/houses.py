@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import TypeVar
 
 from django.contrib.auth.hashers import make_password
@@ -15,6 +14,7 @@ from ledgers.models import (
     Dragon,
     Force,
     House,
+    Map,
     Place,
     Region,
     Road,
@@ -23,6 +23,7 @@ from ledgers.models.named import Named, name_key
 from ledgers.services.batch import Batch
 from ledgers.services.movements import request_movement
 from warroom.accounts.models import Member
+from warroom.ops.generating import geography
 
 HOUSES_A_REGION = 10
 GARRISON, ARMY, YIELDS = 5_000, 30_000, {"food": 60, "gold": 50}
@@ -68,12 +69,15 @@ def found(staff: Member, count: int) -> list[Seat]:
     )
     holders = _saved(Member(username=f"holder{it}", password=make_password(None)) for it in numbers)
     Member.objects.create_user("reader")
+    homes = [it.region_id or 0 for it in houses]
     keeps, fields = (
         _saved(
-            Place(name=f"{what} {it}", region_id=house.region_id or 0, terrain="coast")
-            for it, house in zip(numbers, houses, strict=True)
+            Place(name=f"{what} {it}", region_id=home, terrain="coast", across=across, down=down)
+            for it, home, (across, down) in zip(numbers, homes, spots, strict=True)
         )
-        for what in ("Keep", "Field")
+        for what, spots in zip(
+            ("Keep", "Field"), geography.spots(homes, Map.load().frame), strict=True
+        )
     )
     garrisons, armies, fleets = (
         _saved(
@@ -135,9 +139,9 @@ def _opening_ledger(staff: Member, seats: list[Seat]) -> None:
 
 def lay_roads(seats: list[Seat]) -> None:
     _saved(Road(start_id=it.castle.place_id, end=it.field, by_sea=False, days=1) for it in seats)
-    _saved(
-        Road(start=one.field, end=two.field, by_sea=False, days=2) for one, two in pairwise(seats)
-    )
+    fields = [it.field for it in seats]
+    pairs = geography.neighbours([it.spot for it in fields], Map.load().frame)
+    _saved(Road(start=fields[one], end=fields[two], by_sea=False, days=2) for one, two in pairs)
 
 
 def ask_staff(seats: list[Seat]) -> None:
