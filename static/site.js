@@ -29,7 +29,14 @@ function untickTheOthers({ target }) {
   }
 }
 
+function paintShields({ target }) {
+  for (const shield of target.dataset.paints ? target.form.querySelectorAll(".shield") : []) {
+    shield.children[target.dataset.paints === "field" ? 0 : 1].setAttribute("fill", target.value);
+  }
+}
+
 enhance();
+document.addEventListener("input", paintShields);
 document.addEventListener("htmx:afterSettle", enhance);
 document.addEventListener("change", untickTheOthers);
 document.querySelector("[aria-invalid=true]")?.focus();

@@ -38,6 +38,7 @@ LISTS = {
 }
 # These open a form for something new, whose fate lies in what is typed into it.
 ONLY_OPENED = {"open-topic", "change-lineup", "correct", "add-castle", "add-force", "extinguish"}
+ONLY_OPENED |= {"upload-sigil"}
 
 
 def listed(member, row):

@@ -27,6 +27,7 @@ api = [
     path("schema/", SpectacularAPIView.as_view(renderer_classes=_SCHEMA_FORMATS), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(url_name="api:schema"), name="docs"),
     *world.api,
+    *pictures.api,
     *ledgers.api,
     *dashboard.api,
     *battles.api,

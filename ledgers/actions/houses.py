@@ -7,11 +7,20 @@ from django.urls import reverse
 
 from ledgers.actions.fields import pick_house
 from ledgers.actions.realm import rating
+from ledgers.heraldry import DIVISIONS, LEAST_CONTRAST, contrast
 from ledgers.models import Castle, Character, House, Region
-from ledgers.services import realm, secrecy, succession
+from ledgers.services import arms, realm, secrecy, succession
 from warroom.web.actions import Done, StaffAction, Subject
 from warroom.web.fields import Colour, Name, Pick, PickMany, Reason, offer
 from warroom.world.models import World
+
+
+class DivisionsWidget(forms.RadioSelect):
+    template_name = "forms/divisions.html"
+    colours = ("", "")  # of the field and the charge
+
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
+        return super().get_context(name, value, attrs) | {"colours": self.colours}
 
 
 class HouseForm(StaffAction[Subject]):
@@ -24,15 +33,41 @@ class HouseForm(StaffAction[Subject]):
     )
     strength = rating("Strength")
     sea = rating("Sea")
-    field_colour = Colour(label="Colour of the shield", initial="#7a2e22")
-    charge_colour = Colour(label="Colour of its device", initial="#e2c368")
+    field_colour = Colour(
+        label="Colour of the shield",
+        help_text="It also tints the House's land on the map.",
+        widget=forms.ColorInput({"data-paints": "field"}),
+    )
+    charge_colour = Colour(
+        label="Colour of its device", widget=forms.ColorInput({"data-paints": "charge"})
+    )
+    division = forms.ChoiceField(
+        label="Its device",
+        choices=[(it, it.replace("-", " ").capitalize()) for it in DIVISIONS],
+        required=False,
+        widget=DivisionsWidget,
+    )
+
+    def clean_division(self) -> str:
+        return str(self.cleaned_data["division"] or self.initial["division"])
+
+    def get_context(self) -> dict[str, Any]:
+        colours = [self[it].value() for it in ("field_colour", "charge_colour")]
+        self.fields["division"].widget.colours = colours
+        return super().get_context()
 
 
 class AddHouse(HouseForm[None]):
     route = "houses/new/"
     heading = "Add a House"
 
+    def prepare(self) -> None:
+        self.initial |= arms.open_armoury().grant()._asdict()
+
     def perform(self, data: dict[str, Any]) -> Done:
+        is_proposed = data["charge_colour"] == self.initial["charge_colour"]
+        if is_proposed and contrast(data["field_colour"], data["charge_colour"]) < LEAST_CONTRAST:
+            del data["charge_colour"]  # it was proposed for another field
         house = realm.save_house(actor=self.actor, **data)
         return Done.at(house, f"{house} is added. Give it a castle or an army next.")
 

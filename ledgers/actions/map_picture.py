@@ -19,7 +19,7 @@ class UploadMapPicture(StaffAction[None], PlannedAction[None]):
     route = "realm/picture/"
     heading = "The map's picture"
     button = "Upload it"
-    template = "ledgers/map_picture.html"
+    template = "pictures/map.html"
 
     picture = picture_field(limits=MAP_LIMITS)
     keep = forms.ChoiceField(

@@ -162,6 +162,7 @@ class CharacterSerializer(serializers.ModelSerializer[Character]):
     player: Any = serializers.CharField(source="player.username", allow_null=True)
     place = name_of("whereabouts")
     url = serializers.CharField(source="get_absolute_url")
+    portrait = serializers.CharField(source="portrait_url", allow_null=True)
     skills = serializers.SerializerMethodField(help_text="By slug. `today` is less injuries.")
     injuries = serializers.SerializerMethodField(
         help_text="Those that count today. A wound heals when the day `heals_after` ends."
@@ -172,7 +173,7 @@ class CharacterSerializer(serializers.ModelSerializer[Character]):
         model = Character
         fields = [
             *("id", "name", "house", "player", "state", "title", "is_dwarf", "force", "place"),
-            *("url", "skills", "injuries", "notes"),
+            *("url", "portrait", "skills", "injuries", "notes"),
         ]
 
     @cached_property

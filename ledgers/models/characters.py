@@ -6,6 +6,7 @@ from ledgers.models.forces import Claim, Force
 from ledgers.models.named import Named
 from ledgers.models.realm import House, Place
 from warroom.accounts.models import Member
+from warroom.pictures.models import Picture, picture_url
 
 
 class Character(Named):
@@ -24,6 +25,7 @@ class Character(Named):
     state = models.CharField(max_length=10, choices=State, default=State.PROPOSED, db_index=True)
     title = models.CharField(max_length=10, choices=Title, blank=True)
     is_dwarf = models.BooleanField(default=False)
+    portrait = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     skills = models.JSONField(default=dict)  # by slug; one that is left out is 0
     notes = models.JSONField(default=dict)  # in staff's own columns
     # Either with a force (a captive is with the captor's), or alone at a place.
@@ -49,6 +51,10 @@ class Character(Named):
     def url_in_list(self) -> str:
         """For a link that is kept, and whose readers may not all see the character."""
         return f"{reverse('characters')}?find={self.pk}#character-{self.pk}"
+
+    @property
+    def portrait_url(self) -> str | None:
+        return self.portrait_id and picture_url(self.portrait_id)
 
     @property
     def whereabouts(self) -> Place | None:

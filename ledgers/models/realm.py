@@ -3,8 +3,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from ledgers.cartography.frames import Spot
+from ledgers.heraldry import Arms
 from ledgers.models.named import Named, between
 from warroom.accounts.models import Member
+from warroom.pictures.models import Picture, picture_url
 
 
 class Region(Named):
@@ -63,8 +65,11 @@ class House(Named):
     seat = models.ForeignKey("ledgers.Castle", models.SET_NULL, null=True, related_name="+")
     strength = models.PositiveSmallIntegerField()
     sea = models.PositiveSmallIntegerField()
-    field_colour = models.CharField(max_length=7, default="#7a2e22")
-    charge_colour = models.CharField(max_length=7, default="#e2c368")
+    # Whatever makes a House calls `give_arms`, which fills in those of these that are blank.
+    field_colour = models.CharField(max_length=7)
+    charge_colour = models.CharField(max_length=7)
+    division = models.CharField(max_length=20)
+    sigil = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     holders = models.ManyToManyField(Member, related_name="houses")
     former_names = models.JSONField(default=list)
     head = models.ForeignKey("ledgers.Character", models.SET_NULL, null=True, related_name="+")
@@ -81,6 +86,18 @@ class House(Named):
 
     def get_absolute_url(self) -> str:
         return reverse("house", args=[self.slug])
+
+    @property
+    def arms(self) -> Arms:
+        return Arms(self.field_colour, self.charge_colour, self.division)
+
+    @arms.setter
+    def arms(self, arms: Arms) -> None:
+        self.field_colour, self.charge_colour, self.division = arms
+
+    @property
+    def sigil_url(self) -> str | None:
+        return self.sigil_id and picture_url(self.sigil_id)
 
     @property
     def levy_pool(self) -> int:

@@ -38,7 +38,7 @@ class HouseOptions:
         ]
         if gaolers(self.viewer).filter(house=house).exists():
             options.append(Option("Captives", "captives"))
-        return options
+        return [*options, Option("Sigil", "upload-sigil", (house.slug,))]
 
     def staff(self) -> list[Option]:
         if self.house.is_extinct or not self.viewer.is_staff:

@@ -59,6 +59,8 @@ class Ledger(TypedDict):
     sea: int
     homeland: int | None
     colours: list[str]
+    division: str
+    sigil: str | None
     men: int
     ships: int
     scorpions: int
@@ -178,6 +180,8 @@ def _blank_ledger(house: House, goods: list[str]) -> Ledger:
         sea=house.sea,
         homeland=house.region.homeland if house.region else None,
         colours=[house.field_colour, house.charge_colour],
+        division=house.division,
+        sigil=house.sigil_url,
         men=0,
         ships=0,
         scorpions=0,

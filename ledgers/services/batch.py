@@ -1,7 +1,7 @@
 """A journal that writes many entries at once. One at a time, a long sheet would take minutes."""
 
 from collections import defaultdict
-from typing import Any
+from typing import Any, cast
 
 from django.db.models import Max, Model, OuterRef, Subquery
 
@@ -19,6 +19,7 @@ from ledgers.models import (
 )
 from ledgers.models.journal import DAILY_CAUSES
 from ledgers.models.named import Named, name_key
+from ledgers.services.arms import give_arms
 from ledgers.services.forces import disband_if_empty
 from ledgers.services.journal import Journal, require_clock_not_held
 
@@ -104,6 +105,7 @@ class Batch(Journal):
         self._entries.append(Entry(posting=self.posting, **fields))
 
     def flush(self) -> None:
+        give_arms(cast(list[House], self._new[House]))
         for model in _ORDER:
             model._default_manager.bulk_create(self._new[model], batch_size=500)  # type: ignore[arg-type]
         if self._new[Castle]:

@@ -2,8 +2,10 @@
 
 from decimal import Decimal
 
+from ledgers.heraldry import Arms
 from ledgers.listener import listener
 from ledgers.models import Cause, Force, Good, House, Movement, Place, Region, Resource, Road
+from ledgers.services.arms import open_armoury
 from ledgers.services.forces import require_terrain
 from ledgers.services.journal import Journal
 from ledgers.services.records import free_slug, record_edit, save_changes
@@ -51,6 +53,9 @@ def save_house(
     require_staff(actor)
     reread(house)
     house = house or House(slug=free_slug(House, str(fields["name"])))
+    if house.pk is None:
+        given = (str(fields.get(it, "")) for it in Arms._fields)
+        fields |= open_armoury().grant(*given)._asdict()
     old_name, changes = house.name, save_changes(house, fields)
     if old_name not in ("", house.name):
         _remember_name(house, old_name)

@@ -1,44 +1,57 @@
-"""Shields, and the names that the ledgers' pages share."""
+"""Shields, faces, and the names that the ledgers' pages share."""
 
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from ledgers.models import House
+from ledgers.heraldry import DIVISIONS, OUTLINE
+from ledgers.models import Character, House
 from ledgers.selectors.journal import resource_names
+from warroom.pictures.models import FACE, picture_url
 
 register = template.Library()
 register.simple_tag(resource_names)
 
-_OUTLINE = "M2 2H22V14C22 21 17 25 12 27C7 25 2 21 2 14Z"
-# Each House has a device as well as its colours, so that colour is never the only difference.
-_DEVICES = (
-    "M12 8L21.6 17L19 22L12 15L5 22L2.4 17Z",
-    "M2 9H22V15.5H2Z",
-    "M9 2H15V25.5L12 27L9 25.5Z",
-    "M2 2H6L21.3 18L18.5 22.5L2 6Z",
-    "M10 2H14V9H22V13H14V26L12 27L10 26V13H2V9H10Z",
-    "M12 5L18.5 13.5L12 22L5.5 13.5Z",
-    "M4 2H20L12 21Z",
-    "M2 2H12V13H22V14C22 21 17 25 12 27V13H2Z",
-    "M6 13a6 6 0 1 0 12 0a6 6 0 1 0-12 0Z",
-    "M2 2H22V10L17 7L12 11L7 7L2 10Z",
-)
+_CLASS = SafeString('class="shield"')
 
 
 @register.simple_tag
 def shield(house: House, x: int | None = None, y: int | None = None) -> SafeString:
     """With `x` and `y`, it is for placing inside the map."""
-    placing = 'class="shield"' if x is None else 'x="{}" y="{}" width="10" height="12"'
+    placing = _CLASS if x is None else format_html('x="{}" y="{}" width="10" height="12"', x, y)
+    if house.sigil_id:
+        sigil = '<image href="{}" x="2" y="2" width="20" height="25"/>'
+        return _shield(house.field_colour, format_html(sigil, house.sigil_url), placing)
+    return _shield(house.field_colour, _device(house.division, house.charge_colour), placing)
+
+
+@register.simple_tag
+def shield_of(field_colour: str, charge_colour: str, division: str) -> SafeString:
+    return _shield(field_colour, _device(division, charge_colour), _CLASS)
+
+
+def _device(division: str, colour: str) -> SafeString:
+    return format_html('<path d="{}" fill="{}"/>', DIVISIONS.get(division, ""), colour)
+
+
+def _shield(field_colour: str, charge: SafeString, placing: SafeString) -> SafeString:
     return format_html(
-        '<svg {4} viewBox="0 0 24 29" aria-hidden="true"><path d="{0}" fill="{1}"/>'
-        '<path d="{2}" fill="{3}"/><path d="{0}" class="rim"/></svg>',
-        _OUTLINE,
-        house.field_colour,
-        _DEVICES[house.pk % len(_DEVICES)],
-        house.charge_colour,
-        format_html(placing, x, y),
+        '<svg {3} viewBox="0 0 24 29" aria-hidden="true"><path d="{0}" fill="{1}"/>'
+        '{2}<path d="{0}" class="rim"/></svg>',
+        OUTLINE,
+        field_colour,
+        charge,
+        placing,
     )
+
+
+@register.simple_tag
+def face(character: Character | None) -> str:
+    """A small portrait. Only for a character whom the reader may see."""
+    if not (character and character.portrait_id):
+        return ""
+    url = picture_url(character.portrait_id, FACE)
+    return format_html('<img class="face" src="{}" alt="" loading="lazy">', url)
 
 
 @register.simple_tag

@@ -86,6 +86,8 @@ class LedgerSerializer(serializers.ModelSerializer):
             captives.update({of.slug: men for of, men in force.captives.items()})
         return super().to_representation(house) | {
             "colours": [house.field_colour, house.charge_colour],
+            "division": house.division,
+            "sigil": house.sigil_url,
             "men": held["men"],
             "ships": held["ships"],
             "scorpions": sum(held[slug] for slug, use in goods.items() if use == "scorpion"),

@@ -13,7 +13,10 @@ CHANGE_NO_LEDGER = {
     "Own columns are only words": [
         *("AddOwnColumn", "EditOwnColumn", "RemoveOwnColumn", "SetHouseNotes", "SetCharacterNotes"),
     ],
-    "It only changes how things look": ["UploadMapPicture", "RemoveMapPicture"],
+    "It only changes how things look": [
+        *("UploadMapPicture", "RemoveMapPicture", "UploadSigil", "RemoveSigil", "RecolourShields"),
+        *("UploadPortrait", "RemovePortrait", "UploadBanner", "RemoveBanner"),
+    ],
     "It only makes or ends a link": ["InvitePlayer", "RevokeInvitation"],
     "A free roll settles nothing": ["battles.rolls"],
     "It only changes who may fight in a contest, or when": [

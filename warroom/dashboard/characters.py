@@ -21,8 +21,9 @@ from ledgers.models import Character
 from ledgers.options.characters import staff_options
 from ledgers.selectors.forces import listed_characters
 from ledgers.selectors.skills import Fitness
+from ledgers.services.likenesses import require_may_portray
 from warroom.accounts.viewer import Viewer
-from warroom.core.options import Option
+from warroom.core.options import Option, why_not
 from warroom.web.visible import as_seen
 
 FIGHTS_A_PAGE = 50
@@ -48,6 +49,8 @@ def options_for(viewer: Viewer, character: Character) -> list[Option]:
     if viewer.member and character.is_living and plays(viewer.member, character):
         options.append(Option("Roll as them", "make-roll", data={"character": character.pk}))
         options.append(Option("Answer the God's Coin for good", "answer-for-good", (character.pk,)))
+    if viewer.member and not why_not(require_may_portray, viewer.member, character):
+        options.append(Option("Portrait", "upload-portrait", (character.pk,)))
     return [*options, *staff_options(viewer, character)]
 
 

@@ -1,3 +1,4 @@
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -21,6 +22,7 @@ from ledgers.models import (
     Region,
 )
 from ledgers.selectors.forces import listed_movements
+from ledgers.services.arms import RED_AND_GOLD
 from warroom.accounts.viewer import Viewer
 from warroom.dashboard.awaited import awaited_by
 from warroom.dashboard.desk import SHOWN, staff_rows, steps_of
@@ -70,6 +72,7 @@ def staff_log(request: HttpRequest) -> HttpResponse:
 def staff_desk(request: HttpRequest) -> HttpResponse:
     viewer = Viewer.of(request)
     for_staff, for_players = staff_rows(viewer)
+    houses = House.objects.aggregate(all=Count("pk"), alike=Count("pk", filter=RED_AND_GOLD))
     context = {
         "for_staff": for_staff,
         "contacts": contacts_at(viewer, own_first(viewer)[:SHOWN]),
@@ -78,7 +81,8 @@ def staff_desk(request: HttpRequest) -> HttpResponse:
         "has": {
             "regions": Region.objects.exists(),
             "places": Place.objects.exists(),
-            "houses": House.objects.exists(),
+            "houses": houses["all"],
+            "red_and_gold": houses["alike"],
             "castles": Castle.objects.exists(),
             "topics": Topic.objects.exists(),
         },

@@ -2,6 +2,7 @@ from django.db import models
 from django.urls import reverse
 
 WHOLE = "whole"  # the name of the copy that every picture has
+FACE = "face"  # a portrait's small square
 
 
 def picture_url(digest: str, name: str = WHOLE) -> str:

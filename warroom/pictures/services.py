@@ -1,8 +1,20 @@
 from django.db.models import Model
 from django.utils.crypto import salted_hmac
 
+from warroom.accounts.models import Member
+from warroom.accounts.viewer import require_staff
 from warroom.pictures.encoding import Encoded
 from warroom.pictures.models import Part, Picture
+from warroom.world.lock import write_lock
+from warroom.world.models import World
+from warroom.world.services import record_staff_action
+
+
+@write_lock()
+def set_banner(*, actor: Member, picture: Encoded | None) -> None:
+    require_staff(actor)
+    if replace_picture(World.load(), "banner", picture):
+        record_staff_action(actor, f"{'Changed' if picture else 'Removed'} the banner", url="/")
 
 
 def replace_picture(owner: Model, field: str, new: Encoded | None) -> bool:

@@ -25,6 +25,7 @@ class World(models.Model):
     """The one row that describes this installation's game world. Every writer locks it first."""
 
     name = models.CharField(max_length=60, default="Warroom")
+    banner = models.ForeignKey("pictures.Picture", models.SET_NULL, null=True, related_name="+")
     house_rules = models.JSONField(default=dict)  # only those that differ from the defaults
     hides_ledgers = models.BooleanField(default=False)  # every House's, from all but its holders
     deadline = models.DurationField(default=timedelta(hours=48))  # for a player whom others await

@@ -8,4 +8,4 @@ from warroom.pictures.encoding import tiled
 
 def rows(cast):
     set_map_picture(actor=cast.staff, picture=tiled(drawn()))
-    return {"picture": Map.load().picture}
+    return {"picture": Map.load().picture, "portrayed": cast.character("Sitter", cast.stark)}

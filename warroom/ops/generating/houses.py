@@ -20,6 +20,7 @@ from ledgers.models import (
     Road,
 )
 from ledgers.models.named import Named, name_key
+from ledgers.services.arms import open_armoury
 from ledgers.services.batch import Batch
 from ledgers.services.movements import request_movement
 from warroom.accounts.models import Member
@@ -57,6 +58,7 @@ def found(staff: Member, count: int) -> list[Seat]:
         Region(name=f"Region {it}", homeland=1 + at % 5)
         for at, it in enumerate(numbers[: count // HOUSES_A_REGION])
     )
+    armoury = open_armoury()
     houses = _saved(
         House(
             name=f"House {it}",
@@ -64,6 +66,7 @@ def found(staff: Member, count: int) -> list[Seat]:
             region=regions[at // HOUSES_A_REGION],
             strength=1 + at % 5,
             sea=1 + at % 3,
+            **armoury.grant()._asdict(),
         )
         for at, it in enumerate(numbers)
     )
