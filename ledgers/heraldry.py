@@ -119,6 +119,11 @@ def contrast(one: str, other: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
+def tint_of(field: str, charge: str) -> str:
+    """For a House's lands on the map, where a field of near white would not show."""
+    return charge if contrast(field, ARGENT) < 1.2 else field
+
+
 def apart(one: str, other: str) -> float:
     """How unlike two colours look as a thin tint over land, where hue tells more than shade."""
     return dist(_as_seen(one), _as_seen(other))

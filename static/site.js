@@ -37,7 +37,7 @@ function paintShields({ target }) {
 
 enhance();
 document.addEventListener("input", paintShields);
-document.addEventListener("htmx:afterSettle", enhance);
+for (const event of ["htmx:afterSettle", "warroom:drawn"]) document.addEventListener(event, enhance);
 document.addEventListener("change", untickTheOthers);
 document.querySelector("[aria-invalid=true]")?.focus();
 

@@ -8,7 +8,7 @@ from battles.games.azgh_raban.services import bets, challenges, chat, tournament
 from battles.games.beer_cart.services import start_match
 from battles.services import parley, turns
 from ledgers.models import Force
-from tests.benchmarks.readings import readings
+from tests.benchmarks.readings import of_the_whole_map, readings
 from tests.cast import Api, Cast, fresh
 from warroom.accounts.models import Member
 from warroom.ops.audit import Audit
@@ -52,7 +52,8 @@ def test_a_larger_realm_costs_no_more(cost):
         generate(houses, day_count=3, topics_for_ten=3)
         assert list(Audit().faults()) == []
         members = Member.objects.in_bulk(field_name="username")
-        return {name: cost(members[who], path) for name, (who, path) in readings().items()}
+        read = readings() | of_the_whole_map()
+        return {name: cost(members[who], path) for name, (who, path) in read.items()}
 
     small, large = at_each_size(measure, 10, 30)
     assert small == large

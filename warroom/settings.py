@@ -211,6 +211,7 @@ FORM_RENDERER = "warroom.web.rendering.FormRenderer"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [
     _ASSETS / "static",
+    ("leaflet", _folder_of("leaflet") / "static" / "leaflet"),
     ("fonts/sans", _folder_of("font_source_sans_pro") / "files"),
     ("fonts/serif", _folder_of("font_source_serif_pro") / "files"),
 ]

@@ -6,6 +6,7 @@ from battles import exports as logs
 from battles import urls as battles
 from battles.games.azgh_raban import urls as tavern
 from battles.games.beer_cart import urls as beer_cart
+from battles.map import urls as war_map
 from battles.odds import urls as odds
 from battles.plots import urls as plots
 from battles.rolls import urls as rolls
@@ -50,6 +51,7 @@ urlpatterns = [
     *pictures.pages,
     *ledgers.pages,
     *battles.pages,
+    *war_map.pages,
     *odds.pages,
     *rulebook.pages,
     *rolls.pages,

@@ -43,7 +43,7 @@ class AddCastle(StaffAction[House]):
     model = House
     heading = "Give {subject} a castle"
 
-    place = Pick(Place.objects.all(), help_text="If it is not listed, add it under Realm first.")
+    place = Pick(Place.objects.all(), help_text="If it is not listed, add it under Map first.")
     name = Name(required=False, help_text="Left empty, it takes the name of the place.")
     siege_level = siege_level()
     men = Number(label="Garrison", min_value=0)

@@ -1,16 +1,15 @@
-"""Forms for a movement that is on its way, and for the roads that it takes."""
+"""Forms for a movement that is on its way."""
 
 from typing import Any
 
 from django import forms
-from django.urls import reverse
 
 from ledgers.access import require_command
 from ledgers.actions.base import LedgerAction
-from ledgers.actions.movements import ArrivalFields, days_field
-from ledgers.models import Movement, Place, Road
+from ledgers.actions.movements import ArrivalFields
+from ledgers.models import Movement, Place
 from ledgers.selectors.forces import places_open_to
-from ledgers.services import marches, realm
+from ledgers.services import marches
 from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import Pick, Reason, offer
 
@@ -93,30 +92,3 @@ class AnswerRecall(StaffAction[Movement]):
     def perform(self, data: dict[str, Any]) -> Done:
         marches.answer_recall(actor=self.actor, movement=self.subject, **data)
         return Done.at(self.subject, "It has turned back." if data["granted"] else "It goes on.")
-
-
-class JoinPlaces(StaffAction[Place]):
-    """A way runs in both directions. Joining two places again changes the days."""
-
-    route = "places/<int:pk>/roads/new/"
-    model = Place
-    heading = "Join {subject} to another place"
-
-    to = Pick(Place.objects.all())
-    by_sea = forms.BooleanField(label="It is a sea lane, for fleets", required=False)
-    days = days_field(label="Days of travel", required=True)
-
-    def perform(self, data: dict[str, Any]) -> Done:
-        road = realm.join_places(actor=self.actor, place=self.subject, **data)
-        return Done(f"Saved {road}.", self.back_url(), road.pk)
-
-
-class RemoveRoad(StaffAction[Road]):
-    route = "roads/<int:pk>/remove/"
-    model = Road
-    heading = "Remove {subject}"
-    button = "Remove"
-
-    def perform(self, data: dict[str, Any]) -> Done:
-        realm.remove_road(actor=self.actor, road=self.subject)
-        return Done("It is gone.", reverse("realm"))

@@ -98,9 +98,8 @@ class RequestMovement(PartForm):
 
 def days_field(**options: Any) -> forms.DecimalField:
     widget = forms.TextInput(attrs={"class": "number", "inputmode": "decimal"})
-    return forms.DecimalField(
-        min_value=0, max_value=Movement.MAX_DAYS, decimal_places=2, widget=widget, **options
-    )
+    options = {"min_value": 0, "max_value": Movement.MAX_DAYS, **options}
+    return forms.DecimalField(decimal_places=2, widget=widget, **options)
 
 
 class ArrivalFields(forms.Form):

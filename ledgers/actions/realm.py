@@ -46,7 +46,7 @@ class EditRegion(RegionForm[Region]):
 
 class PlaceForm(StaffAction[Subject]):
     name = Name()
-    region = Pick(Region.objects.all(), help_text="If it is not listed, add it under Realm first.")
+    region = Pick(Region.objects.all(), help_text="If it is not listed, add it under Map first.")
     terrain = forms.ChoiceField(
         choices=Place.Terrain.choices, initial=Place.Terrain.INLAND, widget=forms.RadioSelect
     )

@@ -29,3 +29,13 @@ class Frame:
     def widths_between(self, start: Spot, end: Spot) -> float:
         """As the crow flies. From the west edge to the east is 1."""
         return hypot(end[0] - start[0], (end[1] - start[1]) * self.height / self.width) / 100
+
+
+def carried_along(bends: Line, start_shift: Spot, end_shift: Spot) -> Line:
+    """A road's bends, once its ends have moved by so much. Moving them back restores it."""
+
+    def carried(bend: Spot, share: float, axis: int) -> float:
+        return round(bend[axis] + start_shift[axis] * (1 - share) + end_shift[axis] * share, 4)
+
+    shares = ((it, number / (len(bends) + 1)) for number, it in enumerate(bends, 1))
+    return tuple((carried(it, share, 0), carried(it, share, 1)) for it, share in shares)

@@ -179,6 +179,11 @@ class Entry(models.Model):
             models.Index(fields=["force", "seq"]),
             models.Index(fields=["house", "is_daily", "seq"]),
             models.Index(fields=["is_daily", "seq"]),
+            models.Index(
+                fields=["resource", "force", "seq"],
+                condition=models.Q(resource="men") | models.Q(resource="ships"),
+                name="sizes_of_forces",  # for the map's replay
+            ),
         ]
 
     def save(self, *args: Any, **kwargs: Any) -> None:

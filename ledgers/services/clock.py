@@ -15,6 +15,7 @@ from ledgers.listener import listener
 from ledgers.models import Castle, Day, House, Movement, Stop
 from ledgers.services.days import end_day
 from ledgers.services.dues import collect_dues, tax_late_yield
+from ledgers.services.footprints import leave_footprints
 from ledgers.services.injuries import tell_of_healing
 from ledgers.services.levies import recover
 from ledgers.services.movements import land
@@ -78,6 +79,7 @@ def end_world_day(due_at: datetime) -> None:
     for house in House.objects.exclude(levy_cap=None).select_related("seat__garrison"):
         recover(house, day, world.rulings)
     tell_of_healing(day.number)
+    leave_footprints(day)
 
 
 def _next_due(world: World) -> Due | None:

@@ -11,7 +11,7 @@ from ledgers.access import require_command
 from ledgers.models import Cause, Character, Claim, Force, Movement, Place, Posting
 from ledgers.parts import Part
 from ledgers.selectors.movements import why_left_to_staff
-from ledgers.selectors.routes import route_to
+from ledgers.selectors.routes import Route, route_to
 from ledgers.services import sightings
 from ledgers.services.forces import (
     disband_if_empty,
@@ -217,6 +217,11 @@ def require_not_past(arrives_at: datetime) -> None:
 def after_days(days: Decimal | int) -> datetime:
     day: timedelta = World.load().day_length
     return timezone.now() + day * float(days)
+
+
+def arrival_by(route: Route) -> datetime | None:
+    """If it were accepted now. None for a route that is too long to be accepted as it is."""
+    return after_days(route.days) if route.days <= Movement.MAX_DAYS else None
 
 
 def _open(

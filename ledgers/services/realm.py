@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from ledgers.cartography.frames import Line
 from ledgers.heraldry import Arms
 from ledgers.listener import listener
 from ledgers.models import Cause, Force, Good, House, Movement, Place, Region, Resource, Road
@@ -83,8 +84,18 @@ def save_good(
 
 
 @write_lock()
-def join_places(*, actor: Member, place: Place, to: Place, by_sea: bool, days: Decimal) -> Road:
+def join_places(
+    *,
+    actor: Member,
+    place: Place,
+    to: Place,
+    by_sea: bool,
+    days: Decimal,
+    bends: Line | None = None,
+) -> Road:
+    """`bends` run from `place`. With none given, a road that exists keeps its own."""
     require_staff(actor)
+    reread(place, to)
     barred = Place.Terrain.INLAND if by_sea else Place.Terrain.SEA
     if place == to:
         raise Refusal("already_there", "Choose another place.", field="to")
@@ -92,9 +103,10 @@ def join_places(*, actor: Member, place: Place, to: Place, by_sea: bool, days: D
         message = "A sea lane cannot reach inland, and a road cannot cross the open sea."
         raise Refusal("wrong_terrain", message, field="by_sea")
     start, end = sorted((place, to), key=lambda it: it.pk)
-    road, _ = Road.objects.update_or_create(
-        start=start, end=end, by_sea=by_sea, defaults={"days": days}
-    )
+    fields: dict[str, object] = {"days": days}
+    if bends is not None:
+        fields["bends"] = bends if start == place else bends[::-1]
+    road, _ = Road.objects.update_or_create(start=start, end=end, by_sea=by_sea, defaults=fields)
     record_edit(actor, f"Set {road} at {days} days", place)
     return road
 

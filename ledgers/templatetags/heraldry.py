@@ -12,36 +12,31 @@ from warroom.pictures.models import FACE, picture_url
 register = template.Library()
 register.simple_tag(resource_names)
 
-_CLASS = SafeString('class="shield"')
-
 
 @register.simple_tag
-def shield(house: House, x: int | None = None, y: int | None = None) -> SafeString:
-    """With `x` and `y`, it is for placing inside the map."""
-    placing = _CLASS if x is None else format_html('x="{}" y="{}" width="10" height="12"', x, y)
+def shield(house: House) -> SafeString:
     if house.sigil_id:
         sigil = '<image href="{}" x="2" y="2" width="20" height="25"/>'
-        return _shield(house.field_colour, format_html(sigil, house.sigil_url), placing)
-    return _shield(house.field_colour, _device(house.division, house.charge_colour), placing)
+        return _shield(house.field_colour, format_html(sigil, house.sigil_url))
+    return _shield(house.field_colour, _device(house.division, house.charge_colour))
 
 
 @register.simple_tag
 def shield_of(field_colour: str, charge_colour: str, division: str) -> SafeString:
-    return _shield(field_colour, _device(division, charge_colour), _CLASS)
+    return _shield(field_colour, _device(division, charge_colour))
 
 
 def _device(division: str, colour: str) -> SafeString:
     return format_html('<path d="{}" fill="{}"/>', DIVISIONS.get(division, ""), colour)
 
 
-def _shield(field_colour: str, charge: SafeString, placing: SafeString) -> SafeString:
+def _shield(field_colour: str, charge: SafeString) -> SafeString:
     return format_html(
-        '<svg {3} viewBox="0 0 24 29" aria-hidden="true"><path d="{0}" fill="{1}"/>'
+        '<svg class="shield" viewBox="0 0 24 29" aria-hidden="true"><path d="{0}" fill="{1}"/>'
         '{2}<path d="{0}" class="rim"/></svg>',
         OUTLINE,
         field_colour,
         charge,
-        placing,
     )
 
 

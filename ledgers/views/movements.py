@@ -11,7 +11,7 @@ from ledgers.selectors.forces import listed_movements
 from ledgers.selectors.journal import listed_entries
 from ledgers.selectors.movements import why_left_to_staff
 from ledgers.selectors.routes import MAX_PLACES, route_to
-from ledgers.services.movements import after_days
+from ledgers.services.movements import arrival_by
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
 from warroom.web.paging import id_from, page_of
@@ -56,8 +56,7 @@ def route(request: HttpRequest, pk: int) -> HttpResponse:
     context: dict[str, object] = {"place": place}
     try:
         if found := place and route_to(force, place, *wishes):
-            arrival = after_days(found.days) if found.days <= Movement.MAX_DAYS else None
-            context |= {"route": found, "arrival": arrival}
+            context |= {"route": found, "arrival": arrival_by(found)}
     except Refusal as refusal:
         context["refusal"] = refusal.message
     return render(request, "ledgers/parts/route.html", context)

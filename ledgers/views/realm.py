@@ -8,6 +8,7 @@ from ledgers.access import visible_forces, visible_ledgers
 from ledgers.models import (
     Castle,
     Good,
+    Map,
     Movement,
     Place,
     Price,
@@ -16,7 +17,6 @@ from ledgers.models import (
     Skill,
 )
 from ledgers.models.skills import MAX_SKILLS
-from ledgers.selectors.atlas import atlas
 from ledgers.selectors.forces import (
     listed_characters,
     listed_movements,
@@ -25,18 +25,18 @@ from warroom.accounts.viewer import Viewer
 from warroom.web.paging import id_from, numbered_page
 from warroom.world.models import World
 
-REGIONS_A_MAP, CHARACTERS_A_PAGE = 20, 100
+REGIONS_A_PAGE, CHARACTERS_A_PAGE = 20, 100
 
 
 def realm(request: HttpRequest) -> HttpResponse:
-    """A realm too large for one map is shown some regions at a time."""
+    """The map, and beneath it the places, some regions at a time."""
     viewer, every = (
         Viewer.of(request),
         Region.objects.prefetch_related("places__castle__garrison__house"),
     )
-    regions = numbered_page(every, request, REGIONS_A_MAP)
+    regions = numbered_page(every, request, REGIONS_A_PAGE)
     lords = visible_ledgers(viewer).filter(forces__castle__place__region__in=list(regions))
-    context = {"regions": regions, "seen": set(lords), "atlas": atlas(viewer, list(regions))}
+    context = {"regions": regions, "seen": set(lords), "chart": Map.load()}
     return render(request, "ledgers/realm.html", context)
 
 

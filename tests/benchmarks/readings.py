@@ -74,6 +74,18 @@ def readings():
     }
 
 
+def of_the_whole_map():
+    """These grow with the realm, but their queries must not."""
+    house = House.objects.order_by("id").last()
+    addresses = (
+        *("/realm/geography.json", "/realm/situation.json", "/realm/situation.json?day=2"),
+        f"/places/{house.seat.place_id}/on-map/",
+        f"/forces/{house.seat.garrison_id}/on-map/?to={Place.objects.first().pk}",
+        f"/houses/{house.slug}/on-map/",
+    )
+    return {f"the map {n}": (house.holders.get().username, it) for n, it in enumerate(addresses)}
+
+
 def _oldest(rows, size):
     ids = list(rows.order_by("pk").values_list("pk", flat=True)[:size])
     return f"before={ids[-1] + 1}"

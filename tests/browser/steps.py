@@ -30,7 +30,7 @@ def sees(page, text):
 def march(page, castle, men, to, *, led_by=None, **goods):
     """Returns the movement's address."""
     page.goto("/realm/")
-    press(page, castle)
+    page.locator("#places").get_by_role("link", name=castle, exact=True).click()
     page.locator(".force h3").get_by_role("link", name=castle, exact=True).click()
     press(page, "March out")
     page.get_by_label("To", exact=True).select_option(label=to)

@@ -6,11 +6,9 @@ import time_machine
 from django.utils import timezone
 
 from ledgers.parts import Part
-from ledgers.selectors.atlas import atlas
 from ledgers.selectors.routes import routes_of
 from ledgers.services import economy, marches, movements, realm, regrouping, shipping
 from tests.cast import fresh, refused
-from warroom.accounts.viewer import Viewer
 
 
 @pytest.fixture
@@ -61,14 +59,6 @@ def test_the_form_proposes_the_quickest_route(cast, browse):
     assert str(routes_of(cast.fleet(cast.stark, 1, winterfell))[rock]) == "1 day, direct"
     movement = cast.ask(cast.stark, 10, rock)
     assert 'value="6.5"' in browse(cast.staff).get(f"/movements/{movement.pk}/accept/").text
-
-
-def test_the_map_shows_who_stands_where_and_who_is_on_the_way(cast, march):
-    drawn = atlas(Viewer(), [cast.north, cast.south])
-    shields = {site.place.name: [house.name for house, _ in site.shields] for site in drawn.sites}
-    assert (shields["Winterfell"], shields["Ford"]) == (["Stark"], [])
-    assert len({site.at for site in drawn.sites}) == 4
-    assert [it.movement for it in drawn.marches] == [march]
 
 
 def test_a_borrower_commands_a_force_until_it_is_taken_back(cast):

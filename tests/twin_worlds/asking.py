@@ -59,6 +59,14 @@ def _reading(seen, secret):
         *("/houses/?sort=-men", "/houses/?q=east", f"/characters/?find={character}"),
         *("/sheets/armies.csv?house=tully", "/movements/?state=accepted", "/topics/?state=void"),
         f"/forces/{seen['forces'][0]}/route/?destination={east}",
+        *(f"/realm/situation.json?{it}" for it in ("day=1", "day=2", f"war={seen['wars'][0]}")),
+        *(f"/places/{it}/on-map/?day=2" for it in seen["places"]),
+        *(
+            f"/forces/{it}/on-map/?{ask}"
+            for it in seen["forces"]
+            for ask in ("day=2", f"to={east}")
+        ),
+        *(f"/houses/{it}/on-map/?day=2" for it in EVERY_VALUE["slug"]),
         f"{API}/ledgers/?search=east",
         f"{API}/journal/?force={force}",
         f"{API}/movements/?destination={east}",

@@ -102,6 +102,7 @@ class Story:
         self.a_hidden_siege()
         self.a_hidden_battle()
         self.a_battle_that_is_hidden_afterwards()
+        cast.end_days()  # for the map's replay
         if is_second:
             self.a_hidden_houses_own_affairs()
             self.a_hidden_battle_of_hidden_houses()

@@ -30,7 +30,11 @@ CHANGE_NO_LEDGER = {
         *("EditPlotStep", "RemovePlotStep"),
     ],
     "It only lets a roll be made, as Roll does": ["FightOn", "HaveItRolled"],
-    "It draws empty ground": ["AddRegion", "AddPlace", "JoinPlaces", "RemoveRoad"],
+    "It draws empty ground": [
+        *("AddRegion", "AddPlace", "JoinPlaces", "RemoveRoad"),
+        *("MovePlaces", "RemovePlace", "SetMapScale"),
+    ],
+    "It is AddPlace and AddCastle in one": ["AddPlaceOnMap"],
     "It only takes a member out, as SetHolders and Lend do": ["DeleteAccount"],
     "It only sets rules, as SetHouseRules does": [
         *("AddBonus", "EditBonus", "RemoveBonus", "LoadHouseRules"),

@@ -1,5 +1,6 @@
 """Answers that many readers ask for, kept until anyone next writes."""
 
+import gzip
 import hashlib
 from collections.abc import Callable, Hashable
 from functools import partial, wraps
@@ -61,7 +62,7 @@ def with_etag(request: Request, respond: Callable[[], Response]) -> Any:
 
     def work_out() -> tuple[str, bytes]:
         body: bytes = JSONRenderer().render(respond().data)
-        return f'"{hashlib.sha256(body).hexdigest()[:32]}"', body
+        return _etag_of(body), body
 
     viewer = Viewer.of(request)
     asker = viewer.member and viewer.member.pk, viewer.is_staff
@@ -69,3 +70,26 @@ def with_etag(request: Request, respond: Callable[[], Response]) -> Any:
     response = HttpResponse(body, content_type="application/json", headers={"ETag": etag})
     patch_vary_headers(response, ["Authorization"])
     return get_conditional_response(request, etag, response=response)
+
+
+def packed_json(
+    request: HttpRequest, question: Hashable, work_out: Callable[[], object]
+) -> HttpResponse:
+    """For a large document that a page's script polls. It is compressed once for all who ask."""
+
+    def pack() -> tuple[str, bytes]:
+        body: bytes = JSONRenderer().render(work_out())
+        return f"W/{_etag_of(body)}", gzip.compress(body, compresslevel=6)
+
+    etag, packed = remembered(question, pack)
+    headers = {"ETag": etag, "Cache-Control": "private, no-cache", "Vary": "Accept-Encoding"}
+    if "gzip" in request.headers.get("Accept-Encoding", ""):
+        body, headers["Content-Encoding"] = packed, "gzip"
+    else:
+        body = gzip.decompress(packed)
+    response = HttpResponse(body, content_type="application/json", headers=headers)
+    return get_conditional_response(request, etag, response=response) or response
+
+
+def _etag_of(body: bytes) -> str:
+    return f'"{hashlib.sha256(body).hexdigest()[:32]}"'

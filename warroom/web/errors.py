@@ -22,10 +22,14 @@ def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return render(request, "refused.html", {"refusal": refusal}, status=refusal.status)
 
 
+def refusal_json(refusal: Refusal, by_field: Mapping[str, Any]) -> HttpResponse:
+    return JsonResponse(_body(refusal, by_field), status=refusal.status)
+
+
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     """For a refusal that comes before any view."""
     if request.path.startswith("/api/"):
-        return JsonResponse(_body(refusal, {}), status=refusal.status)
+        return refusal_json(refusal, {})
     return refusal_page(request, refusal)
 
 
@@ -68,7 +72,7 @@ def wrong_method_page(get_response: Handler) -> Handler:
 def _bare(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     """Reads neither the database nor the session, which may be what failed."""
     if _is_for_api(request):
-        return JsonResponse(_body(refusal, {}), status=refusal.status)
+        return refusal_json(refusal, {})
     return HttpResponse(render_to_string(f"{refusal.status}.html"), status=refusal.status)
 
 

@@ -1,4 +1,7 @@
-"""Actions as pages: GET shows the form, and POST carries it out."""
+"""Actions as pages: GET shows the form, and POST carries it out.
+
+A page's script that posts with `Warroom-Answer: json` is answered as the API would answer.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +10,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 from django.urls import URLPattern, path
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -16,10 +19,10 @@ from warroom.accounts.viewer import signed_in
 from warroom.core.errors import Refusal
 from warroom.web.actions import Action, Done, actions_in
 from warroom.web.bodies import taking_files_of
-from warroom.web.errors import refusal_page
+from warroom.web.errors import refusal_json, refusal_page
 from warroom.web.inputs import WholeForm
 from warroom.web.receipts import key_of_form
-from warroom.web.running import FormRefusal, NotFound, run_action
+from warroom.web.running import FormRefusal, NotFound, Result, run_action
 
 
 def action_pages(module: ModuleType) -> list[URLPattern]:
@@ -34,6 +37,8 @@ def _view(action: type[Action[Any]]) -> Callable[..., HttpResponse]:
 
 def _page(request: HttpRequest, action: type[Action[Any]], **keywords: Any) -> HttpResponse:
     try:
+        if request.method == "POST" and request.headers.get("Warroom-Answer") == "json":
+            return _submit_for_a_script(request, action, keywords)
         if request.method == "POST":
             return _submit(request, action, keywords)
         return _show(request, action(signed_in(request), keywords, request.GET.dict()))
@@ -42,11 +47,8 @@ def _page(request: HttpRequest, action: type[Action[Any]], **keywords: Any) -> H
 
 
 def _submit(request: HttpRequest, action: type[Action[Any]], keywords: Any) -> HttpResponse:
-    member, data = signed_in(request), WholeForm(request.POST, request.FILES)
-    key, sent = key_of_form(request)
     try:
-        # A preview is drawn from its form, which a receipt does not keep.
-        result = run_action(member, action, keywords, data, key, sent=sent, keep_preview=False)
+        result = _run(request, action, keywords)
     except NotFound:
         raise Http404 from None
     except FormRefusal as refusal:
@@ -57,6 +59,24 @@ def _submit(request: HttpRequest, action: type[Action[Any]], keywords: Any) -> H
     if done.message:
         messages.success(request, done.message)
     return HttpResponseRedirect(_next_url(request) or done.url)
+
+
+def _submit_for_a_script(
+    request: HttpRequest, action: type[Action[Any]], keywords: Any
+) -> HttpResponse:
+    try:
+        return JsonResponse(_run(request, action, keywords).answer)
+    except Refusal as refusal:
+        return refusal_json(
+            refusal, refusal.form.errors if isinstance(refusal, FormRefusal) else {}
+        )
+
+
+def _run(request: HttpRequest, action: type[Action[Any]], keywords: Any) -> Result:
+    member, data = signed_in(request), WholeForm(request.POST, request.FILES)
+    key, sent = key_of_form(request)
+    # A preview is drawn from its form, which a receipt does not keep.
+    return run_action(member, action, keywords, data, key, sent=sent, keep_preview=False)
 
 
 def _refused(request: HttpRequest, form: Action[Any], refusal: Refusal) -> HttpResponse:

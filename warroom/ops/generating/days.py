@@ -5,6 +5,7 @@ from django.utils import timezone
 from ledgers.models import Castle, CastleDay, Cause, Day
 from ledgers.selectors.castles import larder_of
 from ledgers.services.batch import Batch
+from ledgers.services.footprints import leave_footprints
 from warroom.core.hunger import eat
 from warroom.core.rulings import Rulings
 from warroom.world.models import World
@@ -24,6 +25,7 @@ def end_day(castles: list[Castle]) -> None:
     batch.close()
     Castle.objects.update(last_day=day.number)
     World.objects.update(day=day.number)
+    leave_footprints(day)
 
 
 def _feed(batch: Batch, castle: Castle, day: Day, rulings: Rulings) -> None:
