@@ -22,11 +22,15 @@ def divide(
     nearest, region_of = cells(uncrumple(points), plane), np.array(regions)
     ids = sorted(set(regions))
     claims = [shapely.union_all(nearest[region_of == it]) for it in ids]
-    shapely.prepare(ground)
+    islands = np.array(polygons(ground), dtype=object)
+    shapely.prepare(islands)
+    tree = shapely.STRtree(islands)
     pieces, owners = [], []
     for pk, claim in zip(ids, crumpled(claims, plane, _MOST_POINTS), strict=True):
-        pieces += (own := polygons(claim if ground.contains(claim) else claim & ground))
-        owners += [pk] * len(own)
+        for part in polygons(claim):
+            for island in islands[tree.query(part)]:
+                pieces += (own := polygons(part if island.contains(part) else part & island))
+                owners += [pk] * len(own)
     owned = defaultdict(list)
     for piece, heir in zip(pieces, _heirs(np.array(pieces, dtype=object), points), strict=True):
         owned[owners[heir]].append(piece)
@@ -37,9 +41,8 @@ def _heirs(pieces: Shapes, points: Floats) -> list[int]:
     """A scrap with no point on it, as across a bay, goes with the piece that it borders most."""
     tree, heirs = shapely.STRtree(pieces), np.arange(len(pieces))
     settled, _ = shapely.STRtree(marks(points)).query(pieces, "intersects")
-    for scrap in sorted(
-        set(heirs.tolist()) - set(settled.tolist()), key=lambda it: pieces[it].area
-    ):
+    areas = shapely.area(pieces).tolist()
+    for scrap in sorted(set(heirs.tolist()) - set(settled.tolist()), key=areas.__getitem__):
         rim = pieces[scrap].buffer(_HAIR, quad_segs=1)
         beside = [it for it in tree.query(rim, "intersects") if heirs[it] != heirs[scrap]]
         if beside:

@@ -1,6 +1,7 @@
 """Land drawn round the places, for a realm with no picture."""
 
 from collections.abc import Sequence
+from math import dist
 
 import numpy as np
 import shapely
@@ -110,7 +111,7 @@ class _Survey:
             aside = scatter(list(self.room_of), seed=lobe) * radii[:, None]
             reach.discs(self.towns + aside * 0.8, radii * 0.6)
         for line in self.necks:
-            reach.line(line, 1.3 * min(lengths(line[0] - line[1]), 1.3 * _MOST_ROOM))
+            reach.line(line, 1.3 * min(dist(*line), 1.3 * _MOST_ROOM))
         for way, line in self.roads.items():
             reach.line(line, 1.3 * min(self.room_of[way.start], self.room_of[way.end]))
         ocean = ~reach.mask

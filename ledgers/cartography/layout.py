@@ -60,10 +60,10 @@ class _Layout:
             self.gap = min(max(room * 0.7, self.gap / 3), self.gap)
 
     def points(self) -> Floats:
-        if not len(self.network.ends):
+        attempts = min(300 // len(self.given), _MOST_ATTEMPTS)
+        if attempts < 2 or not len(self.network.ends):
             return self._attempt(0)
-        seeds = range(np.clip(300 // len(self.given), 1, _MOST_ATTEMPTS))
-        return min(map(self._attempt, seeds), key=self._faults)
+        return min(map(self._attempt, range(attempts)), key=self._faults)
 
     def _faults(self, points: Floats) -> float:
         """Crossed ways, and places parted from their region."""
@@ -172,7 +172,8 @@ class _Layout:
         return moves
 
     def _hull(self, points: Floats) -> BaseGeometry:
-        return shapely.convex_hull(shapely.multipoints(points[~self.is_offshore]))
+        hull: BaseGeometry = shapely.convex_hull(shapely.multipoints(points[~self.is_offshore]))
+        return hull
 
     def _ports_outermost(self, points: Floats) -> Floats:
         """Within a region, places with no roads can change spots freely."""
@@ -216,7 +217,7 @@ class _Layout:
         centre = group.mean(axis=0)
         choices = np.vstack([centre, (0.5 + 0.4 * scatter(range(150), seed=1)) * self.plane.size])
         wanted = self.gap * (0.7 + 0.55 * np.sqrt(len(group)))
-        room = np.minimum(distances(choices, taken).min(axis=1), wanted)
+        room = np.minimum(distances(choices, taken[:: len(taken) // 300 + 1]).min(axis=1), wanted)
         found: Floats = choices[(room - 0.15 * lengths(choices - centre)).argmax()] - centre
         return found
 

@@ -13,11 +13,13 @@ _PASSES = 3
 
 def crossings(points: Floats, network: Network) -> Indices:
     """For each place, how often its ways are crossed."""
-    lines = np.asarray(shapely.linestrings(points[network.ends]))
+    start, end = points[network.ends.T]
     # A sample is enough in a realm so tangled that counting would be slow.
-    is_sampled = shapely.length(lines).cumsum() < 150
-    crossed, _ = shapely.STRtree(lines[is_sampled]).query(lines[is_sampled], "crosses")
-    return np.bincount(network.ends[is_sampled][crossed].ravel(), minlength=len(points))
+    ends = network.ends[lengths(end - start).cumsum() < 120]
+    lines = np.asarray(shapely.linestrings(points[ends]))
+    one, other = shapely.STRtree(lines).query(lines)
+    crossed = one[_cross(start[one], end[one], start[other], end[other])]
+    return np.bincount(ends[crossed].ravel(), minlength=len(points))
 
 
 def untangled(

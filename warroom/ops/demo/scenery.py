@@ -72,7 +72,7 @@ def _land() -> Land:
     ways = [*rivers, *map(shapely.LineString, _courses(by_sea=False)), ground.boundary]
     room = ground - shapely.GeometryCollection(ways).buffer(0.011)
     points = lattice(PLANE)
-    points = points[shapely.contains_xy(room - shapely.multipoints(_TOWNS).buffer(0.025), points)]
+    points = points[shapely.contains_xy(room - shapely.MultiPoint(_TOWNS).buffer(0.025), points)]
     is_high = _from(atlas.RANGES, points) < 0.021
     is_wooded = _from(atlas.FORESTS, points) < 0.03 + 0.015 * noise(points, 0.04)
     return Land(
