@@ -1,12 +1,8 @@
-import unicodedata
 from typing import Any
 
 from django.db import models
 
-
-def name_key(name: str) -> str:
-    """What names are compared by. SQLite ignores case only in ASCII, so it is done here."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+from warroom.core.text import name_key as name_key
 
 
 class Named(models.Model):

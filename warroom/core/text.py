@@ -18,6 +18,16 @@ def without_direction_controls(text: str) -> str:
     return DIRECTION_CONTROLS.sub("", text)
 
 
+def name_key(name: str) -> str:
+    """What names are compared by. SQLite ignores case only in ASCII, so it is done here."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def as_one_line(text: str) -> str:
+    """For text that cannot be typed again: what `one_line` would refuse becomes a space."""
+    return one_line(_NOT_TEXT.sub(" ", text))
+
+
 def one_line(text: str) -> str:
     """Direction controls are dropped and not refused: they come unseen with pasted text."""
     line = " ".join(unicodedata.normalize("NFC", without_direction_controls(text)).split())

@@ -10,6 +10,12 @@ def listed(items: Iterable[object]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
+def some_of(names: list[str], most: int = 10) -> str:
+    """`a, b and 40 more`."""
+    rest = len(names) - most
+    return listed(names if rest < 2 else [*names[:most], f"{rest:,} more"])
+
+
 def counted(number: int, one: str, many: str = "") -> str:
     """`1 man` or `4,000 men`."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"

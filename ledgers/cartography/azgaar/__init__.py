@@ -1,0 +1,1 @@
+"""Reading an export of Azgaar's Fantasy Map Generator."""

@@ -1,0 +1,1 @@
+"""Bringing an export of Azgaar's Fantasy Map Generator into the realm."""
