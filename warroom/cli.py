@@ -17,6 +17,7 @@ Usage: warroom COMMAND [--help]
   prepare            migrate, for a site that runs as several processes
   token USERNAME     print a new API token
   import_ledger FILE read a sheet into the ledgers
+  import_map FILE    read an Azgaar export into the realm
   backup FILE        save the whole site, while it runs
   restore FILE       load a backup into an empty site
   audit              check balances against the journal, and results against proofs

@@ -13,6 +13,7 @@ from battles.rolls import urls as rolls
 from battles.rulebook import urls as rulebook
 from battles.tourneys import urls as tourneys
 from ledgers import urls as ledgers
+from ledgers.map_import import urls as map_import
 from ledgers.sheets import urls as sheets
 from warroom.accounts import urls as accounts
 from warroom.dashboard import urls as dashboard
@@ -60,6 +61,7 @@ urlpatterns = [
     *tavern.pages,
     *beer_cart.pages,
     *sheets.pages,
+    *map_import.pages,
     *logs.pages,
     path("accounts/", include("allauth.urls")),
     path("api/v1/", include((api, "api"))),

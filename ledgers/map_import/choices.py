@@ -61,9 +61,10 @@ class ChoicesForm(forms.Form):
 
     def __init__(self, survey: Survey, data: Any) -> None:
         super().__init__(data, label_suffix="")
-        self.survey = survey
+        self.survey, self.sizes = survey, sizes(survey)
+        self.fields["make_roads"].widget.is_empty = not survey.routes.are_made
         self.fields["smallest"].widget.choices = [
-            (size, self._offer(size, count)) for size, count in sizes(survey).items()
+            (size, self._offer(size, count)) for size, count in self.sizes.items()
         ]
 
     def _offer(self, size: int, count: int) -> str:

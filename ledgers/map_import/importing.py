@@ -43,9 +43,12 @@ class MapOutcome(Outcome):
     clash: str = ""  # why it cannot be saved unless it `replaces`
 
     @property
+    def additions(self) -> str:
+        return listed(counted(number, what) for what, number in self.added.items() if number)
+
+    @property
     def summary(self) -> str:
-        added = [counted(number, what) for what, number in self.added.items() if number]
-        return f"added {listed(added)}" if added else counted(len(self.changes), "change")
+        return f"added {self.additions}" if self.additions else counted(len(self.changes), "change")
 
 
 @write_lock()
@@ -188,7 +191,8 @@ class _Overlay:
         if house := self.draft.houses.get(name_key(state.name)) or next(renamed, None):
             return house
         self.added["House"] += 1
-        return self.draft.new_house(state.name, self.regions[number], colour=state.colour)
+        colours = {"field_colour": state.colour} if state.colour else {}
+        return self.draft.new_house(state.name, self.regions[number], strength=1, sea=1, **colours)
 
     def _lay_board(self) -> None:
         board, changes, scenery = self.board, self.draft.changes, self.chart.survey.scenery

@@ -71,6 +71,7 @@ def _review(request: HttpRequest, read: Survey, held: str, sent: Any) -> HttpRes
     form = ChoicesForm(read, sent)
     context = {"survey": read, "held": held, "form": form, "most": MOST_SHOWN}
     if not form.is_valid():
+        form.fields["replace"].widget.is_empty = "replace" not in sent
         return render(request, "map_import/preview.html", context, status=400)
     (chart, choices), saves = form.chosen(), "save" in sent
     outcome = import_map(
@@ -83,6 +84,7 @@ def _review(request: HttpRequest, read: Survey, held: str, sent: Any) -> HttpRes
     if outcome.is_saved:
         messages.success(request, f"Imported the map of {read.name}: {outcome.summary}.")
         return redirect("realm")
+    form.fields["replace"].widget.is_empty = not outcome.clash
     if saves and outcome.clash and not choices.replaces:
         form.add_error("replace", "Tick this to import it all the same.")
     context |= {

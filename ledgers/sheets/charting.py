@@ -22,6 +22,7 @@ class Charting:
         self._roads: defaultdict[str, dict[tuple[str, bool], Road]] = defaultdict(dict)
         self._edited_places: dict[str, Place] = {}
         self._edited_roads: dict[int, Road] = {}
+        self._is_map_edited = False
         by_id = {it.pk: it for it in places.values()}
         for road in Road.objects.all():
             road.start, road.end = by_id[road.start_id], by_id[road.end_id]
@@ -46,14 +47,18 @@ class Charting:
                 road.bends = []
                 self.edited(road)
 
-    def edited(self, row: Place | Road) -> None:
-        if isinstance(row, Road):
+    def edited(self, row: Map | Place | Road) -> None:
+        if isinstance(row, Map):
+            self._is_map_edited = True
+        elif isinstance(row, Road):
             self._edited_roads[id(row)] = row
         elif row.pk:
             self._edited_places[row.key] = row
 
     def flush(self) -> None:
         """After the new places have been saved."""
+        if self._is_map_edited:
+            self.map.save()
         _update(self._edited_places.values(), "region", "terrain", "ground", "across", "down")
         _update((it for it in self._edited_roads.values() if it.pk), "days", "bends")
         new = [it for it in self._edited_roads.values() if not it.pk]
@@ -65,6 +70,10 @@ class Charting:
     def _hold(self, road: Road) -> None:
         self._roads[road.start.key][road.end.key, road.by_sea] = road
         self._roads[road.end.key][road.start.key, road.by_sea] = road
+
+
+def way_called(start: Place, end: Place, *, by_sea: bool) -> str:
+    return str(Road(start=start, end=end, by_sea=by_sea)).removeprefix("the ")
 
 
 def can_join(start: Place, end: Place, *, by_sea: bool) -> bool:

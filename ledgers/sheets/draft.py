@@ -6,6 +6,8 @@ New rows and balances go into one batch. A change to a row that exists calls its
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from datetime import timedelta
+from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from django.db.models import Q
@@ -21,6 +23,7 @@ from ledgers.models import (
     House,
     Place,
     Region,
+    Road,
     Skill,
 )
 from ledgers.models.named import Named, name_key
@@ -29,6 +32,7 @@ from ledgers.services.batch import Batch
 from ledgers.services.forces import _ordinal
 from ledgers.services.realm import save_place, save_region
 from ledgers.sheets.cells import after
+from ledgers.sheets.charting import Charting, way_called
 from ledgers.sheets.names import Spellings
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
@@ -68,6 +72,15 @@ class Draft:
         self._raised = Counter(Force.objects.values_list("house__key", "kind"))
         self._load(Q())
         self.spellings = Spellings(self._names(), self.note)
+
+    @cached_property
+    def charting(self) -> Charting:
+        return Charting(self.places)
+
+    def close(self) -> None:
+        self.batch.close()
+        if "charting" in vars(self):
+            self.charting.flush()
 
     def _names(self) -> dict[str, list[str]]:
         tables: dict[str, Iterable[Named]] = {
@@ -139,6 +152,16 @@ class Draft:
         self._slugs.add(slug)
         return slug
 
+    def new_house(self, name: str, region: Region | None, **fields: object) -> House:
+        house = House(name=name, slug=self.free_slug(name), region=region, **fields)
+        self.batch.add(house)
+        self.houses[house.key] = house
+        summary = f"{house}: Strength {house.strength}, Sea {house.sea}"
+        summary += "" if house.levy_cap is None else f", levy cap {house.levy_cap:,}"
+        self.batch.note(house, f"Added {summary}")
+        self.changes.append(f"New House {summary}")
+        return house
+
     def region(self, name: str, homeland: int | None = None) -> Region:
         key = name_key(name)
         if homeland and (first := self.given.setdefault(("homeland", key), homeland)) != homeland:
@@ -161,6 +184,13 @@ class Draft:
             self.batch.add(self.places[key])
             self.changes.append(f"New place {name}, in {self.places[key].region}")
         return self.places[key]
+
+    def set_days(self, road: Road, days: Decimal) -> None:
+        if days != road.days:
+            called = way_called(road.start, road.end, by_sea=road.by_sea)
+            self.changes.append(f"The {called}: {float(road.days):g} → {float(days):g} days")
+            road.days = days
+            self.charting.edited(road)
 
     def open_to_ships(self, place: Place) -> None:
         if place.terrain == Place.Terrain.INLAND:

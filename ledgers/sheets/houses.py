@@ -61,21 +61,9 @@ def _house(draft: Draft, row: Values) -> House:
         message = f"Homeland belongs to a region, and {name} has none."
         raise Refusal("no_region", message, field="homeland")
     if house is None:
-        house = House(
-            name=name,
-            slug=draft.free_slug(name),
-            region=region,
-            strength=draft.default(row.get("strength"), "Strength"),
-            sea=draft.default(row.get("sea"), "Sea"),
-            levy_cap=cap,
-        )
-        draft.batch.add(house)
-        draft.houses[house.key] = house
-        summary = f"{house}: Strength {house.strength}, Sea {house.sea}"
-        summary += "" if cap is None else f", levy cap {cap:,}"
-        draft.batch.note(house, f"Added {summary}")
-        draft.changes.append(f"New House {summary}")
-        return house
+        strength = draft.default(row.get("strength"), "Strength")
+        sea = draft.default(row.get("sea"), "Sea")
+        return draft.new_house(name, region, strength=strength, sea=sea, levy_cap=cap)
     wanted = {"region": region, "strength": row.get("strength"), "sea": row.get("sea")}
     if edits := {key: it for key, it in wanted.items() if it and it != getattr(house, key)}:
         said = [f"{key.title()} {getattr(house, key) or 'none'} → {edits[key]}" for key in edits]

@@ -88,7 +88,7 @@ def import_sheet(
 
 
 def _save(draft: Draft, kind: str) -> None:
-    draft.batch.close()
+    draft.close()
     summary, url = f"Imported a sheet of {kind}", reverse("journal")
     changed = House.objects.filter(entries__posting=draft.batch.posting)
     holders = Member.objects.filter(houses__in=changed).distinct()

@@ -31,19 +31,19 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251"]
 CODE_PAGES = {"cp1252": "Windows-1252 (Western)", "cp1251": "Windows-1251 (Cyrillic)"}
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MAX_FILE_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+            content = file.read(most + 1)
     except OSError as error:
         raise Refusal("unreadable_file", f"Cannot read it: {error.strerror}.") from None
-    require_small_file(content)
+    require_small_file(content, most)
     return content
 
 
-def require_small_file(content: bytes) -> None:
-    if len(content) > MAX_FILE_BYTES:
-        raise Refusal("file_too_large", f"It is larger than {megabytes(MAX_FILE_BYTES)}.")
+def require_small_file(content: bytes, most: int = MAX_FILE_BYTES) -> None:
+    if len(content) > most:
+        raise Refusal("file_too_large", f"It is larger than {megabytes(most)}.")
 
 
 def megabytes(size: int) -> str:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from warroom.core.errors import Refusal
-from warroom.core.files import megabytes
+from warroom.core.files import require_small_file
 
 # The generator's finest setting, of 100,000 points, makes a Full export of about 60 MB.
 MAX_EXPORT_BYTES = 80 * 2**20
@@ -118,9 +118,7 @@ class _OldExport(Struct):
 
 
 def read_export(content: bytes) -> Export:
-    if len(content) > MAX_EXPORT_BYTES:
-        message = f"It is larger than {megabytes(MAX_EXPORT_BYTES)}. The Minimal export is smaller."
-        raise Refusal("file_too_large", message)
+    require_small_file(content, MAX_EXPORT_BYTES)
     try:
         export = _decode(_as_utf8(content))
     except UnicodeError:

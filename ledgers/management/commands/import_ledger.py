@@ -7,6 +7,7 @@ from typing import Any
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 
+from ledgers.management.operator import operator
 from ledgers.sheets.columns import KINDS
 from ledgers.sheets.importing import Outcome, import_sheet
 from ledgers.sheets.keeping import KEEP, WAYS
@@ -65,7 +66,10 @@ class Command(BaseCommand):
                 advice = f"To keep {listed(unknown)}, give --keep HEADING=public, private or good."
                 self.stderr.write(advice, style_func=str)
             rows = [row.values | ({"adds": row.adds} if row.adds else {}) for row in sheet.rows]
-            outcome = _import(sheet, options["reason"], options["dry_run"])
+            with operator() as actor:
+                outcome = import_sheet(
+                    actor=actor, sheet=sheet, reason=options["reason"], dry_run=options["dry_run"]
+                )
         except Refusal as refusal:
             outcome = Outcome([], [], [Fault(None, None, refusal.message)])
         for note in outcome.notes:
@@ -80,12 +84,3 @@ class Command(BaseCommand):
         if outcome.faults:
             lines = [f"Nothing was imported from {options['file']}.", *map(str, outcome.faults)]
             raise CommandError("\n".join(lines))
-
-
-@write_lock()
-def _import(sheet: Sheet, reason: str, dry_run: bool) -> Outcome:
-    """Services need staff, and a new site has none. Records keep a deleted member's name."""
-    operator = Member.objects.create(username="the command line", is_staff=True, is_active=False)
-    outcome = import_sheet(actor=operator, sheet=sheet, reason=reason, dry_run=dry_run)
-    operator.delete()
-    return outcome
