@@ -38,3 +38,10 @@ def fetched(url):
 
 def is_near(pixel, colour, within=12):
     return all(abs(a - b) <= within for a, b in zip(pixel, colour, strict=False))
+
+
+def give_map_picture(cast, width, height):
+    staff = Client()
+    staff.force_login(cast.staff)
+    sent = staff.post("/realm/picture/", {"picture": upload(drawn((width, height)))})
+    assert sent.status_code == 302

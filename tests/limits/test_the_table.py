@@ -25,6 +25,8 @@ from battles.tourneys.actions.entering import MAX_LIST_CHARACTERS
 from battles.tourneys.services import hosting
 from battles.tourneys.services.duels import MAX_CHALLENGES
 from ledgers.actions.accepting import MAX_AT_ONCE
+from ledgers.cartography.azgaar import export as azgaar
+from ledgers.map_import.choices import MAX_DAYS_ACROSS
 from ledgers.models import bookkeeping
 from ledgers.models.dues import MAX_PAYMENT_DAYS
 from ledgers.models.skills import MAX_CAP, MAX_SKILLS
@@ -67,6 +69,12 @@ def test_the_table_is_the_codes():
             MAX_RECEIVED_BYTES
         ),
         "Characters in the list of rows to leave out": row_numbers.MAX_TYPED,
+        "An export's file": size(azgaar.MAX_EXPORT_BYTES),
+        "Towns in an export": azgaar.MAX_TOWNS,
+        "States in an export": azgaar.MAX_STATES,
+        "Cells in an export": azgaar.MAX_CELLS,
+        "Points on an export's routes": azgaar.MAX_ROUTE_POINTS,
+        "Days to cross an imported map": MAX_DAYS_ACROSS,
         "Characters in a batch's sheet": changes.LONGEST_SHEET,
         "Own columns for Houses, and for characters": bookkeeping.MAX_OWN_COLUMNS,
         "Characters in an own column's name": bookkeeping.LONGEST_COLUMN_NAME,
