@@ -1,11 +1,14 @@
 """The two ways to say where something is on the map."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from math import hypot
 
 # Across and down, each from 0 to 100. This is what is stored, so a sharper picture moves nothing.
 Spot = tuple[float, float]
 Line = tuple[Spot, ...]
+
+_MARGIN = 0.06  # of the longer side, round points that a frame is fitted to
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,38 @@ class Frame:
     top: float
     width: float
     height: float
+
+    @classmethod
+    def bounding(cls, points: Collection[tuple[float, float]]) -> "Frame":
+        xs, ys = zip(*points, strict=True)
+        return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    @classmethod
+    def around(cls, points: Collection[tuple[float, float]]) -> "Frame":
+        """With a margin, and at most twice as long as it is broad."""
+        box = cls.bounding(points)
+        side = max(box.width, box.height)
+        if side < 1e-4:
+            side = max(abs(box.left), abs(box.top), 1)
+        width, height = (max(it, side / 2) + 2 * _MARGIN * side for it in (box.width, box.height))
+        return box._resized(width, height)
+
+    def widened_for(self, points: Collection[tuple[float, float]]) -> "Frame":
+        if not (outside := [it for it in points if not self.holds(*it)]):
+            return self
+        corners = [self.xy((0, 0)), self.xy((100, 100))]
+        whole = self.bounding([*corners, *outside])
+        gap = _MARGIN * max(whole.width, whole.height)
+        return self.bounding(corners + [(x + it, y + it) for x, y in outside for it in (-gap, gap)])
+
+    def shaped_like(self, other: "Frame") -> "Frame":
+        """The least such frame that holds this one."""
+        zoom = max(self.width / other.width, self.height / other.height)
+        return self._resized(other.width * zoom, other.height * zoom)
+
+    def _resized(self, width: float, height: float) -> "Frame":
+        x, y = self.xy((50, 50))
+        return Frame(x - width / 2, y - height / 2, width, height)
 
     def xy(self, spot: Spot) -> tuple[float, float]:
         return self.left + spot[0] * self.width / 100, self.top + spot[1] * self.height / 100

@@ -57,7 +57,8 @@ class Asides:
         is_nameless = not any(it in texts for it in self._required)
         if not words:
             return is_nameless and bool(texts) and all(self._is_sum(*it) for it in texts.items())
-        labels = words if is_nameless else [texts[it] for it in _NAMES if it in texts]
+        names = (*_NAMES, *self._required)
+        labels = words if is_nameless else [texts[it] for it in names if it in texts]
         if any(map(is_total, labels)):
             return True
         amounts = (it for it in texts.items() if it[0] not in _RATINGS and it[1].strip("0"))

@@ -147,7 +147,7 @@ def skill(cap: int) -> Callable[[str], int]:
     return read
 
 
-def one_of(spellings: Mapping[str, str], otherwise: str = "") -> Callable[[str], str]:
+def one_of(spellings: Mapping[str, str], otherwise: str = "", hint: str = "") -> Callable[[str], str]:
     """Each meaning has other words for it. Any other word is refused, or noted with `otherwise`."""
     meanings = {
         word: meaning
@@ -161,9 +161,21 @@ def one_of(spellings: Mapping[str, str], otherwise: str = "") -> Callable[[str],
             return meaning
         if otherwise:
             raise PassedOver(f"“{text[:40]}” {otherwise}")
-        raise Refusal("bad_cell", f"“{text[:40]}” is not one of: {', '.join(spellings)}.")
+        raise Refusal("bad_cell", f"“{text[:40]}” is not one of: {', '.join(spellings)}.{hint}")
 
     return read
+
+
+def by_sea(text: str) -> bool:
+    return _YES_OR_NO(text) == "yes"
+
+
+_YES_OR_NO = one_of(
+    {
+        "yes": "y, true, 1, x, ✓, ✔, ✅, ☑, sea, by sea, sea lane, sea route, lane, ship, boat, water",
+        "no": "n, false, 0, ✗, ✘, ❌, ☐, land, by land, overland, road, trail, foot",
+    }
+)
 
 
 def dragons(text: str) -> list[dict[str, str]]:

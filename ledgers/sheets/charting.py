@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from django.db.models import Model
 
-from ledgers.cartography.frames import Spot
+from ledgers.cartography.frames import Frame, Spot
 from ledgers.models import Map, Place, Road
+from ledgers.selectors.map.scale import Scale
 
 _BATCH = 500
 
@@ -28,6 +30,10 @@ class Charting:
             road.start, road.end = by_id[road.start_id], by_id[road.end_id]
             self._hold(road)
 
+    @cached_property
+    def scale(self) -> Scale:
+        return Scale.load()
+
     def road(self, start: Place, end: Place, *, by_sea: bool) -> Road | None:
         return self._roads[start.key].get((end.key, by_sea))
 
@@ -46,6 +52,19 @@ class Charting:
             if road.bends:
                 road.bends = []
                 self.edited(road)
+
+    def reframe(self, frame: Frame) -> None:
+        """Places and bends keep their X and Y."""
+        before, self.map.frame = self.map.frame, frame
+        self.edited(self.map)
+        for place in self._places.values():
+            if place.spot:
+                place.across, place.down = frame.spot(*before.xy(place.spot))
+                self.edited(place)
+            for road in self._roads[place.key].values():
+                if road.bends and road.start is place:
+                    road.bends = [[*frame.spot(*before.xy(it))] for it in road.bends]
+                    self.edited(road)
 
     def edited(self, row: Map | Place | Road) -> None:
         if isinstance(row, Map):

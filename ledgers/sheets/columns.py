@@ -1,4 +1,4 @@
-"""The four kinds of sheet, their columns, and the headings that people give them."""
+"""The kinds of sheet, their columns, and the headings that people give them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,10 +7,12 @@ from functools import cached_property, partial
 from ledgers.models import Good, Skill
 from ledgers.models.bookkeeping import OwnColumn
 from ledgers.selectors.headings import heading_keys, skill_headings
-from ledgers.sheets import cells
+from ledgers.sheets import cells, decimals
 from ledgers.sheets.rows import good_key, own_key, skill_key, yield_key
 
 KINDS = ("houses", "armies", "castles", "characters")
+MAP_KINDS = ("places", "roads")
+ALL_KINDS = (*KINDS, *MAP_KINDS)
 GOODS_ALSO = {
     "scorpions": "scorpion, ballistas, ballista, ballistae",
     "food": "supplies, provisions, rations, grain, food stores",
@@ -111,6 +113,58 @@ _FIXED = {
         Column("state", "State", cells.one_of(_STATES), "status"),
         _PLACE,
     ),
+}
+
+_TERRAINS = {
+    "inland": "land, in land, interior, landlocked, inland: armies only",
+    "coast": "coastal, port, harbour, harbor, shore, island, coast or port, "
+    "coast or port: armies and fleets",
+    "sea": "open sea, ocean, water, at sea, open sea: fleets only",
+}
+_TERRAIN = cells.one_of(_TERRAINS, hint=" Hills, forest and the like go under Ground.")
+MAP_COLUMNS = {
+    "places": [
+        Column(
+            "place",
+            "Place",
+            cells.name,
+            "places, place name",
+            required=True,
+            perhaps="name, location, town, city, settlement, castle",
+        ),
+        replace(_REGION, perhaps="area, state, territory"),
+        Column("terrain", "Terrain", _TERRAIN, "terrain type"),
+        Column("ground", "Ground", partial(cells.name, longest=40), "ground type", perhaps="biome"),
+        *(
+            Column(
+                axis,
+                axis.upper(),
+                decimals.coordinate,
+                f"{axis} px, {axis} pixels, pixel {axis}, map {axis}, {axis} pos, pos {axis}, "
+                f"{axis} position, position {axis}, {axis} coord, {axis} coordinate",
+                perhaps=other,
+            )
+            for axis, other in (("x", "across"), ("y", "down"))
+        ),
+    ],
+    "roads": [
+        Column("from", "From", cells.name, "from place, start, origin, place a, place 1", True),
+        Column("to", "To", cells.name, "to place, end, destination, place b, place 2", True),
+        Column(
+            "days",
+            "Days",
+            decimals.days,
+            "day, days of travel, travel days, travel time days, time days, duration days",
+            perhaps="travel time, time, duration",
+        ),
+        Column(
+            "by_sea",
+            "By Sea",
+            cells.by_sea,
+            "sea, sea lane, sea route, is sea, by ship",
+            perhaps="type, kind, by, mode",
+        ),
+    ],
 }
 
 

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_safe
 
 from ledgers.access import visible_entries, visible_ledgers
 from ledgers.models import House
-from ledgers.sheets.columns import KINDS
-from ledgers.sheets.exports import journal_table, ledger_table, require_fits_a_workbook
+from ledgers.sheets.columns import ALL_KINDS, KINDS, MAP_KINDS
+from ledgers.sheets.exports import journal_table, ledger_table, map_table, require_fits_a_workbook
 from ledgers.sheets.writing import download
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
@@ -17,12 +17,14 @@ from warroom.web.errors import refusal_page
 
 @require_safe
 def sheets(request: HttpRequest) -> HttpResponse:
-    context = {"kinds": [*KINDS, "journal"], "steady": request.build_absolute_uri("houses.csv")}
+    context = {"kinds": [*ALL_KINDS, "journal"], "steady": request.build_absolute_uri("houses.csv")}
     return render(request, "sheets/index.html", context)
 
 
 @require_safe
 def ledgers(request: HttpRequest, kind: str, suffix: str) -> HttpResponseBase:
+    if kind in MAP_KINDS:
+        return download(map_table(kind), kind, suffix)
     if kind not in KINDS:
         raise Http404
     return download(ledger_table(Viewer.of(request), kind, _house(request)), kind, suffix)

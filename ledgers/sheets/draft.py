@@ -55,6 +55,9 @@ class Draft:
         self.skills = list(Skill.objects.all())
         self.regions = {it.key: it for it in Region.objects.all()}
         self.places = {it.key: it for it in Place.objects.all()}
+        regions = {it.pk: it for it in self.regions.values()}
+        for place in self.places.values():
+            place.region = regions[place.region_id]
         self.houses = {it.key: it for it in House.objects.select_related("region")}
         self.dragons = {it.key: it for it in Dragon.objects.all()}
         people = Character.objects.select_related("house", "player", "place", "force__place")

@@ -1,6 +1,7 @@
 """The ledgers and the journal as tables, with only what the viewer may see."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -8,13 +9,14 @@ from typing import Any
 from django.db.models import QuerySet
 
 from ledgers.access import visible_ledgers
-from ledgers.models import Character, Entry, Good, House, Place, Skill
+from ledgers.models import Character, Entry, Good, House, Map, Place, Road, Skill
 from ledgers.models.bookkeeping import OwnColumn
 from ledgers.selectors.forces import listed_characters
 from ledgers.selectors.ledgers import CastleLine, Ledger, ledgers_of
 from ledgers.selectors.own_columns import NoteReader
 from ledgers.sheets.cells import dragon_text
-from ledgers.sheets.columns import LIEGE, TAX, columns_by_kind, own_column
+from ledgers.sheets.columns import LIEGE, MAP_COLUMNS, TAX, columns_by_kind, own_column
+from ledgers.sheets.positions import DECIMALS
 from ledgers.sheets.rows import good_key, own_key, skill_key, yield_key
 from ledgers.sheets.writing import Table
 from warroom.accounts.viewer import Viewer
@@ -125,6 +127,26 @@ def _characters(viewer: Viewer, house: House | None, reader: NoteReader) -> Line
             **{skill_key(slug): person.skills.get(slug, 0) for slug in slugs},
             **_notes(reader, person),
         }
+
+
+def map_table(kind: str) -> Table:
+    """Places and roads are hidden from nobody."""
+    yield [column.label for column in MAP_COLUMNS[kind]]
+    if kind == "roads":
+        ways = Road.objects.values_list("start__name", "end__name", "days", "by_sea")
+        for start, end, days, by_sea in ways:
+            yield [start, end, _number(float(days)), "yes" if by_sea else "no"]
+        return
+    frame = Map.load().frame
+    for it in Place.objects.select_related("region"):
+        xy = map(_number, frame.xy(it.spot)) if it.spot else (None, None)
+        yield [it.name, it.region.name, it.terrain, it.ground, *xy]
+
+
+def _number(value: float) -> Decimal:
+    """Never with three decimals, since 1.234 can be taken for thousands."""
+    whole, _, part = f"{value:z.{DECIMALS}f}".rstrip("0").partition(".")
+    return Decimal(f"{whole}.{part}0" if len(part) == 3 else f"{whole}.{part}")
 
 
 def require_fits_a_workbook(entries: QuerySet[Entry]) -> None:

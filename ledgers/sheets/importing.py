@@ -10,12 +10,15 @@ from ledgers.models import House
 from ledgers.sheets.armies import import_army
 from ledgers.sheets.castles import import_castle
 from ledgers.sheets.characters import import_character
+from ledgers.sheets.columns import MAP_KINDS
 from ledgers.sheets.draft import Draft
 from ledgers.sheets.houses import import_house
 from ledgers.sheets.lieges import import_lieges
 from ledgers.sheets.own_columns import fill_own_columns, make_kept
+from ledgers.sheets.places import import_place, position_places
 from ledgers.sheets.players import invite_players
 from ledgers.sheets.reading import Fault, Row, Sheet
+from ledgers.sheets.roads import import_road
 from ledgers.sheets.rows import SUBJECTS
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -31,6 +34,8 @@ _IMPORTERS = {
     "armies": import_army,
     "castles": import_castle,
     "characters": import_character,
+    "places": import_place,
+    "roads": import_road,
 }
 
 
@@ -49,9 +54,12 @@ class Outcome:
 
 @write_lock()
 def import_sheet(
-    *, actor: Member, sheet: Sheet, reason: str, dry_run: bool = False, seen: str | None = None
+    *, actor: Member, sheet: Sheet, reason: str, dry_run: bool = False, seen: str | None = None, scale: str = ""
 ) -> Outcome:
-    """With `seen`, the digest of a preview, it saves only if the changes are still the same."""
+    """With `seen`, the digest of a preview, it saves only if the changes are still the same.
+
+    `scale` says what a sheet of places means by its X and Y.
+    """
     require_staff(actor)
     with trial() as tried:
         draft, faults = Draft(actor, reason), list(sheet.faults)
@@ -78,6 +86,7 @@ def import_sheet(
                 faults.append(sheet.fault_at(row.number, refusal.field, refusal.message))
         fill_own_columns(draft, sheet.kind, laid)
         faults += import_lieges(draft, sheet, laid)
+        faults += position_places(draft, sheet, laid, scale)
         invited = invite_players(draft, laid) if sheet.kind == "houses" else 0
         faults.sort(key=lambda it: it.row or 0)
         outcome = Outcome(draft.changes, [*sheet.notes, *draft.notes], faults, invitations=invited)
@@ -89,7 +98,7 @@ def import_sheet(
 
 def _save(draft: Draft, kind: str) -> None:
     draft.close()
-    summary, url = f"Imported a sheet of {kind}", reverse("journal")
+    summary, url = f"Imported a sheet of {kind}", reverse("realm" if kind in MAP_KINDS else "journal")
     changed = House.objects.filter(entries__posting=draft.batch.posting)
     holders = Member.objects.filter(houses__in=changed).distinct()
     notify(holders, f"An imported sheet changed your ledger. {draft.reason}", url, but=draft.actor)

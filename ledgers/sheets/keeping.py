@@ -7,7 +7,7 @@ from ledgers.models import Resource
 from ledgers.models.bookkeeping import LONGEST_COLUMN_NAME, OwnColumn
 from ledgers.selectors.headings import heading_key, heading_keys
 from ledgers.sheets import cells
-from ledgers.sheets.columns import Column, columns_by_kind, extra_columns, own_column
+from ledgers.sheets.columns import MAP_KINDS, Column, columns_by_kind, extra_columns, own_column
 from ledgers.sheets.rows import own_key
 from warroom.core.errors import Refusal
 
@@ -38,7 +38,7 @@ class Keeper:
         self._kind, self._known = kind, [*by_kind[kind], *extra]
         self._taken = _headings_of(self._known)
         # A good gets a column in three kinds of sheet, and one in a batch.
-        others = (it for name in ("houses", "armies", "castles") for it in by_kind[name])
+        others = (it for name in ("houses", "armies", "castles") for it in by_kind.get(name, ()))
         self._taken_for_goods = self._taken | _headings_of(others) | {*Resource.values}
         self.kept: list[Kept] = []
 
@@ -69,6 +69,8 @@ class Keeper:
             return f"A column is kept as one of: {', '.join(WAYS)}."
         if way == "good" and self._kind == "characters":
             return "Characters hold no goods."
+        if self._kind in MAP_KINDS:
+            return f"A sheet of {self._kind} has no other columns."
         if way != "good" and self._kind not in OwnColumn.Of.values:
             return "Only Houses and characters have own columns."
         return _fault_of(name, self._taken_for_goods if way == "good" else self._taken)

@@ -14,6 +14,8 @@ ROW_IS = {
     "armies": "one army or fleet",
     "castles": "one castle",
     "characters": "one character",
+    "places": "one place on the map",
+    "roads": "one road or sea lane",
 }
 _TYPES = {"army", "fleet", "navy"}  # not Land or Naval, which a House might be
 
@@ -46,6 +48,8 @@ class _Clues:
 
 def kind_of(header: Cells, body: list[Line], by_kind: dict[str, list[Column]]) -> str:
     clues = _Clues(header, body, by_kind)
+    if "houses" not in by_kind:
+        return "roads" if len(clues.known_to("roads")) > len(clues.known_to("places")) else "places"
     if clues.headed("character, character name") or _rates_names(clues):
         return "characters"
     types = {*map(heading_key, clues.texts(clues.headed(f"type, {TYPE_PERHAPS}")))}

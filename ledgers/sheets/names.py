@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +17,7 @@ from warroom.core.errors import Refusal
 _MARKS = str.maketrans("’‘ʼ´`′“”„‐‑–—−", "''''''\"\"\"-----")
 _STYLED = re.compile(r"^(?:the|house|castle|ser|sir|lord|lady) | (?:castle|house)$")
 _SHORTEST_MISSPELT = 4  # letters; shorter names are all alike
+_MOST_SEARCHES = 30  # through every name, which is slow
 
 
 def likeness(name: str) -> str:
@@ -40,6 +42,7 @@ class _Register:
 
     def __init__(self, names: Iterable[str], like: Callable[[str], str]) -> None:
         self._old, self._like = list(names), like
+        self._nearest: dict[str, str | None] = {}
         self._by_key = {name_key(it): it for it in self._old}
         self._by_likeness: defaultdict[str, list[str]] = defaultdict(list)
         for name in self._by_key.values():
@@ -57,6 +60,14 @@ class _Register:
         if not self._old:
             return None
         return min((self._by_slip[it] for it in _slips(name) if it in self._by_slip), default=None)
+
+    def nearest(self, name: str) -> str | None:
+        if close := self.close_to(name):
+            return close
+        if name not in self._nearest and len(self._nearest) < _MOST_SEARCHES:
+            keys = get_close_matches(name_key(name), self._by_key, n=1)
+            self._nearest[name] = self._by_key[keys[0]] if keys else None
+        return self._nearest.get(name)
 
     @cached_property
     def _by_slip(self) -> dict[str, str]:
@@ -90,6 +101,9 @@ class Spellings:
 
     def close_to(self, what: str, name: str) -> str | None:
         return self._register(what).close_to(name)
+
+    def nearest(self, what: str, name: str) -> str | None:
+        return self._register(what).nearest(name)
 
     def of(self, what: str, name: str) -> str:
         if found := self.known(what, name):

@@ -10,8 +10,9 @@ from ledgers.models.named import name_key
 from ledgers.selectors.headings import heading_key, heading_keys
 from ledgers.sheets.asides import Asides
 from ledgers.sheets.cells import Gain, PassedOver, tidy
-from ledgers.sheets.columns import ONLY_READ, Column, columns_by_kind, extra_columns
+from ledgers.sheets.columns import MAP_COLUMNS, ONLY_READ, Column, columns_by_kind, extra_columns
 from ledgers.sheets.commas import split_cells
+from ledgers.sheets.decimals import settle_marks
 from ledgers.sheets.grids import UNCALCULATED, Cells, Grid, Line, read_grid
 from ledgers.sheets.headers import Vocabulary, find_header
 from ledgers.sheets.keeping import KEEP, WAYS, Keeper, Kept
@@ -22,6 +23,7 @@ from warroom.core.errors import Refusal
 from warroom.core.words import listed
 
 MAX_FAULTS = 1_000
+_NOUNS = {"from": "place to start from", "to": "place to go to"}
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,14 @@ class Sheet:
     faults: list[Fault] = field(default_factory=list)
     kept: list[Kept] = field(default_factory=list)  # to be made
 
+    @property
+    def keys(self) -> set[str]:
+        return {it.column.key for it in self.headings if it.column}
+
+    @property
+    def lacks_a_column(self) -> bool:
+        return any(it.required and it.key not in self.keys for it in self.columns)
+
     def fault_at(self, row: int, key: str, message: str) -> Fault:
         """At the column's heading as the sheet spells it."""
         names = [str(it) for it in self.headings if it.column and it.column.key == key]
@@ -97,7 +107,33 @@ def read_sheet(
     It may also give `keep:public`, `keep:private` or `keep:good`. `skip` lists rows to leave out,
     like `3, 7-9`. `columns` are read in place of the kind's own.
     """
+    if kind in MAP_COLUMNS:
+        return _read(content, {kind: MAP_COLUMNS[kind]}, kind, mapping, skip)
     by_kind = {it: [*found, *ONLY_READ.get(it, ())] for it, found in columns_by_kind().items()}
+    sheet = _read(content, by_kind, kind, mapping, skip, columns)
+    # The map's headings have no say in a sheet of the ledgers, which may have a Days or a Terrain.
+    if kind or not (sheet.lacks_a_column or _may_be_places(sheet)):
+        return sheet
+    other = _read(content, MAP_COLUMNS, "", mapping, skip)
+    if not sheet.lacks_a_column:
+        return other if {"place", "x", "y"} <= other.keys else sheet
+    return other if len(other.keys) >= len(sheet.keys) + other.lacks_a_column else sheet
+
+
+def _may_be_places(sheet: Sheet) -> bool:
+    """A Name with no more than a Region is taken for a House's, unless it has an X and a Y."""
+    headed = {heading_key(it.text) for it in sheet.headings if it.column}
+    return sheet.keys <= {"house", "region"} and "name" in headed
+
+
+def _read(
+    content: bytes,
+    by_kind: dict[str, list[Column]],
+    kind: str,
+    mapping: Mapping[str, str] | None,
+    skip: str,
+    columns: list[Column] | None = None,
+) -> Sheet:
     vocabulary = Vocabulary(columns or (it for found in by_kind.values() for it in found))
     grid = read_grid(content, vocabulary.score)
     rows = [(number, [*map(tidy, cells)]) for number, cells in enumerate(grid.rows, 1)]
@@ -131,6 +167,7 @@ def read_sheet(
         sheet.faults.append(Fault(at, None, "There are no rows below the header."))
     if not sheet.faults:
         _read_rows(sheet, body, split_cells(header, body) if grid.separator == "," else {})
+    sheet.notes += settle_marks(it.values for it in sheet.rows)
     sheet.notes = list(dict.fromkeys(sheet.notes))
     return sheet
 
@@ -278,5 +315,5 @@ def _read_cell(column: Column, text: str) -> object:
     if text:
         return column.read(text)
     if column.required:
-        raise Refusal("bad_cell", f"This row names no {column.label}.")
+        raise Refusal("bad_cell", f"This row names no {_NOUNS.get(column.key, column.label)}.")
     return [] if column.key == "dragons" else None

@@ -6,7 +6,7 @@ from typing import Any
 Values = Mapping[str, Any]  # by column key; a missing or None value leaves things as they are
 
 # What a row is about, where that can be named only once.
-SUBJECTS = {"houses": "house", "castles": "castle", "characters": "character"}
+SUBJECTS = {"houses": "house", "castles": "castle", "characters": "character", "places": "place"}
 
 # These goods are columns by their own slugs. Any other could clash with a column, as "sea" would.
 PLAIN_GOODS = ("food", "gold", "scorpions")

@@ -11,9 +11,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from ledgers.sheets import grids
-from ledgers.sheets.columns import KINDS
+from ledgers.sheets.columns import ALL_KINDS, MAP_KINDS
 from ledgers.sheets.importing import import_sheet
 from ledgers.sheets.kinds import ROW_IS
+from ledgers.sheets.positions import SCALE_HELP
 from ledgers.sheets.reading import read_sheet
 from ledgers.sheets.row_numbers import MAX_TYPED
 from warroom.accounts.models import Member
@@ -60,13 +61,14 @@ class SourceForm(forms.Form):
 
 
 class ChoicesForm(forms.Form):
-    kind = forms.ChoiceField(label="A sheet of", choices=[(it, it.title()) for it in KINDS])
+    kind = forms.ChoiceField(label="A sheet of", choices=[(it, it.title()) for it in ALL_KINDS])
     skip = Line(
         label="Rows to leave out",
         required=False,
         max_length=MAX_TYPED,
         help_text="By their numbers in the spreadsheet, like 3, 7-9.",
     )
+    scale = Line(required=False, max_length=100, help_text=SCALE_HELP)
     reason = Reason(initial="Imported from a sheet")
 
 
@@ -121,11 +123,14 @@ def _review(
         reason=chosen.get("reason", "A preview"),
         dry_run=not saves,
         seen=sent.get("seen", ""),
+        scale=chosen.get("scale", ""),
     )
     if outcome.is_saved:
         messages.success(request, f"Imported, with {counted(len(outcome.changes), 'change')}.")
         if outcome.invitations:
             return redirect("invitations")
+        if sheet.kind in MAP_KINDS:
+            return redirect("realm")
         return redirect("characters" if sheet.kind == "characters" else "houses")
     cache.set(_key(actor), content, KEPT_SECONDS)
     context = {

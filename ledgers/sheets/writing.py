@@ -6,6 +6,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from decimal import Decimal
 from itertools import islice
 from tempfile import TemporaryFile
 from typing import IO
@@ -17,7 +18,7 @@ from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
 from ledgers.sheets.cells import UNFIT
 
-Cell = str | int | datetime | None
+Cell = str | int | Decimal | datetime | None
 Table = Iterable[Sequence[Cell]]  # the header first
 
 # An apostrophe goes before these, and `grids.py` takes one off again.

@@ -8,10 +8,11 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 
 from ledgers.management.operator import operator
-from ledgers.sheets.columns import KINDS
+from ledgers.sheets.columns import ALL_KINDS
 from ledgers.sheets.importing import Outcome, import_sheet
 from ledgers.sheets.keeping import KEEP, WAYS
 from ledgers.sheets.kinds import ROW_IS
+from ledgers.sheets.positions import SCALE_HELP
 from ledgers.sheets.reading import Fault, Sheet, read_sheet
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
@@ -21,14 +22,14 @@ from warroom.world.lock import write_lock
 
 
 class Command(BaseCommand):
-    help = "Reads a sheet of Houses, armies, castles or characters into the ledgers."
+    help = "Reads a sheet of Houses, armies, castles, characters, places or roads into the realm."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="CSV, TSV or XLSX")
         parser.add_argument("--dry-run", action="store_true", help="show the changes, save nothing")
         parser.add_argument("--json", action="store_true", help="print the rows and errors as JSON")
-        parser.add_argument("--kind", choices=KINDS, help="by default, told from the headings")
+        parser.add_argument("--kind", choices=ALL_KINDS, help="by default, told from the headings")
         parser.add_argument(
             "--map",
             action="append",
@@ -44,6 +45,7 @@ class Command(BaseCommand):
             help="keep an unknown column: HOW is public, private or good",
         )
         parser.add_argument("--skip", default="", metavar="ROWS", help="leave out rows, like 3,7-9")
+        parser.add_argument("--scale", default="", help=SCALE_HELP)
         parser.add_argument("--reason", default="Imported from a sheet", help="for the journal")
         parser.add_argument("--demo", action="store_true", help="use the demo and its data folder")
 
@@ -68,7 +70,7 @@ class Command(BaseCommand):
             rows = [row.values | ({"adds": row.adds} if row.adds else {}) for row in sheet.rows]
             with operator() as actor:
                 outcome = import_sheet(
-                    actor=actor, sheet=sheet, reason=options["reason"], dry_run=options["dry_run"]
+                    actor=actor, sheet=sheet, reason=options["reason"], dry_run=options["dry_run"], scale=options["scale"]
                 )
         except Refusal as refusal:
             outcome = Outcome([], [], [Fault(None, None, refusal.message)])
