@@ -7,7 +7,7 @@ from django import forms
 from ledgers.cartography.azgaar.choosing import Chart, chart, sizes, towns_from
 from ledgers.cartography.azgaar.survey import Survey
 from ledgers.map_import.importing import Choices
-from ledgers.models import Map
+from ledgers.models import Map, Place
 from ledgers.selectors.map.scale import USUAL_MARCH_DAYS, USUAL_SAIL_DAYS
 from warroom.core.words import counted
 from warroom.web.fields import Number
@@ -74,8 +74,10 @@ class ChoicesForm(forms.Form):
         return f"{size:,} people or more: {towns}" if size else f"All: {towns}"
 
     def chosen(self) -> tuple[Chart, Choices]:
-        data = self.cleaned_data
+        data, known = self.cleaned_data, {*Place.objects.values_list("key", flat=True)}
         return (
-            chart(self.survey, smallest=data["smallest"], makes_roads=data["make_roads"]),
+            chart(
+                self.survey, smallest=data["smallest"], makes_roads=data["make_roads"], known=known
+            ),
             Choices(data["march_days"], data["sail_days"], data["houses"], data["replace"]),
         )

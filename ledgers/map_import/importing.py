@@ -184,7 +184,9 @@ class _Overlay:
             found_castle(self.draft, house, None, row)
             self.added["castle"] += 1
         if self.added["House"]:
-            self.draft.note("New Houses have no men or goods. A sheet of Houses can give them some.")
+            self.draft.note(
+                "New Houses have no men or goods. A sheet of Houses can give them some."
+            )
 
     def _house(self, state: Country, number: int) -> House:
         renamed = (it for it in self.draft.houses.values() if state.name in it.former_names)

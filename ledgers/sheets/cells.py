@@ -147,7 +147,9 @@ def skill(cap: int) -> Callable[[str], int]:
     return read
 
 
-def one_of(spellings: Mapping[str, str], otherwise: str = "", hint: str = "") -> Callable[[str], str]:
+def one_of(
+    spellings: Mapping[str, str], otherwise: str = "", hint: str = ""
+) -> Callable[[str], str]:
     """Each meaning has other words for it. Any other word is refused, or noted with `otherwise`."""
     meanings = {
         word: meaning
@@ -172,7 +174,7 @@ def by_sea(text: str) -> bool:
 
 _YES_OR_NO = one_of(
     {
-        "yes": "y, true, 1, x, ✓, ✔, ✅, ☑, sea, by sea, sea lane, sea route, lane, ship, boat, water",
+        "yes": "y, true, 1, x, ✓, ✔, ✅, ☑, sea, by sea, sea lane, sea route, ship, boat, water",
         "no": "n, false, 0, ✗, ✘, ❌, ☐, land, by land, overland, road, trail, foot",
     }
 )

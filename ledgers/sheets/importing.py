@@ -54,7 +54,13 @@ class Outcome:
 
 @write_lock()
 def import_sheet(
-    *, actor: Member, sheet: Sheet, reason: str, dry_run: bool = False, seen: str | None = None, scale: str = ""
+    *,
+    actor: Member,
+    sheet: Sheet,
+    reason: str,
+    dry_run: bool = False,
+    seen: str | None = None,
+    scale: str = "",
 ) -> Outcome:
     """With `seen`, the digest of a preview, it saves only if the changes are still the same.
 
@@ -98,7 +104,10 @@ def import_sheet(
 
 def _save(draft: Draft, kind: str) -> None:
     draft.close()
-    summary, url = f"Imported a sheet of {kind}", reverse("realm" if kind in MAP_KINDS else "journal")
+    summary, url = (
+        f"Imported a sheet of {kind}",
+        reverse("realm" if kind in MAP_KINDS else "journal"),
+    )
     changed = House.objects.filter(entries__posting=draft.batch.posting)
     holders = Member.objects.filter(houses__in=changed).distinct()
     notify(holders, f"An imported sheet changed your ledger. {draft.reason}", url, but=draft.actor)

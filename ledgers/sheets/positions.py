@@ -38,7 +38,9 @@ def read_scale(text: str) -> Frame:
 def is_at(place: Place, point: Point, frame: Frame) -> bool:
     if place.spot is None:
         return False
-    return all(abs(a - b) <= 10**-DECIMALS for a, b in zip(frame.xy(place.spot), point, strict=True))
+    return all(
+        abs(a - b) <= 10**-DECIMALS for a, b in zip(frame.xy(place.spot), point, strict=True)
+    )
 
 
 def spot_in(frame: Frame, point: Point) -> Spot:

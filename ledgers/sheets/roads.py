@@ -50,7 +50,9 @@ def _place(draft: Draft, row: Values, key: str) -> Place:
 
 def _proposed(draft: Draft, start: Place, end: Place, *, by_sea: bool) -> Decimal:
     if start.spot is None or end.spot is None:
-        message = f"Give the days. {end if start.spot else start} has no position to tell them from."
+        message = (
+            f"Give the days. {end if start.spot else start} has no position to tell them from."
+        )
         raise Refusal("no_days", message, field="days")
     scale = draft.charting.scale
     draft.note(

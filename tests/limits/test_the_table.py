@@ -32,7 +32,7 @@ from ledgers.models.dues import MAX_PAYMENT_DAYS
 from ledgers.models.skills import MAX_CAP, MAX_SKILLS
 from ledgers.selectors.routes import MAX_PLACES
 from ledgers.services.upkeep import MAX_RATE
-from ledgers.sheets import changes, grids, lists, reading, row_numbers, unpacking
+from ledgers.sheets import changes, decimals, grids, lists, reading, row_numbers, unpacking
 from tests.commands import ROOT
 from warroom.core import files, prose
 from warroom.core.numbers import MAX_NUMBER
@@ -69,6 +69,7 @@ def test_the_table_is_the_codes():
             MAX_RECEIVED_BYTES
         ),
         "Characters in the list of rows to leave out": row_numbers.MAX_TYPED,
+        "An X or a Y, either side of 0": decimals.FURTHEST,
         "An export's file": size(azgaar.MAX_EXPORT_BYTES),
         "Towns in an export": azgaar.MAX_TOWNS,
         "States in an export": azgaar.MAX_STATES,

@@ -1,6 +1,6 @@
 """The towns that staff chose, and the ways between them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import shapely
@@ -9,6 +9,7 @@ from ledgers.cartography.azgaar.export import Point
 from ledgers.cartography.azgaar.networks import Network, with_useful
 from ledgers.cartography.azgaar.survey import Survey
 from ledgers.cartography.azgaar.towns import Town
+from warroom.core.text import name_key
 from warroom.core.words import counted, some_of
 
 MOST_BENDS = 8
@@ -51,8 +52,13 @@ def sizes(survey: Survey) -> dict[int, int]:
     return {size: count for count, size in reversed(least.items())}
 
 
-def chart(survey: Survey, *, smallest: int = 0, makes_roads: bool = True) -> Chart:
-    towns, notes = towns_from(survey, smallest), list(survey.notes)
+def chart(
+    survey: Survey, *, smallest: int = 0, makes_roads: bool = True, known: Collection[str] = ()
+) -> Chart:
+    """`known` has the keys of the realm's places. They are taken, so no road goes past one."""
+    chosen, notes = towns_from(survey, smallest), list(survey.notes)
+    names = {it.name for it in chosen}
+    towns = [it for it in survey.towns if it.name in names or name_key(it.name) in known]
     ways = []
     if makes_roads or not survey.routes.are_made:
         ways = [*_ways(survey, towns, by_sea=False), *_ways(survey, towns, by_sea=True)]
@@ -63,7 +69,7 @@ def chart(survey: Survey, *, smallest: int = 0, makes_roads: bool = True) -> Cha
         notes.append("The export has no coast or borders. A Full export has them.")
     if left_out := len(survey.towns) - len(towns):
         notes.append(f"Left out: {counted(left_out, 'town')} of fewer than {smallest:,} people.")
-    if small := [it.name for it in towns if it.people < smallest and not it.is_capital]:
+    if small := [it.name for it in chosen if it.people < smallest and not it.is_capital]:
         notes.append(f"Taken, though small, so that each island has a port: {some_of(small)}.")
     joined = {town.name for it in ways for town in (it.start, it.end)}
     if ways and (alone := [it.name for it in towns if it.name not in joined]):

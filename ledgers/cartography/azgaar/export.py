@@ -10,8 +10,8 @@ from msgspec import Meta, Struct, field
 from warroom.core.errors import Refusal
 from warroom.core.files import require_small_file
 
-# The generator's finest setting, of 100,000 points, makes a Full export of about 60 MB.
-MAX_EXPORT_BYTES = 80 * 2**20
+# The generator's finest setting, of 100,000 points, can make a Full export of 70 MB or more.
+MAX_EXPORT_BYTES = 100 * 2**20
 MAX_CELLS = 150_000
 MAX_TOWNS = 10_000
 MAX_STATES = 1_000

@@ -35,7 +35,9 @@ def read_routes(pack: Pack, towns: list[Town], notes: list[str]) -> Routes:
         by_sea = "sea" in route.group.lower()
         if route.group not in ("roads", "trails", "searoutes"):
             kind = "sea lanes" if by_sea else "roads"
-            notes.append(f"The routes in the group “{as_one_line(route.group[:40])}” were taken for {kind}.")
+            notes.append(
+                f"The routes in the group “{as_one_line(route.group[:40])}” were taken for {kind}."
+            )
         if len(points) > 1:
             (routes.by_sea if by_sea else routes.by_land).append(tuple(it for it, _ in points))
     return routes if routes.by_land or routes.by_sea else _made_routes(pack.cells, towns)

@@ -7,7 +7,8 @@ from itertools import pairwise
 import numpy as np
 import shapely
 from msgspec import Struct
-from shapely import Geometry, LineString
+from shapely import LineString
+from shapely.geometry.base import BaseGeometry
 
 from ledgers.cartography.azgaar.export import Cell, Pack, Point
 from ledgers.cartography.frames import Frame
@@ -56,7 +57,7 @@ def read_scenery(pack: Pack, frame: Frame, state_of: Callable[[Cell], int]) -> S
 
 def _borders(
     pack: Pack, land: list[Cell], state_of: Callable[[Cell], int]
-) -> dict[tuple[int, int], Geometry]:
+) -> dict[tuple[int, int], BaseGeometry]:
     """By the two states that each parts. It is drawn once for both, so they leave no gap."""
     unpaired: dict[tuple[int, int], int] = {}
     edges = defaultdict(list)
@@ -71,7 +72,7 @@ def _borders(
     for edge, state in unpaired.items():
         edges[_WATER, state].append(edge)
     corners = np.array([it.at for it in pack.vertices])
-    borders = {}
+    borders: dict[tuple[int, int], BaseGeometry] = {}
     for pair, found in edges.items():
         joined = shapely.line_merge(shapely.multilinestrings(corners[np.array(found)]))
         smooth = [_smoothed(it) for it in shapely.get_parts(joined)]
@@ -80,10 +81,10 @@ def _borders(
 
 
 def _areas(
-    borders: dict[tuple[int, int], Geometry], tolerance: float, page: Geometry
-) -> dict[int, Geometry]:
+    borders: dict[tuple[int, int], BaseGeometry], tolerance: float, page: BaseGeometry
+) -> dict[int, BaseGeometry]:
     """Each state's, and under `_WATER` all the land that the water surrounds."""
-    outlines: dict[int, list[Geometry]] = defaultdict(list, {_WATER: []})
+    outlines: dict[int, list[BaseGeometry]] = defaultdict(list, {_WATER: []})
     for pair, border in borders.items():
         simple = shapely.simplify(border, tolerance)
         for state in pair:
@@ -92,7 +93,7 @@ def _areas(
     return {state: _polygons(shapely.intersection(it, page)) for state, it in areas.items()}
 
 
-def _polygons(shape: Geometry) -> Geometry:
+def _polygons(shape: BaseGeometry) -> BaseGeometry:
     return shapely.MultiPolygon([it for it in shapely.get_parts(shape) if it.area])
 
 
@@ -106,7 +107,7 @@ def _smoothed(line: LineString) -> LineString:
     return LineString(points)
 
 
-def _rivers(pack: Pack, ground: Geometry, tolerance: float) -> list[Line]:
+def _rivers(pack: Pack, ground: BaseGeometry, tolerance: float) -> list[Line]:
     """The greatest first, while there is room."""
     found: list[Line] = []
     room = _MOST_RIVER_POINTS
@@ -131,6 +132,6 @@ def _thinned(cells: Iterable[Cell], side: float) -> list[Point]:
         square *= 1.1
 
 
-def _lines(shape: Geometry) -> list[Line]:
+def _lines(shape: BaseGeometry) -> list[Line]:
     lines = (shapely.get_coordinates(it).round(2).tolist() for it in shapely.get_parts(shape))
     return [[(x, y) for x, y in it] for it in lines if len(it) > 1]

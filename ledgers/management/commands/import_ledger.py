@@ -13,12 +13,10 @@ from ledgers.sheets.importing import Outcome, import_sheet
 from ledgers.sheets.keeping import KEEP, WAYS
 from ledgers.sheets.kinds import ROW_IS
 from ledgers.sheets.positions import SCALE_HELP
-from ledgers.sheets.reading import Fault, Sheet, read_sheet
-from warroom.accounts.models import Member
+from ledgers.sheets.reading import Fault, read_sheet
 from warroom.core.errors import Refusal
 from warroom.core.files import read_bytes
 from warroom.core.words import counted, listed
-from warroom.world.lock import write_lock
 
 
 class Command(BaseCommand):
@@ -70,7 +68,11 @@ class Command(BaseCommand):
             rows = [row.values | ({"adds": row.adds} if row.adds else {}) for row in sheet.rows]
             with operator() as actor:
                 outcome = import_sheet(
-                    actor=actor, sheet=sheet, reason=options["reason"], dry_run=options["dry_run"], scale=options["scale"]
+                    actor=actor,
+                    sheet=sheet,
+                    reason=options["reason"],
+                    dry_run=options["dry_run"],
+                    scale=options["scale"],
                 )
         except Refusal as refusal:
             outcome = Outcome([], [], [Fault(None, None, refusal.message)])

@@ -44,7 +44,9 @@ class Command(BaseCommand):
             raise CommandError(message) from None
         ending = "saved" if outcome.is_saved else "found, and nothing saved"
         lines = [*outcome.changes, f"{counted(len(outcome.changes), 'change')} {ending}."]
-        self.stdout.write("\n".join(lines + [f"New: {outcome.additions}."] * bool(outcome.additions)))
+        self.stdout.write(
+            "\n".join(lines + [f"New: {outcome.additions}."] * bool(outcome.additions))
+        )
 
     def _import(self, options: dict[str, Any]) -> MapOutcome:
         read = survey(read_bytes(options["file"], MAX_EXPORT_BYTES))
@@ -58,7 +60,9 @@ class Command(BaseCommand):
             outcome = import_map(
                 actor=actor, chart=chart, choices=choices, dry_run=options["dry_run"]
             )
-        offers = [f"  --smallest {size}: {counted(count, 'town')}" for size, count in form.sizes.items()]
+        offers = [
+            f"  --smallest {size}: {counted(count, 'town')}" for size, count in form.sizes.items()
+        ]
         for line in [*outcome.notes, *(offers if options["dry_run"] else ())]:
             self.stderr.write(line, style_func=str)
         if outcome.clash and not choices.replaces:

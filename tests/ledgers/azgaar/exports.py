@@ -4,14 +4,14 @@ import json
 from itertools import product
 
 # Water is a dot, and land the number of its state. There is a lake, and an island in the east.
-PLAN = """
-............
-.1111222....
-.1.11222..2.
-.1111222..2.
-.1110022....
-............
-""".split()
+PLAN = [
+    "............",
+    ".1111222....",
+    ".1.11222..2.",
+    ".1111222..2.",
+    ".1110022....",
+    "............",
+]
 WIDE, HIGH = len(PLAN[0]), len(PLAN)
 
 

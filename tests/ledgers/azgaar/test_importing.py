@@ -159,7 +159,7 @@ def test_the_command(cast, tmp_path):
     run("--replace", "--smallest", "5k", "--houses", "--march-days", "12")
     assert road("Aldwick", "Brack").days == 6
     assert Castle.objects.get(name="Eyot").house.name == "Estmark"
-    assert "0 changes" in run("--smallest", "5k", "--houses")
+    assert run("--smallest", "10k", "--houses").startswith("0 changes")
 
 
 @pytest.mark.shared

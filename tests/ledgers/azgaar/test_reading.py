@@ -159,5 +159,5 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(limits, "MAX_TOWNS", 6)
     with refused("file_too_large", "7 towns, and the limit is 6"):
         survey(as_file(minimal()))
-    with refused("file_too_large", "80 MB"):
+    with refused("file_too_large", "100 MB"):
         survey(bytes(limits.MAX_EXPORT_BYTES + 1))
