@@ -4,6 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from tests.browser.crawl import route_of
+from tests.browser.layout import NESTINGS, layout_faults
 
 SOURCE = Path(__file__).parent / "node_modules/axe-core/axe.min.js"
 
@@ -50,7 +51,7 @@ class Audit:
     def __init__(self, visit):
         assert SOURCE.exists(), "Install axe-core: npm ci --prefix tests/browser"
         self.visit, self.routes, self.found = visit, set(), defaultdict(list)
-        self.plain_tabs = {}
+        self.plain_tabs, self.nestings = {}, set()
 
     def open_as(self, username=None, **options):
         page = self.visit(username, quick_polls=False, **options)
@@ -80,6 +81,11 @@ class Audit:
         for impact, rule, theme, html, why in page.evaluate(RUN):
             why = " ".join(why.split())
             self.found[impact, rule].append(f"{address} ({theme}) {html[:160]} {why[:240]}")
+        # Most pages are forms of the same few parts, and laying one out six times is slow.
+        if new := set(page.evaluate(NESTINGS)) - self.nestings:
+            self.nestings |= new
+            for fault, where in layout_faults(page):
+                self.found["layout", fault].append(f"{address} {where}")
 
     def report(self):
         return "\n".join(

@@ -1,4 +1,4 @@
-"""axe-core on a page of every kind, in both themes."""
+"""axe-core on a page of every kind, in both themes, and its layout at both widths."""
 
 import re
 import sqlite3
@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.browser.axe import Audit
 from tests.browser.crawl import Crawler, Reader, page_routes
+from tests.browser.layout import LONGEST_NAMES, WIDE
 from tests.browser.scenes import set_scenes
 from tests.browser.steps import DESKTOP, press, sees
 from tests.commands import serving
@@ -36,7 +37,7 @@ def audit(visit):
 
 def test_a_page_of_every_kind(audit):
     pages = {name: audit.open_as(name) for name in (None, "stark", "lannister", "reader")}
-    pages["staff"] = audit.open_as("staff", viewport=DESKTOP)
+    pages["staff"] = audit.open_as("staff", viewport=WIDE)
     starts = set_scenes(**{name: page for name, page in pages.items() if name})
     crawler, excused = Crawler(), set(" ".join(NOT_CRAWLED.values()).split())
     for name in (None, "stark", "staff"):
@@ -71,8 +72,10 @@ def test_what_only_a_sent_form_shows(audit):
         expect(visitor.get_by_role("alert")).to_be_visible()
         audit.check(visitor)
     visitor.goto("/sandbox/")
-    for side in ("Attacker", "Defender"):
-        visitor.get_by_role("group", name=side).get_by_label("Men", exact=True).fill("9k")
+    for side, name in zip(("Attacker", "Defender"), LONGEST_NAMES, strict=True):
+        army = visitor.get_by_role("group", name=side)
+        army.get_by_label("Name", exact=True).fill(name)
+        army.get_by_label("Men", exact=True).fill("9k")
     press(visitor, "Work out the odds")
     press(visitor, "Play a sample battle")
     sees(visitor, "A sample battle")
@@ -223,3 +226,10 @@ def test_the_audit_finds_a_fault_in_a_crawled_page(audit):
     html = Reader(page).read("/verify/").replace("</h1>", "</h1><button></button>")
     audit.check_crawled(page, "/verify/", html)
     assert list(audit.found) == [("critical", "button-name")]
+
+
+def test_the_audit_finds_a_fault_of_layout_in_a_crawled_page(audit):
+    page = audit.open_as()
+    html = Reader(page).read("/verify/").replace("</h1>", "</h1><table><td>Stark</table>")
+    audit.check_crawled(page, "/verify/", html)
+    assert ("layout", "a table hides a column") in audit.found
