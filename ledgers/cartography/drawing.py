@@ -11,7 +11,7 @@ from ledgers.cartography.borders import divide
 from ledgers.cartography.coasts import PIXEL, Stencil, distance_to, read, shore_between
 from ledgers.cartography.frames import Frame
 from ledgers.cartography.land import Land
-from ledgers.cartography.noise import crumpled, noise, scatter, uncrumple
+from ledgers.cartography.noise import crumpled, scatter, uncrumple
 from ledgers.cartography.plane import (
     Flags,
     Floats,
@@ -22,10 +22,10 @@ from ledgers.cartography.plane import (
     marks,
     polygons,
 )
+from ledgers.cartography.scenery import mountains_and_woods
 from ledgers.cartography.sites import MAINLAND, Site, Way, landmasses
 
 _MOST_ROOM = 0.2
-_SCENERY_PITCH = 0.021
 
 
 def draw_land(sites: Sequence[Site], ways: Sequence[Way], frame: Frame) -> Land:
@@ -37,7 +37,7 @@ def draw_land(sites: Sequence[Site], ways: Sequence[Way], frame: Frame) -> Land:
     survey = _Survey(sites, ways, plane)
     ground = survey.ground()
     regions = divide(ground, survey.towns, [it.region for it in ashore], plane)
-    mountains, woods = _scenery(ground, survey.to_settled, plane)
+    mountains, woods = mountains_and_woods(ground, survey.to_settled, plane)
     return Land(
         ground=plane.area(ground),
         regions=regions,
@@ -178,24 +178,3 @@ class _Survey:
             pools = shapely.buffer(seas, np.minimum(apart * 0.7, 2 * PIXEL), quad_segs=2)
             ground -= shapely.union_all(pools)
         return shapely.MultiPolygon(polygons(ground & self.plane.box))
-
-
-def lattice(plane: Plane) -> Floats:
-    """Where a mountain or a wood may stand, from north to south so that the nearer is on top."""
-    x, y = np.meshgrid(*(np.arange(0, it, _SCENERY_PITCH) for it in plane.size))
-    x[::2] += _SCENERY_PITCH / 2
-    points = np.stack([x.ravel(), y.ravel()], -1)
-    points += scatter(np.arange(len(points))) * _SCENERY_PITCH * 0.25
-    return points[points[:, 1].argsort()]
-
-
-def _scenery(ground: BaseGeometry, to_settled: Floats, plane: Plane) -> tuple[Floats, Floats]:
-    points = lattice(plane)
-    points = points[shapely.contains_xy(ground, points) & (read(to_settled, points) > 0.018)]
-    shore = ground.boundary
-    shapely.prepare(shore)
-    points = points[~shapely.dwithin(shore, marks(points), 0.013)]
-    # Ranges follow the line where one noise is zero, and woods the tops of another.
-    is_high = (abs(noise(points, 0.2, seed=4)) < 0.14) & (noise(points, 0.25, seed=5) > -0.1)
-    is_wooded = noise(points, 0.1, seed=6) + 0.3 * noise(points, 0.03, seed=7) > 0.45
-    return points[is_high], points[is_wooded & ~is_high]

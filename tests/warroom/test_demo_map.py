@@ -38,3 +38,12 @@ def test_roads_keep_to_the_land_and_lanes_to_the_sea(chart):
             assert not ground.intersects(line - quays), road
         else:
             assert ground.contains(line), road
+
+
+def test_each_river_runs_to_the_sea_or_into_another(chart):
+    plane = Plane.of(chart.frame)
+    rivers = [shapely.LineString(plane.points(it)) for it in chart.land.rivers]
+    shore = plane.shape(chart.land.ground).boundary
+    for river in rivers:
+        mouth = shapely.Point(river.coords[-1])
+        assert min(mouth.distance(it) for it in (shore, *rivers) if it is not river) < 0.001

@@ -5,7 +5,7 @@ from decimal import Decimal
 from ledgers.models import Map
 from ledgers.services import realm
 from warroom.accounts.models import Member
-from warroom.ops.demo import atlas, scenery
+from warroom.ops.demo import atlas, landscape
 
 
 def draw(staff: Member) -> None:
@@ -19,12 +19,14 @@ def draw(staff: Member) -> None:
             )
     for by_sea in (False, True):
         for start, days, end in atlas.legs(by_sea):
-            road = realm.join_places(
-                actor=staff, place=places[start], to=places[end], by_sea=by_sea, days=Decimal(days)
+            realm.join_places(
+                actor=staff,
+                place=places[start],
+                to=places[end],
+                by_sea=by_sea,
+                days=Decimal(days),
+                bends=landscape.bends(start, end, by_sea),
             )
-            bends = scenery.bends(start, end, by_sea)
-            road.bends = bends if road.start == places[start] else bends[::-1]
-            road.save(update_fields=["bends"])
     chart = Map.load()
-    chart.frame, chart.land_data = atlas.FRAME, scenery.land(regions).model_dump(mode="json")
+    chart.frame, chart.land_data = atlas.FRAME, landscape.land(regions).model_dump(mode="json")
     chart.save()

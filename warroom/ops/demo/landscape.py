@@ -8,11 +8,11 @@ from shapely.geometry.base import BaseGeometry
 
 from ledgers.cartography.borders import divide
 from ledgers.cartography.coasts import Stencil, distance_to, shore_between
-from ledgers.cartography.drawing import lattice
 from ledgers.cartography.frames import Line
 from ledgers.cartography.land import Land
 from ledgers.cartography.noise import crumple, noise, uncrumple
 from ledgers.cartography.plane import Floats, Plane, lengths, marks
+from ledgers.cartography.scenery import PEAKS_APART, TREES_APART, lattice
 from warroom.ops.demo import atlas
 
 PLANE = Plane.of(atlas.FRAME)
@@ -71,16 +71,16 @@ def _land() -> Land:
     rivers = [max(shapely.get_parts(it & ground), key=shapely.length) for it in courses]
     ways = [*rivers, *map(shapely.LineString, _courses(by_sea=False)), ground.boundary]
     room = ground - shapely.GeometryCollection(ways).buffer(0.011)
-    points = lattice(PLANE)
-    points = points[shapely.contains_xy(room - shapely.MultiPoint(_TOWNS).buffer(0.025), points)]
-    is_high = _from(atlas.RANGES, points) < 0.021
-    is_wooded = _from(atlas.FORESTS, points) < 0.03 + 0.015 * noise(points, 0.04)
+    room -= shapely.MultiPoint(_TOWNS).buffer(0.025)
+    grids = lattice(PLANE, PEAKS_APART), lattice(PLANE, TREES_APART)
+    peaks, trees = (it[shapely.contains_xy(room, it)] for it in grids)
+    is_wooded = _from(atlas.FORESTS, trees) < 0.027 + 0.018 * noise(trees, 0.04)
     return Land(
         ground=PLANE.area(ground),
         regions=divide(ground, PLANE.points(spots), owners, PLANE),
         rivers=tuple(PLANE.spots(shapely.get_coordinates(it)) for it in rivers),
-        mountains=PLANE.spots(points[is_high]),
-        woods=PLANE.spots(points[is_wooded & ~is_high]),
+        mountains=PLANE.spots(peaks[_from(atlas.RANGES, peaks) < 0.021]),
+        woods=PLANE.spots(trees[is_wooded & (_from(atlas.RANGES, trees) > 0.033)]),
     )
 
 
