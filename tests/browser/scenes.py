@@ -39,6 +39,7 @@ def set_scenes(**pages):
     _, preview = staff.try_to_send("/batches/new/", **gift)
     staff.send("/batches/new/", seen=re.search(rb'name="seen" value="(\w+)"', preview)[1], **gift)
     return [
+        "/houses/stark/sigil/remove/",
         paid,
         cup,
         mid_game,

@@ -17,7 +17,8 @@ from tests.commands import serving
 pytestmark = pytest.mark.browser
 
 NOT_CRAWLED = {
-    "not HTML": "healthz cart-judge journal-sheet ledger-sheet topic-log rules-file chronicle-feed",
+    "not HTML": "picture healthz cart-judge journal-sheet ledger-sheet topic-log "
+    "rules-file chronicle-feed",
     "a part of a page that is checked whole": "topic-live tavern-live cart-live route "
     "duel-live tourney-live",
     "takes a POST and redirects": "demo-sign-in mail-wish revoke-token upload-batch upload-rules",

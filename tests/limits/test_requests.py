@@ -49,6 +49,11 @@ def test_the_server_refuses_a_huge_body_in_the_sites_words_and_carries_on(tmp_pa
         chunks += bytes(32 * MB - len(chunks))
         status, page, closes = ask("POST", "/verify/", chunks, Transfer_Encoding="chunked")
         assert (status, TOO_LARGE in page, closes) == (413, True, True)
+        # Only the map's picture may be larger, so the site hears that one out.
+        assert ask("POST", "/api/v1/realm/picture/", bytes(40 * MB))[0] == 401
+        assert ask("POST", "/api/v1/world/banner/", Content_Length=str(40 * MB))[0] == 413
+        status, text, _ = ask("POST", "/api/v1/realm/picture/", Content_Length=str(62 * MB))
+        assert (status, "A file may be 40 MB" in text) == (413, True)
         assert ask("POST", "/verify/", Content_Length="many")[0] == 400
         assert ask("GET", "/healthz")[:2] == (200, "ok\n")
 

@@ -21,12 +21,23 @@ from warroom.world.models import StaffLogEntry
 
 pytestmark = pytest.mark.slow
 
+_UPLOADS = """
+from ledgers.services import likenesses, map_picture
+from tests.pictures import drawn
+from warroom.pictures.encoding import portrait, tiled
+
+staff, character = Member.objects.get(username="staff"), Character.objects.first()
+map_picture.set_map_picture(actor=staff, picture=tiled(drawn((600, 600))))
+likenesses.set_portrait(actor=staff, character=character, picture=portrait(drawn()))
+"""
+
 
 @pytest.fixture(scope="module")
 def demo(built_demo, tmp_path_factory):
     """The demo's folder, with a backup in it."""
     folder = shutil.copytree(built_demo, tmp_path_factory.mktemp("backed-up") / "demo")
     succeed("token", "stark", folder=folder)
+    succeed("shell", "-c", _UPLOADS, folder=folder)
     assert "Keep it private" in succeed("backup", folder / "backup", folder=folder)
     return folder
 
@@ -79,6 +90,7 @@ def test_a_restored_site_holds_every_value_as_it_was(demo, tmp_path):
     succeed("restore", demo / "backup", folder=tmp_path)
     assert contents(tmp_path) == contents(demo)
     assert len(contents(tmp_path)["ledgers_entry"]) > 100
+    assert [row[2][:4] for row in contents(tmp_path)["pictures_part"]] == [b"RIFF"] * 8
     assert (demo / "backup").stat().st_mode & 0o777 == 0o600
 
 

@@ -10,18 +10,22 @@ from zoneinfo import available_timezones
 import pytest
 
 from tests.commands import serving, succeed
+from tests.pictures import drawn
 from tests.warroom.test_serve import fetch
 
 PROGRAM = """
 import json, sys
 from realm import AuthenticatedClient
 from realm.api.ledgers import ledgers_list
-from realm.api.world import name_world
-from realm.models import NameWorldBody, SetClockBodyTimeZone
+from realm.api.world import name_world, upload_banner
+from realm.models import NameWorldBody, SetClockBodyTimeZone, UploadBannerBody
+from realm.types import File
 
 client = AuthenticatedClient(base_url=sys.argv[1], token=sys.argv[2])
 ledgers = ledgers_list.sync(client=client).results
 done = name_world.sync(client=client, body=NameWorldBody(name="Essos"))
+banner = UploadBannerBody(picture=File(open("banner.png", "rb"), "banner.png"))
+assert upload_banner.sync(client=client, body=banner).message == "The banner is up."
 zones = [zone.value for zone in SetClockBodyTimeZone]
 print(json.dumps([[it.to_dict() for it in ledgers], done.message, zones]))
 """
@@ -42,6 +46,7 @@ def test_a_generated_client_pulls_the_ledgers_and_writes(tmp_path, demo_folder):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
+    (tmp_path / "banner.png").write_bytes(drawn())
     token = succeed("token", "staff", folder=demo_folder).split()[-1]
     with serving("--demo", folder=demo_folder) as server:
         api = f"{server.url}/api/v1"

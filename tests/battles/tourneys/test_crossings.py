@@ -6,14 +6,18 @@ import pytest
 
 from battles.proofs.verifier import verify
 from battles.services import turns
+from battles.tourneys.services import duels
 from battles.tourneys.services.hosting import Plan
 from ledgers.models import Character
 from ledgers.selectors.skills import skill_today
 from ledgers.services import castles, secrecy, succession
+from ledgers.services.likenesses import set_portrait
 from tests import audited
 from tests.battles.mistakes import correct, void
 from tests.battles.tourneys.lists import gold
 from tests.cast import Api, fresh, refused
+from tests.pictures import drawn
+from warroom.pictures.encoding import portrait
 
 SHARP = Plan("joust", "sharp", 300, 100)
 HOURLY = {"round_every": timedelta(hours=1)}
@@ -127,6 +131,23 @@ def test_a_mystery_knight_is_known_only_to_the_player_and_staff_until_the_end(ca
     assert (record(), record(cast.ned)) == ([], told)
     lists.play(tourney)
     assert (mentions(None)[1], record()) == (arya.pk, told)
+
+
+def test_a_portrait_is_shown_in_the_lists_but_not_from_behind_a_mask(cast, lists, browse):
+    tourney, duel = lists.announce(**HOURLY), lists.challenge()
+    for it in (lists.robb, lists.jaime):
+        set_portrait(actor=cast.staff, character=it, picture=portrait(drawn()))
+    lists.enter(tourney, lists.robb, mystery_name="The Laughing Tree")
+    lists.enter(tourney, lists.jaime)
+
+    def faces(page):
+        return [it.portrait_id in browse().get(page).text for it in (lists.robb, lists.jaime)]
+
+    assert faces(tourney.get_absolute_url()) == [False, True]
+    duels.accept(actor=cast.tywin, duel=duel)
+    assert faces(duel.get_absolute_url()) == [True, True]
+    secrecy.hide_ledgers(every=False, houses=[cast.stark], **cast.by_staff)
+    assert faces(duel.get_absolute_url()) == [False, True]
 
 
 def test_a_wound_takes_the_mask_off(cast, lists):
