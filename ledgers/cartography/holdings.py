@@ -16,6 +16,7 @@ from ledgers.cartography.sites import Site
 _MOST_POINTS = 17_000
 _NEAR = 0.01  # a port may stand this far off its own shore
 _PATCH = 0.045
+_SLIVER = 0.0002
 
 
 def holdings(sites: Sequence[Site], land: Land | None, frame: Frame) -> dict[int, Area]:
@@ -50,12 +51,12 @@ def _on_land(
     rivals: dict[tuple[int, int | None], list[int]] = defaultdict(list)
     for at, island in island_of.items():
         rivals[island, castles[at].region if castles[at].region in areas else None].append(at)
-    claimed = shapely.union_all([*areas.values()]) if any(it is None for _, it in rivals) else None
+    claimed = shapely.union_all([*areas.values()] if any(it is None for _, it in rivals) else [])
     shares, limits = np.full((2, len(castles)), shapely.Polygon(), dtype=object)
     flat, has_rivals = uncrumple(points), np.zeros(len(castles), dtype=bool)
     for (island, region), group in rivals.items():
         whole = islands[island]
-        limit = whole - claimed if region is None else _within(areas[region], whole)
+        limit = _unclaimed(whole, claimed) if region is None else _within(areas[region], whole)
         shapely.prepare(limit)
         members = np.array(group)[shapely.dwithin(limit, keeps[group], _NEAR)]
         limits[members] = limit
@@ -74,6 +75,12 @@ def _on_land(
             near = neighbours.query(patch)
             held[near], held[at] = shapely.difference(held[near], patch), patch
     return held
+
+
+def _unclaimed(island: BaseGeometry, claimed: BaseGeometry) -> BaseGeometry:
+    """Without the slivers that rounding leaves along shores and borders."""
+    parts = polygons(island - claimed)
+    return shapely.MultiPolygon([it for it in parts if it.area > it.length * _SLIVER])
 
 
 def _islands_under(keeps: Shapes, islands: Shapes) -> dict[int, int]:

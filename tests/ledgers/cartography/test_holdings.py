@@ -52,3 +52,9 @@ def test_over_a_picture_each_has_a_patch_cut_by_its_neighbours():
     ).values()
     assert (left.bounds[2], right.bounds[0]) == pytest.approx((0.22, 0.22), abs=1e-4)
     assert left.area < alone.area < 0.01
+
+
+def test_a_new_regions_port_has_a_patch_and_not_a_sliver_of_shore():
+    land = Land(ground=(WEST,), regions={0: (box(10.01, 10, 40, 90),)})
+    port = held([site(0, (25, 20)), site(1, (10.5, 70), region=7)], land)[1]
+    assert port.contains(point((12, 70)))
