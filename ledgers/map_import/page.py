@@ -24,7 +24,7 @@ from warroom.core.files import megabytes
 from warroom.web.guards import staff_only
 
 _SALT = "import-map"
-_LONGEST_HELD = 2 * 2**20  # to stay within the limit on a form's text
+MAX_HELD_BYTES = 2 * 2**20  # to stay within the limit on a form's text
 
 
 class ExportForm(forms.Form):
@@ -54,8 +54,11 @@ def import_page(request: HttpRequest) -> HttpResponse:
 
 def _held(read: Survey) -> str:
     held = signing.dumps(msgspec.to_builtins(read), salt=_SALT, compress=True)
-    if len(held) > _LONGEST_HELD:
-        message = "It is too detailed to preview here. Import it with `warroom import_map`."
+    if len(held) > MAX_HELD_BYTES:
+        message = (
+            f"What was read from it is more than the {megabytes(MAX_HELD_BYTES)} that a preview "
+            "holds. Import it with the command warroom import_map."
+        )
         raise Refusal("file_too_large", message)
     return held
 

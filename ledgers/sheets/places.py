@@ -67,7 +67,7 @@ def position_places(draft: Draft, sheet: Sheet, rows: list[Row], scale: str) -> 
         verb = "moves to" if place.spot else "is put at"
         try:
             draft.charting.move(place, spot_in(frame, point))
-            draft.changes.append(f"{place} {verb} X {point[0]:g}, Y {point[1]:g}")
+            draft.changes.append(f"{place} {verb} X {point[0]:.10g}, Y {point[1]:.10g}")
         except Refusal as refusal:
             faults.append(sheet.fault_at(row.number, refusal.field, refusal.message))
     return faults

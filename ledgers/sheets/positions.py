@@ -1,7 +1,6 @@
 """From a sheet's X and Y to spots on the map."""
 
 import re
-from dataclasses import astuple
 
 from ledgers.cartography.frames import Frame, Spot
 from ledgers.models import Place
@@ -50,7 +49,7 @@ def spot_in(frame: Frame, point: Point) -> Spot:
     for key, value, ends in zip("xy", point, edges, strict=True):
         if not min(ends) - 10**-DECIMALS <= value <= max(ends) + 10**-DECIMALS:
             span = f"{key.upper()} runs from {ends[0]:g} to {ends[1]:g}"
-            raise Refusal("off_the_map", f"{value:g} is off the map, where {span}.", field=key)
+            raise Refusal("off_the_map", f"{value:.10g} is off the map, where {span}.", field=key)
     return min(max(spot[0], 0), 100), min(max(spot[1], 0), 100)
 
 
@@ -65,20 +64,20 @@ def frame_of_sheet(draft: Draft, given: Given, scale: str) -> Frame:
     if scale:
         stated = read_scale(scale)
         if not (is_fixed or staying):
-            left, top = min(stated.xy((0, 0))[0], stated.xy((100, 0))[0]), stated.top
-            upright = Frame(left, min(top, top + stated.height), *map(abs, astuple(stated)[2:]))
+            upright = Frame.bounding([stated.xy((0, 0)), stated.xy((100, 100))])
             _reframe(draft, upright, keeps_scale=False)
         return stated
     if not moved:
         return board.frame
+    # A place that is where the sheet says proves the scale, unless it is at 0 and 0.
+    is_proven = any(any(point) for place, point in given if place.key not in moved)
     if is_fixed:
-        # A place that is where the sheet says shows that the sheet is in the map's own scale.
-        return _told_from(draft, points) if len(moved) == len(given) else board.frame
+        return board.frame if is_proven else _told_from(draft, points)
     if len(staying) < 2:
         _reframe(draft, Frame.around([*points, *map(board.frame.xy, staying)]), keeps_scale=False)
     else:
         wider = board.frame.widened_for(points)
-        if len(moved) == len(given) and _is_out_of_scale(board.frame, wider, points):
+        if not is_proven and _is_out_of_scale(board.frame, wider, points):
             draft.note(
                 f"The map ran {_span(board.frame)}, and the sheet's places lie "
                 f"{_span(Frame.bounding(points))}. If they are in another scale, say which."

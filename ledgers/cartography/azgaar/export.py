@@ -1,6 +1,7 @@
 """The parts of the file that are used, under the generator's own names. The rest is skipped."""
 
 import json
+import re
 from codecs import BOM_UTF8
 from typing import Annotated, Any
 
@@ -18,6 +19,9 @@ MAX_STATES = 1_000
 MAX_ROUTE_POINTS = 100_000
 SEA_LEVEL = 20
 WHICH_EXPORT = "In the generator choose Export, then under JSON choose Full or Minimal."
+
+# JavaScript writes half of an emoji as an escape, which is no character.
+_HALF_A_PAIR = re.compile(rb"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))", re.IGNORECASE)
 
 Number = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Length = Annotated[float, Meta(ge=1, le=1e6)]
@@ -87,7 +91,7 @@ class Pack(Struct):
 
 
 class Info(Struct):
-    name: str = field(name="mapName", default="")
+    name: str | None = field(name="mapName", default=None)
     width: Length | None = None
     height: Length | None = None
 
@@ -140,7 +144,7 @@ def _as_utf8(content: bytes) -> bytes:
         raise _wrong_file("It is the generator's save file, or an archive, and not an export.")
     if not content.startswith(b"{"):
         raise _wrong_file("It is not a JSON export of Azgaar's Fantasy Map Generator.")
-    return content
+    return _HALF_A_PAIR.sub(lambda it: b"" if it[1] else it[0], content)
 
 
 def _decode(content: bytes) -> Export:

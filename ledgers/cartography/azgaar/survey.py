@@ -45,7 +45,7 @@ def survey(content: bytes) -> Survey:
     has_neutrals = any(it.state == NEUTRAL for it in towns)
     if not (has_neutrals or (scenery and NEUTRAL in scenery.states)):
         del states[NEUTRAL]
-    name = as_one_line(export.info.name)[:60] or "an Azgaar export"
+    name = as_one_line(export.info.name or "")[:60] or "an Azgaar export"
     return Survey(name, frame, states, towns, routes, scenery, list(dict.fromkeys(notes)))
 
 

@@ -67,5 +67,8 @@ class Command(BaseCommand):
             self.stderr.write(line, style_func=str)
         if outcome.clash and not choices.replaces:
             advice = form.fields["replace"].help_text
-            raise Refusal("has_map", f"{outcome.clash} Give --replace to go on. {advice}")
+            warning = f"{outcome.clash} Give --replace to import this one. {advice}"
+            if not options["dry_run"]:
+                raise Refusal("has_map", warning)
+            self.stderr.write(warning, style_func=str)
         return outcome

@@ -153,6 +153,7 @@ def test_the_command(cast, tmp_path):
     with pytest.raises(CommandError, match="--march-days: Enter a number"):
         run("--march-days", "nan")
     Place.objects.filter(name="Ford").update(across=1, down=1)
+    assert "New place Brack" in run("--dry-run")
     with pytest.raises(CommandError, match="Give --replace"):
         run()
     assert not Road.objects.exists()

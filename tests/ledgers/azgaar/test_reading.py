@@ -127,6 +127,10 @@ def with_burg(**fields):
     return as_file(export)
 
 
+def test_half_of_an_emoji_is_dropped():
+    assert survey(with_burg(name="Br\ud83dack 🏰 \\ud83d")).towns[1].name == "Brack 🏰 \\ud83d"
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -167,6 +167,8 @@ def test_on_a_picture_the_frame_is_fixed(cast):
     assert faults(bring(cast, "Place,X,Y\nAsh,200,100\nCove,10,4000")) == [(3, "Y")]
     assert "fractions" in bring(cast, "Place,X,Y\nAsh,0.5,0.75").notes[-1]
     assert spot("Ash") == (50, 75)
+    bring(cast, with_a_corner := "Place,X,Y\nAsh,0.5,0.75\nBirch,0,0")
+    assert bring(cast, with_a_corner).changes == []
     assert "percentages" in bring(cast, "Place,X,Y\nAsh,10,20\nB,90,5\nC,40,40").notes[-1]
     assert spot("Ash") == (10, 20)
     assert Map.load().frame == Frame(0, 0, 800, 400)
