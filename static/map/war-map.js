@@ -33,7 +33,7 @@ class WarMap extends HTMLElement {
   disconnectedCallback() {
     this.watcher.disconnect();
     this.resizer?.disconnect();
-    clearInterval(this.poller);
+    clearTimeout(this.poller);
     this.map?.remove();
   }
 
@@ -70,14 +70,15 @@ class WarMap extends HTMLElement {
     this.resizer.observe(canvas);
 
     await this.pieces.loadedFonts; // names are measured in them
-    this.poller = setInterval(() => this.#poll(), POLL);
     await this.card.attempt(() => this.load());
+    this.poller = setTimeout(() => this.#poll(), POLL);
   }
 
-  #poll() {
+  async #poll() {
     const isLive = !this.query.day || !this.realm;
     // A poll that fails is tried again soon, and is no news to the reader.
-    if (this.isInView && !document.hidden && isLive) this.load().catch(() => {});
+    if (this.isInView && !document.hidden && isLive) await this.load().catch(() => {});
+    if (this.isConnected) this.poller = setTimeout(() => this.#poll(), POLL);
   }
 
   get query() {

@@ -1,31 +1,27 @@
 """Chromium against `warroom serve --demo`, in a process of its own."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.browser.launching import launched_chromium
 from tests.browser.steps import PHONE
 from tests.commands import serving
 
 expect.set_options(timeout=15_000)
 
-# Live pages poll every 2 or 3 seconds. The same polls run here, ten times as often.
+# Live pages poll every 2, 3 or 10 seconds. The same polls run here, ten times as often.
 QUICK_POLLS = """{
     const later = setTimeout;
     window.setTimeout = (task, delay, ...rest) =>
-        later(task, delay === 2000 || delay === 3000 ? delay / 10 : delay, ...rest);
+        later(task, [2000, 3000, 10000].includes(delay) ? delay / 10 : delay, ...rest);
 }"""
 
 
 # Not for the session: Django refuses queries while Playwright's event loop runs.
 @pytest.fixture(scope="package")
 def chromium():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    assert path, "Install Chromium, or name it in CHROMIUM."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+    with launched_chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
