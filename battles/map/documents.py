@@ -97,7 +97,7 @@ def _piece(piece: Piece) -> Document:
 def _land(land: Land) -> Document:
     return {
         "ground": _area(land.ground),
-        "regions": [_area(it) for it in land.regions.values()],
+        "regions": {pk: _area(it) for pk, it in land.regions.items()},
         "rivers": _area(land.rivers),
         "mountains": _line(land.mountains),
         "woods": _line(land.woods),

@@ -12,7 +12,7 @@ const LONELY = 8; // round a place that is shown without its name
 
 // Each of `clusters` has a point `at` and a `mark`. A place's also has a `name` and `tokens`.
 // Gives the marks that fit, each with its box in the pixels of that zoom.
-export function arrange(clusters, project, { showsAll, edges }) {
+export function arrange(clusters, project, { showsAll, isTight, edges }) {
   const [taken, wanted, shown] = [new Crowd(), new Crowd(), []];
   const boxes = new Map(clusters.filter((it) => it.name).map((it) => [it, boxAt(project(it.at), it.mark.width, it.mark.height)]));
   boxes.forEach((it) => wanted.add(it));
@@ -34,9 +34,10 @@ export function arrange(clusters, project, { showsAll, edges }) {
   }
 
   function putTokens(round, { tokens, at }) {
-    const [some, small] = [tokens, tokens.map((it) => it.small ?? it)].map((it) => it.slice(0, MOST_TOKENS));
-    const mixed = [some[0], ...small.slice(1)];
-    const found = room(round, [some, mixed, small].map(blockOf), TOKEN_SIDES) ?? room(round, [blockOf([small[0]])], TOKEN_SIDES);
+    const some = tokens.slice(0, MOST_TOKENS);
+    const [small, mixed] = [some.map((it) => it.small), some.map((it) => (it.isOwn ? it : it.small))];
+    const blocks = (isTight ? [mixed, small] : [some, mixed, small]).map(blockOf);
+    const found = room(round, blocks, TOKEN_SIDES) ?? room(round, [blockOf([small[0]])], TOKEN_SIDES);
     for (const { mark, x, y } of found?.thing.parts ?? []) {
       put(mark, { x: found.box.x + x, y: found.box.y + y, width: mark.width, height: mark.height }, at);
     }
@@ -47,7 +48,7 @@ export function arrange(clusters, project, { showsAll, edges }) {
     const { at, mark, name, tokens, isVital } = cluster;
     const box = boxes.get(cluster);
     if (!box) {
-      const found = room(boxAt(project(at), 0, 0), [mark, mark.small ?? mark], LOOSE_SIDES);
+      const found = room(boxAt(project(at), 0, 0), mark.small && isTight && !mark.isOwn ? [mark.small] : [mark, mark.small ?? mark], LOOSE_SIDES);
       if (found) put(found.thing, found.box, at);
     } else if (taken.isFree(box)) {
       const roomForName = () => room(box, [name], NAME_SIDES);

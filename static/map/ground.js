@@ -1,7 +1,7 @@
 // All that lies flat: the picture or the land, who holds it, the roads and the routes.
 // Each kind is one path, however much of it there is, and map.css colours it.
 
-const PANES = ["land", "holdings", "ways", "routes"];
+const PANES = ["land", "holdings", "scenery", "ways", "routes"];
 
 export class Ground {
   constructor(map) {
@@ -39,22 +39,22 @@ export class Ground {
   }
 
   #land({ land, size }) {
-    const filled = (className, rings) => this.#shape("polygon", "land", className, rings, { smoothFactor: 0.5 });
+    const filled = (className, rings, pane = "land") => this.#shape("polygon", pane, className, rings, { smoothFactor: 0.5 });
     const drawn = (glyph, spots) => {
       const unit = Math.sqrt(size.x * size.y) / Math.max(110, 5 * Math.sqrt(spots.length));
       return spots.map((at) => glyph.map(([x, y]) => [at.lat + y * unit, at.lng + x * unit]));
     };
     const glyphs = (className, glyph, spots) =>
-      this.#shape("polygon", "land", className, drawn(glyph, spots), { smoothFactor: 0, fillRule: "nonzero" });
+      this.#shape("polygon", "scenery", className, drawn(glyph, spots), { smoothFactor: 0, fillRule: "nonzero" });
     return [
       filled("shallows", land.ground),
       filled("land", land.ground),
-      filled("borders", land.regions.flat()),
-      this.#shape("polyline", "land", "rivers", land.rivers),
+      filled("borders", [...land.regions.values()].flat(), "scenery"),
+      this.#shape("polyline", "scenery", "rivers", land.rivers),
       glyphs("woods", TREE, land.woods),
       glyphs("mountains", MOUNTAIN, land.mountains),
       glyphs("slopes", SLOPE, land.mountains),
-      filled("shore", land.ground),
+      filled("shore", land.ground, "scenery"),
     ];
   }
 
@@ -67,7 +67,7 @@ export class Ground {
       if (!byColour.has(colour)) byColour.set(colour, []);
       (it.house === chosenHouse ? chosen : byColour.get(colour)).push(...rings);
     }
-    const tint = (className, rings, color) => this.#shape("polygon", "holdings", className, rings, { color });
+    const tint = (className, rings, color) => this.#shape("polygon", "holdings", className, rings, { color, smoothFactor: 0.5 });
     this.#replace("holdings", [
       ...[...byColour].map(([colour, rings]) => tint("holding", rings, colour)),
       tint("holding chosen", chosen, this.realm.houses.get(chosenHouse)?.colour),

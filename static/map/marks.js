@@ -105,12 +105,14 @@ export function forceMark(pieces, house, place, fonts) {
   const [text, font, height] = [size ? MEN.format(size).toLowerCase() : "", fonts.sizes[rank], 24 + 3 * rank];
   const what = kind === "fleet" ? `${size.toLocaleString("en")} ships` : `${size.toLocaleString("en")} men`;
   const label = `${house.name}, ${what}, ${place ? `at ${place.name}` : "on the way"}`;
-  const className = `token ${kind}${pieces.some((it) => it.isOwn) ? " own" : ""}${place ? "" : " moving"}`;
+  const isOwn = pieces.some((it) => it.isOwn);
+  const className = `token ${kind}${isOwn ? " own" : ""}${place ? "" : " moving"}`;
   const token = (width, ...more) => ({
     key: `force ${id}`,
     look: [label, className, house.shield, pieces.length, width].join(),
     width,
     height,
+    isOwn,
     means: { place, pieces },
     make: () => button(className, label, shieldOf(house), ...more.map((it) => it())),
   });

@@ -5,6 +5,7 @@ import { grown, overlap } from "./crowding.js";
 import { fontsOf, forceMark, nameMark, placeMark, regionMark } from "./marks.js";
 
 const MARGIN = 200; // pixels beyond the view
+const ROOMY = 8000; // square pixels for each place, below which tokens drop their figures
 const REACH = 22; // of a tap that misses a place
 
 function grouped(items, keyOf) {
@@ -18,7 +19,7 @@ export class Pieces {
   #shown = [];
   #markers = new Map();
 
-  // `onDrop` is given in the editor, where places can be dragged.
+  // `onDrop` is given in the editor, where places can be dragged and armies would be in the way.
   constructor(map, { onTap, onDrop }) {
     Object.assign(this, { map, onTap, onDrop, fonts: fontsOf(map.getContainer()) });
     map.on("zoomend", () => this.realm && this.#arrange());
@@ -37,7 +38,7 @@ export class Pieces {
     const fought = grouped(fights, (it) => it.place);
     const clusters = [
       ...[...realm.places.values()].map((it) => this.#atPlace(it, standing.get(it.id) ?? [], fought.get(it.id))),
-      ...(standing.get(null) ?? []).filter((it) => it.ahead).map((it) => this.#onTheWay(it)),
+      ...(standing.get(null) ?? []).filter((it) => it.ahead && !this.onDrop).map((it) => this.#onTheWay(it)),
     ];
     for (const it of clusters) {
       it.isVital ||= [it.mark, ...(it.tokens ?? [])].some((mark) => chosen.has(mark.key));
@@ -50,7 +51,7 @@ export class Pieces {
   #atPlace(place, here, fights) {
     const garrison = here.find((it) => it.kind === "castle");
     const houseOf = (piece) => piece && this.realm.houses.get(piece.house);
-    const forces = here.filter((it) => it !== garrison).sort((a, b) => b.isOwn - a.isOwn || b.size - a.size);
+    const forces = here.filter((it) => it !== garrison && !this.onDrop).sort((a, b) => b.isOwn - a.isOwn || b.size - a.size);
     const tokens = [...grouped(forces, (it) => `${it.house} ${it.kind}`).values()].map((it) =>
       forceMark(it, houseOf(it[0]), place, this.fonts),
     );
@@ -70,20 +71,23 @@ export class Pieces {
     return { at: piece.ahead[0], mark, isVital: false, weight: weightOf([piece]) };
   }
 
+  // A region's name goes in the middle of its longest border, which is its mainland's.
   #regions() {
-    const { picture, places, regions } = this.realm;
-    const onLand = picture ? [] : [...places.values()].filter((it) => it.terrain !== "sea");
-    return [...grouped(onLand, (it) => it.region)].map(([id, own]) => {
-      const middle = (axis) => own.reduce((sum, it) => sum + it.at[axis], 0) / own.length;
-      return { at: L.latLng(middle("lat"), middle("lng")), mark: regionMark(id, regions[id], this.fonts) };
-    });
+    const { land, regions } = this.realm;
+    return [...(land?.regions ?? [])]
+      .filter(([id, rings]) => regions[id] && rings.length)
+      .map(([id, rings]) => ({
+        at: L.PolyUtil.polygonCenter(rings.reduce((a, b) => (b.length > a.length ? b : a)), this.map.options.crs),
+        mark: regionMark(id, regions[id], this.fonts),
+      }));
   }
 
   #arrange() {
     this.zoom = this.map.getZoom();
     const corner = this.map.project(this.realm.bounds.getNorthEast());
     const edges = grown({ x: 0, y: 0, width: corner.x, height: corner.y }, 10);
-    this.#shown = arrange(this.#clusters, (it) => this.map.project(it), { showsAll: !!this.onDrop, edges });
+    const isTight = (corner.x * corner.y) / this.realm.places.size < ROOMY;
+    this.#shown = arrange(this.#clusters, (it) => this.map.project(it), { showsAll: !!this.onDrop, isTight, edges });
     this.#sync();
   }
 

@@ -22,7 +22,7 @@ export class Realm {
     this.holdings = new Map(Object.entries(data.holdings).map(([id, it]) => [+id, area(it)]));
     this.land = data.land && {
       ground: area(data.land.ground),
-      regions: data.land.regions.map(area),
+      regions: new Map(Object.entries(data.land.regions).map(([id, it]) => [+id, area(it)])),
       rivers: area(data.land.rivers),
       mountains: this.line(data.land.mountains),
       woods: this.line(data.land.woods),

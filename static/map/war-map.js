@@ -11,6 +11,7 @@ import { read } from "./server.js";
 
 const POLL = 10000;
 const WIDE = 704; // from here, map.css puts the card at the side
+const CLEAR = 30; // pixels between the card and what it tells of
 const LEAST_SHOWN = 0.3; // of the realm's width, when the map opens on a few places
 
 // North is up, and down the page is positive, as in a picture.
@@ -172,9 +173,11 @@ class WarMap extends HTMLElement {
   reveal(at) {
     if (!at) return;
     const [card, view] = [this.card.panel, this.map.getContainer()].map((it) => it.getBoundingClientRect());
+    const { x, y } = this.map.latLngToContainerPoint(at).add([view.left, view.top]);
+    if (x > card.right + CLEAR || y < card.top - CLEAR || y > card.bottom + CLEAR) return void this.map.panInside(at);
     const isBelow = card.width > view.width * 0.7;
     const [left, bottom] = isBelow ? [0, view.bottom - card.top] : [card.right - view.left, 0];
-    this.map.panInside(at, { paddingTopLeft: [left + 40, 40], paddingBottomRight: [40, Math.max(bottom, 0) + 40] });
+    this.map.panInside(at, { paddingTopLeft: [left + CLEAR, 0], paddingBottomRight: [0, bottom + CLEAR] });
   }
 
   // Picks out a place, a piece, a House's lands, a route or a bare point.

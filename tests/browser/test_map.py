@@ -54,17 +54,17 @@ def join(staff, first, second):
 def test_staff_make_a_map_and_a_player_marches_across_it(visit):
     staff = visit("staff", DESKTOP)
     upload(staff, a_picture(4_000, 2_400))
-    add_castle(staff, "Westwatch", "Stark", (3, 80))
-    add_castle(staff, "Midkeep", "Tully", (4, 95))
-    add_castle(staff, "Eastwatch", "Lannister", (97, 5))
+    add_castle(staff, "Westwatch", "Stark", (45, 5))
+    add_castle(staff, "Midkeep", "Tully", (60, 5))
+    add_castle(staff, "Eastwatch", "Lannister", (92, 8))
     days = join(staff, "Westwatch", "Midkeep")
     expect(days).to_have_value(re.compile(r"^\d"))
     days.fill("2")
     days.press("Enter")
     says(staff, "Saved the road")
     proposed = float(join(staff, "Midkeep", "Eastwatch").input_value())
-    assert proposed > 10
-    assert (places_of(staff)["Eastwatch"]["across"], places_of(staff)["Midkeep"]["down"]) == (97, 95)
+    assert proposed > 3
+    assert (places_of(staff)["Eastwatch"]["across"], places_of(staff)["Midkeep"]["down"]) == (92, 5)
 
     staff.goto("/houses/stark/forces/new/")
     staff.get_by_label("Place").select_option(label="Westwatch")
@@ -80,7 +80,7 @@ def test_staff_make_a_map_and_a_player_marches_across_it(visit):
     assert 0 < len(tiles) <= 4  # of the 40 at full size
     mark(stark, "Stark, 1,234 men, at Westwatch").tap()
     expect(card(stark)).to_contain_text("Tap a place")
-    stark.touchscreen.tap(*on_screen(stark, 97, 5))
+    stark.touchscreen.tap(*on_screen(stark, 92, 8))
     expect(card(stark)).to_contain_text(f"{proposed + 2:g} days, by way of Midkeep")
     expect(card(stark)).to_contain_text("it would arrive")
     expect(stark.locator("path.route")).to_be_visible()
@@ -108,7 +108,7 @@ def test_each_slip_in_the_editor_is_undone(visit):
     card(staff).get_by_role("button", name="Remove").first.click()
     says(staff, "It is gone")
     press(staff, "Clear its spot")
-    staff.get_by_label("Put down").check()
+    staff.get_by_role("radio", name="Put down").check()
     expect(staff.get_by_label("The place to put down")).to_contain_text("Sunspear")
     staff.mouse.click(*on_screen(staff, 50, 97))
     says(staff, "Sunspear is in place")

@@ -24,6 +24,7 @@ from battles.services.self_play import LONGEST_PAUSE
 from battles.tourneys.actions.entering import MAX_LIST_CHARACTERS
 from battles.tourneys.services import hosting
 from battles.tourneys.services.duels import MAX_CHALLENGES
+from ledgers.actions import mapping
 from ledgers.actions.accepting import MAX_AT_ONCE
 from ledgers.cartography.azgaar import export as azgaar
 from ledgers.map_import.choices import MAX_DAYS_ACROSS
@@ -151,6 +152,8 @@ def test_the_table_is_the_codes():
         "The time between rounds": duration(hosting.LONGEST_WAIT),
         "Upkeep for 1,000 men, or for a ship": MAX_RATE,
         "Days of a standing payment": MAX_PAYMENT_DAYS,
+        "Places moved at once": mapping.MAX_PLACES_MOVED,
+        "Bends of a road": mapping.MAX_BENDS,
         "Months in a year": dating.MAX_MONTHS,
         "Real days in a month": dating.MAX_DAYS_PER_MONTH,
         "Changes to it": dating.MAX_CHANGES,
