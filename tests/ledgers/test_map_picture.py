@@ -7,6 +7,8 @@ from ledgers.cartography.frames import Frame
 from ledgers.cartography.land import Land
 from ledgers.models import Map, Place
 from ledgers.services import realm
+from ledgers.sheets.importing import import_sheet
+from ledgers.sheets.reading import read_sheet
 from tests.cast import Api
 from tests.pictures import BLUE, GREEN, RED, WHITE, drawn, fetched, is_near, upload
 from warroom.pictures.models import Part, Picture
@@ -142,6 +144,13 @@ def test_after_a_sheet_the_site_tells_whether_it_was_in_pixels(send, cast, frame
     put(cast.ford, 90, 50)
     send(size)
     assert x_and_y(cast.ford) == after
+
+
+def test_a_sheet_in_pixels_may_come_before_its_picture(send, cast):
+    content = b"Place,Region,Terrain,X,Y\nFord,North,coast,90,50\nMoor,North,inland,20,30\n"
+    import_sheet(sheet=read_sheet(content, "", {}, ""), dry_run=False, **cast.by_staff)
+    send((120, 70))
+    assert x_and_y(cast.ford) == (90, 50)
 
 
 def test_the_choice_is_offered_only_when_it_matters(cast, browse):
