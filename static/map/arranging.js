@@ -8,12 +8,16 @@ const TOKEN_SIDES = [[0, -1], [1, 0], [-1, 0], [0, 1]];
 const NAME_SIDES = [[0, 1], [1, 0], [-1, 0], [0, -1]];
 const LOOSE_SIDES = [[0, 0], ...TOKEN_SIDES, [1, 1], [-1, 1], [1, -1], [-1, -1]];
 const MOST_TOKENS = 4;
+// In square pixels for each place: below these, tokens drop their figures, and places keep apart.
+const [TIGHT, CROWDED] = [8000, 4500];
+const APART = [100, 75];
 const LONELY = 8; // round a place that is shown without its name
 
 // Each of `clusters` has a point `at` and a `mark`. A place's also has a `name` and `tokens`.
 // Gives the marks that fit, each with its box in the pixels of that zoom.
-export function arrange(clusters, project, { showsAll, isTight, edges }) {
-  const [taken, wanted, shown] = [new Crowd(), new Crowd(), []];
+export function arrange(clusters, project, { showsAll, roomEach, edges }) {
+  const [taken, wanted, kept, shown] = [new Crowd(), new Crowd(), new Crowd(), []];
+  const [isTight, isCrowded] = [roomEach < TIGHT, roomEach < CROWDED && !showsAll];
   const boxes = new Map(clusters.filter((it) => it.name).map((it) => [it, boxAt(project(it.at), it.mark.width, it.mark.height)]));
   boxes.forEach((it) => wanted.add(it));
 
@@ -45,14 +49,19 @@ export function arrange(clusters, project, { showsAll, isTight, edges }) {
 
   const nameless = [];
   for (const cluster of clusters) {
-    const { at, mark, name, tokens, isVital } = cluster;
+    const { at, mark, name, tokens, isVital, hasNews } = cluster;
     const box = boxes.get(cluster);
+    if (isCrowded) {
+      const ground = boxAt(project(at), ...APART);
+      if (!isVital && !kept.isFree(ground)) continue;
+      kept.add(ground);
+    }
     if (!box) {
       const found = room(boxAt(project(at), 0, 0), mark.small && isTight && !mark.isOwn ? [mark.small] : [mark, mark.small ?? mark], LOOSE_SIDES);
       if (found) put(found.thing, found.box, at);
     } else if (taken.isFree(box)) {
       const roomForName = () => room(box, [name], NAME_SIDES);
-      if (!isVital && !tokens.length && !roomForName()) {
+      if (!isVital && !hasNews && !roomForName()) {
         nameless.push(cluster);
         continue;
       }

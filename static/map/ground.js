@@ -10,7 +10,7 @@ export class Ground {
     this.renderers = {};
     PANES.forEach((pane, index) => {
       map.createPane(pane).style.zIndex = 300 + index;
-      this.renderers[pane] = L.svg({ pane, padding: 0.5 });
+      this.renderers[pane] = L.svg({ pane, padding: 0.3 });
     });
   }
 

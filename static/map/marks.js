@@ -69,6 +69,7 @@ export function placeMark(place, holder, isOwn, fight) {
     look: [label, className, holder?.shield].join(),
     width: size,
     height: size,
+    isOwn,
     means: { place },
     make: () => button(className, label, glyph(kind), ...(holder ? [shieldOf(holder)] : [])),
   };

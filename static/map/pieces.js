@@ -2,10 +2,11 @@
 
 import { arrange } from "./arranging.js";
 import { grown, overlap } from "./crowding.js";
+import { FlatMarker } from "./flat-marker.js";
 import { fontsOf, forceMark, nameMark, placeMark, regionMark } from "./marks.js";
 
-const MARGIN = 200; // pixels beyond the view
-const ROOMY = 8000; // square pixels for each place, below which tokens drop their figures
+const MARGIN = 150; // pixels beyond the view
+const REMOTE = 700; // square pixels for each place, below which roads would only be a blur
 const REACH = 22; // of a tap that misses a place
 
 function grouped(items, keyOf) {
@@ -41,8 +42,10 @@ export class Pieces {
       ...(standing.get(null) ?? []).filter((it) => it.ahead && !this.onDrop).map((it) => this.#onTheWay(it)),
     ];
     for (const it of clusters) {
-      it.isVital ||= [it.mark, ...(it.tokens ?? [])].some((mark) => chosen.has(mark.key));
-      it.weight += it.isVital * 100 + chosen.has(it.mark.key) * 100;
+      const marks = [it.mark, ...(it.tokens ?? [])];
+      const isChosen = marks.some((mark) => chosen.has(mark.key));
+      it.isVital = isChosen || marks.some((mark) => mark.isOwn);
+      it.weight += isChosen * 100;
     }
     this.#clusters = [...clusters.sort((a, b) => b.weight - a.weight), ...this.#regions()];
     this.#arrange();
@@ -61,14 +64,14 @@ export class Pieces {
       mark: placeMark(place, houseOf(garrison), garrison?.isOwn, fight),
       name: nameMark(place, this.fonts),
       tokens,
-      isVital: fight !== undefined && !fight.isOver,
-      weight: weightOf(here) + 4 * place.isCastle + Math.min(place.ways.length, 9) / 10,
+      hasNews: fight !== undefined || tokens.length > 0,
+      weight: weightOf(here) + 30 * (fight?.isOver === false) + 4 * place.isCastle + Math.min(place.ways.length, 9) / 10,
     };
   }
 
   #onTheWay(piece) {
     const mark = forceMark([piece], this.realm.houses.get(piece.house), null, this.fonts);
-    return { at: piece.ahead[0], mark, isVital: false, weight: weightOf([piece]) };
+    return { at: piece.ahead[0], mark, weight: weightOf([piece]) };
   }
 
   // A region's name goes in the middle of its longest border, which is its mainland's.
@@ -86,8 +89,9 @@ export class Pieces {
     this.zoom = this.map.getZoom();
     const corner = this.map.project(this.realm.bounds.getNorthEast());
     const edges = grown({ x: 0, y: 0, width: corner.x, height: corner.y }, 10);
-    const isTight = (corner.x * corner.y) / this.realm.places.size < ROOMY;
-    this.#shown = arrange(this.#clusters, (it) => this.map.project(it), { showsAll: !!this.onDrop, isTight, edges });
+    const roomEach = (corner.x * corner.y) / this.realm.places.size;
+    this.map.getContainer().classList.toggle("remote", roomEach < REMOTE);
+    this.#shown = arrange(this.#clusters, (it) => this.map.project(it), { showsAll: !!this.onDrop, roomEach, edges });
     this.#sync();
   }
 
@@ -123,7 +127,7 @@ export class Pieces {
 
   #marker(mark, at) {
     const element = mark.make();
-    const marker = L.marker(at, {
+    const marker = new FlatMarker(at, {
       icon: L.divIcon({ html: element, className: "mark", iconSize: [0, 0] }),
       interactive: !!mark.means,
       keyboard: false, // its own button takes the focus
