@@ -16,6 +16,8 @@ _process = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
 os.environ["REDIS_URL"] = _redis and f"{_redis}/{_process}"
 for _name in ("WARROOM_URL", "WARROOM_DEMO", "EMAIL_URL"):
     os.environ.pop(_name, None)
+for _name in ("PUBLIC_KEY", "BOT_TOKEN", "API"):
+    os.environ.pop(f"WARROOM_DISCORD_{_name}", None)
 
 from warroom.settings import *  # noqa: E402, F403
 from warroom.settings import DATABASES  # noqa: E402

@@ -110,6 +110,22 @@ WEBHOOK_ORIGINS = [
 if not all(re.fullmatch(r"https?://[a-z0-9.-]+(:[0-9]{1,5})?", it) for it in WEBHOOK_ORIGINS):
     raise ImproperlyConfigured("WARROOM_WEBHOOK_ORIGINS must look like https://chat.example.org")
 
+# The Discord bot
+
+DISCORD_PUBLIC_KEY = env.str("WARROOM_DISCORD_PUBLIC_KEY", default="").strip()
+DISCORD_BOT_TOKEN = env.str("WARROOM_DISCORD_BOT_TOKEN", default="").strip()
+DISCORD_API = env.str("WARROOM_DISCORD_API", default="").strip().rstrip("/")
+DISCORD_API = DISCORD_API or "https://discord.com/api/v10"
+DISCORD_BOT = bool(DISCORD_PUBLIC_KEY and DISCORD_BOT_TOKEN)
+if bool(DISCORD_PUBLIC_KEY) != bool(DISCORD_BOT_TOKEN):
+    raise ImproperlyConfigured("Set both WARROOM_DISCORD_PUBLIC_KEY and WARROOM_DISCORD_BOT_TOKEN")
+if DISCORD_BOT and not re.fullmatch(r"[0-9a-fA-F]{64}", DISCORD_PUBLIC_KEY):
+    raise ImproperlyConfigured("WARROOM_DISCORD_PUBLIC_KEY must be 64 hexadecimal digits")
+if DISCORD_BOT and not re.fullmatch(r"[!-~]+", DISCORD_BOT_TOKEN):
+    raise ImproperlyConfigured("WARROOM_DISCORD_BOT_TOKEN must be the token alone, with no spaces")
+if not re.fullmatch(r"https?://[a-z0-9.-]+(:[0-9]{1,5})?(/[\w.-]+)*", DISCORD_API, re.ASCII):
+    raise ImproperlyConfigured("WARROOM_DISCORD_API must look like https://discord.com/api/v10")
+
 REDIS_URL = env.str("REDIS_URL", default="")
 if REDIS_URL:
     if not REDIS_URL.startswith(("redis://", "rediss://")):
@@ -145,6 +161,7 @@ LEDGER_LISTENER = "battles.services.listener.BattlesListener"  # for ledgers/lis
 
 INSTALLED_APPS = [
     "warroom.ops",
+    "warroom.discord",
     "battles.games.azgh_raban",
     "battles.games.beer_cart",
     "battles.rolls",

@@ -16,6 +16,7 @@ from warroom.accounts.services import close_account
 from warroom.accounts.viewer import require_not_deleted, require_staff
 from warroom.core.errors import Refusal
 from warroom.core.words import listed
+from warroom.discord.models import Link
 from warroom.notices.models import MailWish
 from warroom.notices.services import notify_staff
 from warroom.world.lock import reread, write_lock
@@ -68,6 +69,7 @@ def _delete(actor: Member, member: Member, news: str) -> None:
     Wait.objects.filter(who=member).delete()
     member.notices.all().delete()
     MailWish.objects.filter(member=member).delete()
+    Link.objects.filter(member=member).delete()
     Receipt.objects.filter(member=member).delete()
     notify_staff(news, reverse("members"), but=actor)
 

@@ -1,13 +1,13 @@
-"""Sending one message to a webhook, and what its answer means."""
+"""One call to Discord, and what its answer means."""
 
 import json
 import re
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from ssl import SSLCertVerificationError
-from typing import Literal
-from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
+from typing import Any, Literal
+from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit, urlunsplit
 
 from django.conf import settings
 from django.utils.encoding import iri_to_uri
@@ -17,7 +17,10 @@ from warroom.tls import client_context
 
 TIMEOUT = 10.0
 _USUAL_WAIT = 5.0
-_LONGEST_ERROR = 2**16  # bytes
+_LONGEST_ANSWER = 2**20  # bytes
+
+Json = dict[str, Any]
+NO_PINGS: Json = {"allowed_mentions": {"parse": []}}
 
 # Discord's own codes. A status alone cannot tell a deleted webhook from a deleted thread.
 _GONE = (10015, 50027)  # an unknown webhook, and a wrong token for one
@@ -33,17 +36,28 @@ class Answer:
     fate: Literal["sent", "slow_down", "try_again", "refused", "gone", "unknown"]
     problem: str = ""  # our own words: an error's or a server's could hold the address
     wait: float = 0  # seconds before this webhook may be called again
+    status: int = 0
+    code: int = 0  # Discord's own, for an error
+    body: Any = None  # the JSON that came with a success
 
 
 def send(address: str, text: str) -> Answer:
-    """http.client follows no redirect, and tells a failure to connect from a lost answer."""
     if not is_allowed(address):
         return Answer("refused", "The operator no longer allows this address.")
     url = urlsplit(at_current_version(address))
     # Without `wait`, Discord gives no error for a message that it did not save.
     query = urlencode(dict(parse_qsl(url.query)) | {"wait": "true"})
-    body = json.dumps({"content": text, "allowed_mentions": {"parse": []}}).encode()
-    headers = {"Content-Type": "application/json", "User-Agent": _user_agent()}
+    return call("POST", url._replace(query=query).geturl(), {"content": text} | NO_PINGS)
+
+
+def call(
+    method: str, address: str, body: object = None, *, headers: dict[str, str] | None = None
+) -> Answer:
+    """http.client follows no redirect, and tells a failure to connect from a lost answer."""
+    url, data = urlsplit(address), None
+    headers = {"User-Agent": _user_agent(), **(headers or {})}
+    if body is not None:
+        data, headers["Content-Type"] = json.dumps(body).encode(), "application/json"
     with closing(_connection_to(url)) as connection:
         try:
             connection.connect()
@@ -52,9 +66,9 @@ def send(address: str, text: str) -> Answer:
         except OSError:
             return Answer("try_again", "Discord could not be reached.")
         try:
-            connection.request("POST", f"{url.path}?{query}", body, headers)
+            connection.request(method, urlunsplit(("", "", *url[2:])), data, headers)
             with connection.getresponse() as response:
-                return _meaning(response)
+                return replace(_meaning(response), status=response.status)
         except (OSError, HTTPException):
             return Answer("unknown", "It was sent, but no answer came.")
 
@@ -76,7 +90,7 @@ def _meaning(response: HTTPResponse) -> Answer:
     is_spent = response.headers.get("X-RateLimit-Remaining") == "0"
     wait = _seconds(response, "X-RateLimit-Reset-After") if is_spent else 0
     if 200 <= status < 300:
-        return Answer("sent", wait=wait)
+        return Answer("sent", wait=wait, body=_json_of(response))
     if status == 429:
         wait = max(wait, _seconds(response, "Retry-After"))
         return Answer("slow_down", "Discord asked for a pause.", wait)
@@ -87,8 +101,9 @@ def _meaning(response: HTTPResponse) -> Answer:
     code = _error_code(response)
     which = f"{status}, code {code}" if code else status
     if code in _GONE:
-        return Answer("gone", f"Discord no longer knows this webhook ({which}).")
-    return Answer("refused", f"Discord refused it ({which}). {_ADVICE.get(code, '')}".strip(), wait)
+        return Answer("gone", f"Discord no longer knows this webhook ({which}).", code=code)
+    problem = f"Discord refused it ({which}). {_ADVICE.get(code, '')}".strip()
+    return Answer("refused", problem, wait, code=code)
 
 
 def _seconds(response: HTTPResponse, header: str) -> float:
@@ -96,10 +111,16 @@ def _seconds(response: HTTPResponse, header: str) -> float:
     return float(asked) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", asked) else _USUAL_WAIT
 
 
-def _error_code(response: HTTPResponse) -> int:
-    """0 if there is none, as in the page of a firewall that stands in front of Discord."""
+def _json_of(response: HTTPResponse) -> Any:
+    """None if it is not JSON, like the page of a firewall that stands in front of Discord."""
     try:
-        code = json.loads(response.read(_LONGEST_ERROR))["code"]
-    except (OSError, HTTPException, ValueError, KeyError, TypeError, RecursionError):
-        return 0
+        return json.loads(response.read(_LONGEST_ANSWER))
+    except (OSError, HTTPException, ValueError, RecursionError):
+        return None
+
+
+def _error_code(response: HTTPResponse) -> int:
+    """0 if there is none."""
+    body = _json_of(response)
+    code = body.get("code") if isinstance(body, dict) else None
     return code if isinstance(code, int) and 0 < code < 10**9 else 0

@@ -4,9 +4,9 @@ from battles.models import Offer
 from battles.services import parley, sieges, turns, voiding
 from battles.services.lineups import Lineup
 from ledgers.models import House
-from tests.battles.reports.test_delivery import deliver
 from tests.battles.reports.test_posts import correct
 from tests.cast import Api, fresh
+from tests.discord.test_delivery import deliver
 from warroom.notices import webhooks
 
 
@@ -57,6 +57,7 @@ def test_a_hidden_ledger_gives_only_what_the_tally_shows(cast, battle):
 
 
 def test_a_surrender_on_terms_reaches_discord_too(cast, discord, battle):
+    discord.allowance = (100, 1)
     webhooks.connect(actor=cast.staff, name="war", address=discord.address())
     offer = parley.offer_terms(
         actor=cast.ned,

@@ -10,9 +10,9 @@ from django.utils import timezone
 from battles.models import Topic
 from battles.reports.feed import is_public
 from battles.services import turns
-from tests.battles.reports.stand_in import TOKEN
 from tests.battles.reports.test_posts import correct
 from tests.cast import HIGH, LOW, Api, fresh, refused
+from tests.discord.stand_in import TOKEN
 from warroom.notices import discord as transport
 from warroom.notices import outbox, webhooks
 from warroom.notices.addresses import is_allowed
@@ -42,6 +42,7 @@ def first(webhook):
 def test_a_battle_arrives_in_order_and_only_from_the_task(
     transactional_db, cast, discord, webhook, monkeypatch
 ):
+    discord.allowance = (100, 1)
     battle = cast.confirm(cast.battle(title="@everyone"))
     cast.play_out(battle)
     assert not discord.requests
@@ -57,7 +58,6 @@ def test_a_battle_arrives_in_order_and_only_from_the_task(
     fought = [f"Turn {turn.number}" for turn in battle.turns.all()]
     assert headings == ["The tally", *fought, "The battle: the result"]
     assert battle.digest in texts[-1]
-    assert not discord.pings
 
 
 def test_each_day_of_a_siege_is_posted(cast, discord, webhook):
@@ -81,6 +81,7 @@ def test_a_refused_turn_and_a_preview_queue_nothing(cast, webhook):
 
 
 def test_a_hidden_topic_goes_to_its_own_webhook_alone(cast, discord, webhook):
+    discord.allowance = (100, 1)
     battle = cast.confirm(cast.battle())
     own = {"name": "own", "address": discord.address(2), "thread": "55"}
     Api(cast.staff).do(f"topics/{battle.topic_id}/webhooks/new/", **own)

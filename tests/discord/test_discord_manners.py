@@ -7,9 +7,9 @@ from threading import Thread
 import pytest
 import trustme
 
-from tests.battles.reports.stand_in import TOKEN, StandIn
-from tests.battles.reports.test_delivery import deliver
 from tests.cast import Api, fresh
+from tests.discord.stand_in import TOKEN, StandIn
+from tests.discord.test_delivery import deliver
 from warroom.notices import webhooks
 
 

@@ -1,0 +1,22 @@
+import pytest
+
+from tests.discord.stand_in import BOT_TOKEN, StandIn
+
+
+@pytest.fixture
+def discord(settings, monkeypatch):
+    """Webhooks may point at the stand-in. The test fails if it is sent anything amiss."""
+    monkeypatch.setattr("warroom.notices.outbox.SECONDS_A_RUN", 60)
+    with StandIn().running() as server:
+        settings.WEBHOOK_ORIGINS = [server.origin]
+        settings.DISCORD_API = server.api
+        yield server
+    assert not server.faults
+
+
+@pytest.fixture
+def bot(discord, settings):
+    """The stand-in, for a site whose bot is set up."""
+    settings.DISCORD_BOT, settings.DISCORD_BOT_TOKEN = True, BOT_TOKEN
+    settings.DISCORD_PUBLIC_KEY = "0" * 64
+    return discord
