@@ -39,7 +39,7 @@ services:
 
   web:
     <<: *app
-    command: gunicorn warroom.wsgi --bind 0.0.0.0:8000 --threads 4 --no-control-socket
+    command: gunicorn warroom.wsgi --bind 0.0.0.0:8000 --threads 12 --no-control-socket
     environment:
       <<: *environment
       WEB_CONCURRENCY: ${WEB_CONCURRENCY:-2}

@@ -10,6 +10,7 @@ from django.db import connection
 from django.test import Client, TransactionTestCase
 from hypothesis import settings
 
+from battles.cards import keeping
 from tests.cast import Cast
 from tests.commands import serving, succeed
 from tests.kept_cast import KeptCast
@@ -27,6 +28,7 @@ def _repeatable(monkeypatch):
     monkeypatch.setattr("battles.dice.derived.secrets", in_order)
     cache.clear()
     answers.known.clear()
+    keeping.kept.clear()
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from battles import exports as logs
 from battles import urls as battles
+from battles.cards import urls as cards
 from battles.games.azgh_raban import urls as tavern
 from battles.games.beer_cart import urls as beer_cart
 from battles.map import urls as war_map
@@ -44,6 +45,7 @@ api = [
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    *cards.pages,  # early, as passing the other routes would take longer than a kept card does
     *dashboard.pages,
     *members.pages,
     *accounts.pages,

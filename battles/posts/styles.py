@@ -23,6 +23,7 @@ class Style:
     link: str = "{label}: {url}"
     table: Callable[[Cells, list[Cells]], str] | None = None
     frame: str = "{}"  # around each part
+    picture: str = "{label}: {picture}"  # that links to `url`, where the forum can show one
 
     def write(self, block: Block) -> str:
         if isinstance(block, Link):
@@ -35,6 +36,9 @@ class Style:
             return self.table(header, rows)
         markup = {Heading: self.heading, Strong: self.strong}.get(type(block), self.line)
         return markup.format(self.escape(block.text))
+
+    def linked_picture(self, label: str, picture: str, url: str) -> str:
+        return self.picture.format(label=self.escape(label), picture=picture, url=url)
 
     def limited_to(self, limit: int | None) -> "Style":
         if limit is None or (self.is_limit_fixed and self.limit and limit > self.limit):
@@ -62,6 +66,7 @@ _BBCODE = Style(
     heading="[b][u]{}[/u][/b]",
     strong="[b]{}[/b]",
     link="[url={url}]{label}[/url]",
+    picture="[url={url}][img]{picture}[/img][/url]",
 )
 _MARKDOWN = Style(
     "Markdown (Discourse)",
@@ -72,6 +77,7 @@ _MARKDOWN = Style(
     strong="- **{}**",
     link="- [{label}]({url})",
     table=_markdown_table,
+    picture="[![{label}]({picture})]({url})",
 )
 
 STYLES = {
@@ -92,9 +98,12 @@ STYLES = {
         link='<div><a href="{url}">{label}</a></div>',
         table=_tagged_table("<table>{}</table>", "<tr>{}</tr>", "<th>{}</th>", "<td>{}</td>"),
         frame="[dohtml]\n{}\n[/dohtml]",
+        picture='[dohtml]<a href="{url}"><img src="{picture}" alt="{label}" '
+        'style="max-width:100%"></a>[/dohtml]',
     ),
     "markdown": _MARKDOWN,
-    "reddit": replace(_MARKDOWN, label="Reddit", limit=10_000, is_limit_fixed=True),
+    "reddit": replace(_MARKDOWN, label="Reddit", limit=10_000, is_limit_fixed=True, picture="[{label}]({url}) ([card]({picture}))",  # it shows no outside picture
+),
     "discord": Style(
         "Discord",
         2_000,
@@ -103,6 +112,7 @@ STYLES = {
         heading="__**{}**__",
         strong="**{}**",
         link="{label}: <{url}>",  # the angle brackets stop a preview under every turn
+        picture="{url}",  # whose preview is the picture
     ),
     "plain": PLAIN,
 }

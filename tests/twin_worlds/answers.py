@@ -1,5 +1,6 @@
 """What the site answers, with nothing left in it that is drawn at random."""
 
+import hashlib
 import json
 import re
 from io import BytesIO
@@ -58,6 +59,9 @@ def feed():
 
 def _text_of(response):
     content = response.getvalue()
+    if content.startswith(b"\x89PNG"):
+        digest = hashlib.sha256(content).hexdigest()
+        return f"{digest} {response.get('ETag')}".replace("987", "nine")  # which is no id
     if not content.startswith(b"PK"):
         return content.decode()
     with ZipFile(BytesIO(content)) as workbook:

@@ -1,0 +1,216 @@
+"""The map's card: the land, who holds it, and as much of the war as there is room for."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from django.template.loader import render_to_string
+
+from battles.cards.arranging import Box, Point, Room
+from battles.cards.lettering import FACES, LEAST_SIZE, in_brief
+from battles.map.situation import Situation
+from battles.models import Topic
+from ledgers.access import visible_movements
+from ledgers.cartography.frames import Spot
+from ledgers.cartography.land import Land
+from ledgers.heraldry import tint_of
+from ledgers.models import House, Stop
+from ledgers.selectors.map.geography import Geography
+from ledgers.selectors.map.pieces import Piece
+from ledgers.selectors.map.whereabouts import marches_at
+from warroom.accounts.viewer import Viewer
+from warroom.core.words import counted
+from warroom.world.models import World
+
+WIDTH, HEADING = 720, 92
+LEAST_HEIGHT, MOST_HEIGHT = 286, 860  # of the map itself
+MOST_FIGHTS, MOST_TOKENS, MOST_CASTLES, MOST_NAMES = 12, 16, 30, 24
+MOST_ROADS, MOST_GLYPHS = 200, 500  # more would only be a smudge
+LONGEST_NAME = 230
+FIGHT, CASTLE, DOT = 36, 26, 8  # how wide each is drawn
+
+
+class Mark(NamedTuple):
+    box: Box
+    kind: str = ""
+    words: str = ""
+    house: House | None = None
+    colour: str = ""
+
+
+def realm_card() -> str:
+    geography = Geography.load()
+    name, day = World.objects.values_list("name", "day").get()
+    context: dict[str, Any] = {"title": name, "day": f"Day {day + 1:,}"}
+    if not (geography.sites or geography.chart.picture):
+        return render_to_string("cards/blank.svg", context | {"words": "The map is blank."})
+    return render_to_string("cards/realm.svg", context | _Sheet(geography).drawn())
+
+
+class _Sheet:
+    def __init__(self, geography: Geography) -> None:
+        self.geography, chart = geography, geography.chart
+        scale = min(WIDTH / chart.width, MOST_HEIGHT / chart.height)
+        width, height = chart.width * scale, chart.height * scale
+        self.height = round(max(height, LEAST_HEIGHT))
+        self.frame = Box((WIDTH - width) / 2, (self.height - height) / 2, width, height)
+        self.places = {pk: self._point(it.spot) for pk, it in geography.sites.items() if it.spot}
+        self.room = Room(WIDTH, self.height)
+        self.reach: dict[int, float] = {}  # of the mark at each place that has one
+        self.named: set[int] = set()
+
+        situation = Situation(Viewer())
+        self.pieces = sorted(situation.pieces, key=lambda it: (-it.men, -it.ships, it.id))
+        fights = situation.topics.filter(state__in=Topic.OPEN).order_by("-pk")
+        self.fights = [
+            (place, "siege" if castle else "battle")
+            for place, castle in fights.values_list("place", "castle")
+        ]
+        self.castles = {it.place_id: it for it in self.pieces if it.holds_castle and it.place_id}
+        self.houses = House.objects.in_bulk()
+        ahead = _ways_ahead()
+        self.marches = {it.id: ahead[it.id] for it in self.pieces if it.id in ahead}
+
+    def drawn(self) -> dict[str, Any]:
+        geography, drawing = self.geography, self.geography.drawing
+        holdings = defaultdict(list)
+        for place, garrison in sorted(self.castles.items()):
+            holdings[self._colour(garrison)].extend(drawing.holdings.get(place, ()))
+        ways = geography.ways.values() if len(geography.ways) <= MOST_ROADS else ()
+        lines: dict[bool, list[list[Point]]] = {True: [], False: []}
+        for it in ways:
+            bends = map(self._point, it.bends)
+            lines[it.by_sea].append([self.places[it.start], *bends, self.places[it.end]])
+        # In the order in which they claim their room.
+        fights, castles, names = self._fights(), self._castles(), self._names(dict(self.fights))
+        tokens, marches = self._tokens()
+        names += self._names(it for it in [*self.castles, *self.places] if it in self.reach)
+        dots = self._dots()
+        names += self._names(it for it in self.places if it in self.reach)
+        return {
+            "height": self.height + HEADING,
+            "frame": self.frame,
+            "picture": geography.chart.picture and geography.chart.picture.overview_url,
+            "land": drawing.land and self._land(drawing.land),
+            "holdings": [(colour, self._area(rings)) for colour, rings in holdings.items()],
+            "roads": _path(lines[False]),
+            "lanes": _path(lines[True]),
+            "marches": [_path([it]) for it in marches],
+            "fights": fights,
+            "castles": castles,
+            "dots": dots,
+            "tokens": tokens,
+            "names": names,
+            "summary": self._summary(),
+        }
+
+    def _summary(self) -> str:
+        counts = Counter(kind for _, kind in self.fights)
+        parts = [counted(counts[it], it) for it in ("battle", "siege") if counts[it]]
+        parts += [f"{counted(len(self.marches), 'force')} on the move"] * bool(self.marches)
+        return " · ".join(parts) or "No battles, sieges or marches"
+
+    def _mark(self, place: int, size: int) -> Box | None:
+        """Only a place that is marked can be named."""
+        if place in self.places and (box := self.room.on(self.places[place], size, size)):
+            self.reach[place] = size / 2
+            return box
+        return None
+
+    def _fights(self) -> list[Mark]:
+        fights = self.fights[:MOST_FIGHTS]
+        return [Mark(box, kind) for place, kind in fights if (box := self._mark(place, FIGHT))]
+
+    def _castles(self) -> list[Mark]:
+        """Among many, they would hide the holdings that tell the same."""
+        if len(self.castles) > MOST_CASTLES:
+            for place in list(self.castles)[:MOST_NAMES]:
+                self.reach.setdefault(place, 0)
+            return []
+        return [
+            Mark(box, colour=self._colour(it))
+            for place, it in self.castles.items()
+            if (box := self._mark(place, CASTLE))
+        ]
+
+    def _dots(self) -> list[Box]:
+        if len(self.places) > MOST_ROADS:
+            return []
+        return [box for it in self.places if (box := self._mark(it, DOT))]
+
+    def _names(self, places: Iterable[int]) -> list[Mark]:
+        marks, face = [], FACES["strong"]
+        for place in places:
+            if len(self.named) >= MOST_NAMES:
+                break
+            if place in self.named or place not in self.reach:
+                continue
+            (name,), _ = face.fitted(self.geography.names[place], LEAST_SIZE, LONGEST_NAME)
+            width = face.width(name, LEAST_SIZE) + 2
+            if box := self.room.beside(self.places[place], width, LEAST_SIZE, self.reach[place]):
+                self.named.add(place)
+                marks.append(Mark(box, words=name))
+        return marks
+
+    def _tokens(self) -> tuple[list[Mark], list[list[Point]]]:
+        """Those on the move, then those in a fight, then the largest. And the marches of those."""
+        embattled = {place for place, _ in self.fights}
+        afield = [it for it in self.pieces if not it.holds_castle and (it.men or it.ships)]
+        afield.sort(key=lambda it: (it.id not in self.marches, it.place_id not in embattled))
+        tokens, marches = [], []
+        for piece in afield[: MOST_TOKENS * 4]:
+            way = self.marches.get(piece.id) or (piece.place_id,)
+            if len(tokens) == MOST_TOKENS or not all(it in self.places for it in way):
+                continue
+            at, *ahead = (self.places[it] for it in way if it)
+            if ahead:
+                at = (at[0] + ahead[0][0]) / 2, (at[1] + ahead[0][1]) / 2
+            size = in_brief(piece.ships if piece.is_fleet else piece.men)
+            width = 36 + FACES["strong"].width(size, LEAST_SIZE) + 24 * piece.is_fleet
+            box = self.room.on(at, width, 30) if ahead else None
+            if box := box or self.room.beside(at, width, 30, self.reach.get(way[0] or 0, DOT / 2)):
+                kind = "fleet" if piece.is_fleet else "army"
+                tokens.append(Mark(box, kind, size, self.houses[piece.house_id]))
+                marches += [[at, *ahead]] * bool(ahead)
+        return tokens, marches
+
+    def _land(self, land: Land) -> dict[str, str]:
+        def glyphs(spots: tuple[Spot, ...], shape: str) -> str:
+            few = spots[:: len(spots) // MOST_GLYPHS + 1]
+            return "".join(f"M{x:g} {y:g}{shape}" for x, y in map(self._point, few))
+
+        return {
+            "ground": self._area(land.ground),
+            "borders": self._area(ring for it in land.regions.values() for ring in it),
+            "rivers": _path(map(self._point, it) for it in land.rivers),
+            "woods": glyphs(land.woods, "m0-5l3.5 8h-7z"),
+            "mountains": glyphs(land.mountains, "m-8 4l8-11l8 11"),
+        }
+
+    def _colour(self, piece: Piece) -> str:
+        house = self.houses[piece.house_id]
+        return tint_of(house.field_colour, house.charge_colour)
+
+    def _area(self, rings: Iterable[Iterable[Spot]]) -> str:
+        return _path((map(self._point, it) for it in rings), end="z")
+
+    def _point(self, spot: Spot) -> Point:
+        left, top, width, height = self.frame
+        return round(left + spot[0] * width / 100), round(top + spot[1] * height / 100)
+
+
+def _ways_ahead() -> dict[int, tuple[int, ...]]:
+    """By force, from the last place that the clock saw it pass: a card cannot follow the time."""
+    movements = visible_movements(Viewer())
+    marches = marches_at(datetime.min.replace(tzinfo=UTC), movements)
+    stops = Stop.objects.filter(movement__in=[it.id for it in marches.values()], is_passed=True)
+    passed = Counter(stops.values_list("movement", flat=True))
+    return {force: it.way[passed[it.id] :] for force, it in marches.items() if it.has_set_out}
+
+
+def _path(lines: Iterable[Iterable[Point]], end: str = "") -> str:
+    return "".join(
+        "M" + "L".join(f"{x:g} {y:g}" for (x, y), _ in groupby(line)) + end for line in lines
+    )
