@@ -48,6 +48,7 @@ bench: $(READY)
 	$(BIN)/python -m tests.benchmarks.upkeep
 	$(BIN)/python -m tests.benchmarks.map_picture
 	$(BIN)/python -m tests.benchmarks.the_map
+	$(BIN)/python -m tests.benchmarks.cards
 	$(BIN)/python -m tests.benchmarks.the_site $(ARGS)
 
 STYLESHEETS := $(wildcard static/css/*.css)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 Point = tuple[float, float]
 
-_GAP = 2
+_GAP, _MARGIN = 2, 6
 
 
 class Box(NamedTuple):
@@ -32,8 +32,8 @@ class Room:
 
     def on(self, at: Point, width: float, height: float) -> Box | None:
         """Moved inwards if it would cross the edge."""
-        left = min(max(at[0] - width / 2, _GAP), self.width - width - _GAP)
-        top = min(max(at[1] - height / 2, _GAP), self.height - height - _GAP)
+        left = min(max(at[0] - width / 2, _MARGIN), self.width - width - _MARGIN)
+        top = min(max(at[1] - height / 2, _MARGIN), self.height - height - _MARGIN)
         return self._take(Box(left, top, width, height))
 
     def beside(self, at: Point, width: float, height: float, clear: float) -> Box | None:
@@ -43,8 +43,10 @@ class Room:
 
     def _take(self, box: Box) -> Box | None:
         box = Box(*(round(it, 1) for it in box))
-        is_inside = 0 < box.left < self.width - box.width and 0 < box.top < self.height - box.height
-        if not is_inside or any(box.meets(it) for it in self.taken):
+        right, bottom = self.width - box.left - box.width, self.height - box.top - box.height
+        if min(box.left, box.top, right, bottom) < _MARGIN or any(
+            box.meets(it) for it in self.taken
+        ):
             return None
         self.taken.append(box)
         return box

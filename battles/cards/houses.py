@@ -18,10 +18,12 @@ def house_card(slug: str) -> str:
     if not sees_ledger(Viewer(), house):
         return render_to_string("cards/hidden_house.svg", {"house": house})
     land = f"Of {mid_sentence(house.region.name)}" if house.region else "Landless"
+    figures = _figures(house)
     context = {
         "house": house,
         "about": f"{land} · seat at {mid_sentence(house.seat.name)}" if house.seat else land,
-        "figures": _figures(house),
+        "figures": figures,
+        "column": 536 // max(len(figures), 3),
         "news": _news(house),
     }
     return render_to_string("cards/house.svg", context)

@@ -36,7 +36,9 @@ class Face:
 
     def spelt(self, text: str) -> str:
         """Letters that the typeface lacks are put into Latin ones, and emoji are left out."""
-        return " ".join("".join(_spelt(self, it) for it in as_one_line(text)).split())
+        line = as_one_line(text)
+        spelt = " ".join("".join(_spelt(self, it) for it in line).split())
+        return spelt or " ".join(anyascii(line).replace(":", " ").split())  # the emoji's names
 
     def fitted(self, text: str, size: int, room: float, lines: int = 1) -> tuple[list[str], int]:
         """Made smaller first, then wrapped, and only then cut short. Gives the size too."""

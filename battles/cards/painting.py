@@ -18,7 +18,7 @@ def paint(svg: str) -> bytes:
     fonts = [it.path for it in FACES.values()]
     whole = svg_to_bytes(_with_pictures(svg), skip_system_fonts=True, font_files=fonts)
     image, file = Image.open(BytesIO(whole)).convert("RGB"), BytesIO()
-    image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG")
+    image.quantize(256, Image.Quantize.MEDIANCUT).save(file, "PNG")
     return file.getvalue()
 
 

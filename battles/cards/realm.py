@@ -26,8 +26,8 @@ from warroom.world.models import World
 
 WIDTH, HEADING = 720, 92
 LEAST_HEIGHT, MOST_HEIGHT = 286, 860  # of the map itself
-MOST_FIGHTS, MOST_TOKENS, MOST_CASTLES, MOST_NAMES = 12, 16, 30, 24
-MOST_ROADS, MOST_GLYPHS = 200, 500  # more would only be a smudge
+MOST_FIGHTS, MOST_TOKENS, MOST_CASTLES, MOST_NAMES = 12, 14, 20, 24
+MOST_ROADS, MOST_DOTS, MOST_GLYPHS = 200, 60, 500  # more would only be a smudge
 LONGEST_NAME = 230
 FIGHT, CASTLE, DOT = 36, 26, 8  # how wide each is drawn
 
@@ -62,7 +62,7 @@ class _Sheet:
         self.named: set[int] = set()
 
         situation = Situation(Viewer())
-        self.pieces = sorted(situation.pieces, key=lambda it: (-it.men, -it.ships, it.id))
+        self.pieces = sorted(situation.pieces, key=lambda it: (-it.men - 100 * it.ships, it.id))
         fights = situation.topics.filter(state__in=Topic.OPEN).order_by("-pk")
         self.fights = [
             (place, "siege" if castle else "battle")
@@ -86,9 +86,9 @@ class _Sheet:
         # In the order in which they claim their room.
         fights, castles, names = self._fights(), self._castles(), self._names(dict(self.fights))
         tokens, marches = self._tokens()
-        names += self._names(it for it in [*self.castles, *self.places] if it in self.reach)
+        names += self._names(self.castles)
         dots = self._dots()
-        names += self._names(it for it in self.places if it in self.reach)
+        names += self._names(self.places)
         return {
             "height": self.height + HEADING,
             "frame": self.frame,
@@ -124,21 +124,18 @@ class _Sheet:
         return [Mark(box, kind) for place, kind in fights if (box := self._mark(place, FIGHT))]
 
     def _castles(self) -> list[Mark]:
-        """Among many, they would hide the holdings that tell the same."""
-        if len(self.castles) > MOST_CASTLES:
-            for place in list(self.castles)[:MOST_NAMES]:
-                self.reach.setdefault(place, 0)
-            return []
+        """Those with the largest garrisons. More would hide the holdings that tell the same."""
         return [
             Mark(box, colour=self._colour(it))
-            for place, it in self.castles.items()
+            for place, it in list(self.castles.items())[:MOST_CASTLES]
             if (box := self._mark(place, CASTLE))
         ]
 
     def _dots(self) -> list[Box]:
-        if len(self.places) > MOST_ROADS:
-            return []
-        return [box for it in self.places if (box := self._mark(it, DOT))]
+        """With no holdings on show, a few of many places still tell which land this is."""
+        places = list(self.places)
+        few = places[:: len(places) // MOST_DOTS + 1]
+        return [box for it in few if (box := self._mark(it, DOT))]
 
     def _names(self, places: Iterable[int]) -> list[Mark]:
         marks, face = [], FACES["strong"]
@@ -164,16 +161,16 @@ class _Sheet:
             way = self.marches.get(piece.id) or (piece.place_id,)
             if len(tokens) == MOST_TOKENS or not all(it in self.places for it in way):
                 continue
-            at, *ahead = (self.places[it] for it in way if it)
-            if ahead:
-                at = (at[0] + ahead[0][0]) / 2, (at[1] + ahead[0][1]) / 2
+            line = [self.places[it] for it in way if it]
+            (x, y), (next_x, next_y) = line[0], line[:2][-1]
+            at = (x + next_x) / 2, (y + next_y) / 2
             size = in_brief(piece.ships if piece.is_fleet else piece.men)
             width = 36 + FACES["strong"].width(size, LEAST_SIZE) + 24 * piece.is_fleet
-            box = self.room.on(at, width, 30) if ahead else None
-            if box := box or self.room.beside(at, width, 30, self.reach.get(way[0] or 0, DOT / 2)):
+            clear = self.reach.get(piece.place_id or 0, DOT / 2)
+            if box := self.room.beside(at, width, 30, clear):
                 kind = "fleet" if piece.is_fleet else "army"
                 tokens.append(Mark(box, kind, size, self.houses[piece.house_id]))
-                marches += [[at, *ahead]] * bool(ahead)
+                marches += [line] * (len(line) > 1)
         return tokens, marches
 
     def _land(self, land: Land) -> dict[str, str]:

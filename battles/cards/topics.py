@@ -123,7 +123,7 @@ def _confirming(camp: Camp, side: SideBoard) -> Camp:
 
 def _having_rolled(camp: Camp, roll: Roll, turn: int, *, has_won: bool) -> Camp:
     dice = roll.dice if len(roll.dice) <= MOST_DICE else ()
-    remark = f"{roll.score} won turn {turn}" if has_won else f"scored {roll.score}"
+    remark = f"{roll.score} · won turn {turn}" if has_won else f"scored {roll.score}"
     return replace(camp, dice=dice, remark=remark, is_ahead=has_won)
 
 

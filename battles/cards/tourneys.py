@@ -49,7 +49,7 @@ def tourney_card(pk: int) -> str:
 def _told(programme: Programme) -> tuple[list[Row], list[str]]:
     tourney, listings = programme.tourney, programme.listings
     if tourney.state == Tourney.State.OPEN:
-        rows = [Row(str(it.event), counted(len(_entered(it)), "entrant")) for it in listings]
+        rows = [Row(str(it.event), _names(_entered(it))) for it in listings]
         prizes = [f"{tourney.in_goods(tourney.purse)} in prizes."] * bool(tourney.purse)
         closes = tourney.closes_at.astimezone(UTC)
         return rows, [f"Entries close on {closes.day} {closes:%b %Y, %H:%M} UTC.", *prizes]
@@ -57,12 +57,19 @@ def _told(programme: Programme) -> tuple[list[Row], list[str]]:
         rows, size = _in_hand(programme, listing)
         return rows, [f"Next: {programme.next_up.lower()}, with {size}.", *_when(tourney)]
     if tourney.state == Tourney.State.FINISHED:
-        return [_champion(programme, it) for it in listings], [tourney.outcome]
+        field = counted(len({it.entrant_id for at in listings for it in _entered(at)}), "entrant")
+        news = f"The champion{'s' * (len(listings) > 1)}, from a field of {field}."
+        return [_champion(programme, it) for it in listings], [news]
     return [Row(str(it.event), tourney.get_state_display()) for it in listings], [tourney.outcome]
 
 
 def _entered(listing: Listing) -> list[Entry]:
     return [it for it in listing.entries if not it.has_withdrawn]
+
+
+def _names(entries: list[Entry]) -> str:
+    names = ", ".join(it.entrant.name for it in entries[:10])
+    return f"{len(entries)} entered: {names}" if entries else "Nobody has entered yet"
 
 
 def _in_hand(programme: Programme, listing: Listing) -> tuple[list[Row], str]:

@@ -47,6 +47,8 @@ def _come_back(request: HttpRequest) -> HttpResponse:
     headers = _HEADERS | {"Cache-Control": "no-store"}
     tries = id_from(request.GET.get("try", "")) or 1
     if tries < MAX_TRIES:
-        return HttpResponse(status=307, headers=headers | {"Location": f"?try={tries + 1}"})
+        return HttpResponse(
+            status=307, headers=headers | {"Location": f"{request.path}?try={tries + 1}"}
+        )
     words = "Too many cards are being drawn. Try again in a moment.\n"
     return HttpResponse(words, "text/plain", status=503, headers=headers | {"Retry-After": "1"})

@@ -102,8 +102,13 @@ STYLES = {
         'style="max-width:100%"></a>[/dohtml]',
     ),
     "markdown": _MARKDOWN,
-    "reddit": replace(_MARKDOWN, label="Reddit", limit=10_000, is_limit_fixed=True, picture="[{label}]({url}) ([card]({picture}))",  # it shows no outside picture
-),
+    "reddit": replace(
+        _MARKDOWN,
+        label="Reddit",
+        limit=10_000,
+        is_limit_fixed=True,
+        picture="[{label}]({url}) ([card]({picture}))",  # it shows no outside picture
+    ),
     "discord": Style(
         "Discord",
         2_000,

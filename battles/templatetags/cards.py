@@ -59,7 +59,7 @@ def arms(house: House | None, x: float, y: float, height: float) -> dict[str, An
 @register.simple_tag(takes_context=True)
 def card_preview(context: Context, subject: Subject) -> SafeString:
     """Sites keep a preview's picture by its address, so a link shared later gets a new one."""
-    version = getattr(subject, "revision", context["world"].day)
+    version = getattr(subject, "revision", context["world"]().day)
     return format_html(
         '<meta property="og:image" content="{}?v={}">'
         '<meta name="twitter:card" content="summary_large_image">',
@@ -77,7 +77,7 @@ def link_preview(context: Context, subject: Subject, description: str) -> dict[s
 @register.inclusion_tag("cards/pasting.html", takes_context=True)
 def card_codes(context: Context, subject: Subject) -> dict[str, Any]:
     whole = context["request"].build_absolute_uri
-    label = str(subject or f"The map of {context['world'].name}")
+    label = str(subject or f"The map of {context['world']().name}")
     card, page = whole(card_url(subject)), whole(page_url(subject))
     codes = [(name, it.label, it.linked_picture(label, card, page)) for name, it in STYLES.items()]
     return {"card": card_url(subject), "label": label, "codes": codes}

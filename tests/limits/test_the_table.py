@@ -6,6 +6,7 @@ import re
 from django.conf import settings
 
 from battles.actions.remarks import AddPost
+from battles.cards import keeping
 from battles.dice.derived import MAX_SEED_CHARACTERS
 from battles.games.azgh_raban.rules.splits import MAX_TYPED
 from battles.games.azgh_raban.scenario import MAX_ROUNDS
@@ -157,6 +158,8 @@ def test_the_table_is_the_codes():
         "Months in a year": dating.MAX_MONTHS,
         "Real days in a month": dating.MAX_DAYS_PER_MONTH,
         "Changes to it": dating.MAX_CHANGES,
+        "Requests that wait for one to be drawn, in a process": keeping.MAX_WAITING,
+        "Cards that a process keeps": keeping.MAX_KEPT,
         "Lines of the chronicle at once": sources.MAX_LINES,
         "Bonuses of the forum's own": MAX_BONUSES,
         "A file of them": f"{MAX_KILOBYTES} kB",
