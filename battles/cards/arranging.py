@@ -59,5 +59,7 @@ def _boxes_round(at: Point, width: float, height: float, clear: float) -> Iterat
     yield Box(lefts["east"], y - height / 2, width, height)
     yield Box(lefts["west"], y - height / 2, width, height)
     yield Box(lefts["middle"], y - clear - height, width, height)
+    for top in (y - height, y):
+        yield from (Box(lefts[it], top, width, height) for it in ("east", "west"))
     for top in (y + clear, y - clear - height):
         yield from (Box(left, top, width, height) for left in (x - clear, x + clear - width))

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
@@ -13,7 +13,7 @@ from battles.cards.lettering import FACES, LEAST_SIZE, in_brief
 from battles.map.situation import Situation
 from battles.models import Topic
 from ledgers.access import visible_movements
-from ledgers.cartography.frames import Spot
+from ledgers.cartography.frames import Frame, Spot
 from ledgers.cartography.land import Land
 from ledgers.heraldry import tint_of
 from ledgers.models import House, Stop
@@ -52,10 +52,15 @@ def realm_card() -> str:
 class _Sheet:
     def __init__(self, geography: Geography) -> None:
         self.geography, chart = geography, geography.chart
-        scale = min(WIDTH / chart.width, MOST_HEIGHT / chart.height)
-        width, height = chart.width * scale, chart.height * scale
-        self.height = round(max(height, LEAST_HEIGHT))
-        self.frame = Box((WIDTH - width) / 2, (self.height - height) / 2, width, height)
+        self.drawing = geography.drawing
+        view = _view_of(geography, self.drawing.land)
+        scale = min(WIDTH / view.width, MOST_HEIGHT / view.height)
+        self.height = round(max(view.height * scale, LEAST_HEIGHT))
+        x, y = view.xy((50, 50))
+        left, top = (chart.left - x) * scale + WIDTH / 2, (chart.top - y) * scale + self.height / 2
+        self.frame = Box(
+            *(round(it, 2) for it in (left, top, chart.width * scale, chart.height * scale))
+        )
         self.places = {pk: self._point(it.spot) for pk, it in geography.sites.items() if it.spot}
         self.room = Room(WIDTH, self.height)
         self.reach: dict[int, float] = {}  # of the mark at each place that has one
@@ -74,7 +79,7 @@ class _Sheet:
         self.marches = {it.id: ahead[it.id] for it in self.pieces if it.id in ahead}
 
     def drawn(self) -> dict[str, Any]:
-        geography, drawing = self.geography, self.geography.drawing
+        geography, drawing = self.geography, self.drawing
         holdings = defaultdict(list)
         for place, garrison in sorted(self.castles.items()):
             holdings[self._colour(garrison)].extend(drawing.holdings.get(place, ()))
@@ -196,6 +201,15 @@ class _Sheet:
     def _point(self, spot: Spot) -> Point:
         left, top, width, height = self.frame
         return round(left + spot[0] * width / 100), round(top + spot[1] * height / 100)
+
+
+def _view_of(geography: Geography, land: Land | None) -> Frame:
+    """A picture is shown whole. Land that is drawn leaves out the empty sea around it."""
+    frame = geography.chart.frame
+    if land is None:
+        return frame
+    spots = [*chain(*land.ground), *(it.spot for it in geography.sites.values() if it.spot)]
+    return Frame.around([*map(frame.xy, spots)])
 
 
 def _ways_ahead() -> dict[int, tuple[int, ...]]:

@@ -130,7 +130,7 @@ def _having_rolled(camp: Camp, roll: Roll, turn: int, *, has_won: bool) -> Camp:
 def _news(topic: Topic, battle: Engagement | None) -> list[str]:
     """One sentence, which may take two lines, or two that take one each."""
     if topic.state == Topic.State.VOID:
-        return ["This topic is void. It does not count, and its losses were given back."]
+        return ["This topic is void. Its losses were given back."]
     if topic.is_over:
         return [topic.outcome]
     if steps := [f"{it.who or 'Staff'} must {it.what}." for it in next_steps(topic)]:

@@ -55,7 +55,7 @@ def _told(programme: Programme) -> tuple[list[Row], list[str]]:
         return rows, [f"Entries close on {closes.day} {closes:%b %Y, %H:%M} UTC.", *prizes]
     if listing := next((it for it in listings if programme.next_up and it.event.is_to_come), None):
         rows, size = _in_hand(programme, listing)
-        return rows, [f"Next: {programme.next_up.lower()}, with {size}.", *_when(tourney)]
+        return rows, [f"{programme.next_up}, with {size}.", *_when(tourney)]
     if tourney.state == Tourney.State.FINISHED:
         field = counted(len({it.entrant_id for at in listings for it in _entered(at)}), "entrant")
         news = f"The champion{'s' * (len(listings) > 1)}, from a field of {field}."

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache, partial
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_safe
@@ -47,8 +47,7 @@ def _come_back(request: HttpRequest) -> HttpResponse:
     headers = _HEADERS | {"Cache-Control": "no-store"}
     tries = id_from(request.GET.get("try", "")) or 1
     if tries < MAX_TRIES:
-        return HttpResponse(
-            status=307, headers=headers | {"Location": f"{request.path}?try={tries + 1}"}
-        )
+        again = f"{request.path}?try={tries + 1}"
+        return HttpResponseRedirect(again, preserve_request=True, headers=headers)
     words = "Too many cards are being drawn. Try again in a moment.\n"
     return HttpResponse(words, "text/plain", status=503, headers=headers | {"Retry-After": "1"})

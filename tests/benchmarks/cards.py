@@ -1,7 +1,6 @@
 """A card that is kept against /healthz, over HTTP, and again straight after an unrelated write."""
 
 from argparse import ArgumentParser
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -31,7 +30,7 @@ playing.start(actor=actor, tourney=tourney)
 
 
 def measure(report, realm):
-    reader, staff, numbers = realm.reader(), realm.reader("staff"), count()
+    reader, staff = realm.reader(), realm.reader("staff")
     pages = {
         "A battle": f"/topics/{realm.facts['battles'][0]}/",
         "A House": realm.facts["readings"]["a ledger"][1],
@@ -40,7 +39,8 @@ def measure(report, realm):
     }
 
     def write():
-        staff.post("/api/v1/regions/new/", name=f"New {next(numbers)}", homeland=1, reason="Bench")
+        """Gold for the first House. The card that is measured is the last one's."""
+        staff.post("/api/v1/forces/1/adjust/", resource="gold", change=1, reason="A benchmark")
 
     def timed(path, status, *, before=lambda: None, **headers):
         def once():
@@ -72,12 +72,16 @@ def measure(report, realm):
 def main():
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--houses", type=int, default=200)
-    houses = parser.parse_args().houses
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the realms between runs")
+    options = parser.parse_args()
+    houses = options.houses
     report = Report(f"Live cards, in a realm of {houses:,} Houses")
     with TemporaryDirectory(prefix="warroom-bench-") as scratch:
-        realm = Realm(Path(scratch))
+        folder = (options.keep or Path(scratch)) / f"cards-{houses}"
+        is_new, realm = not folder.exists(), Realm(folder)
         realm.run("migrate")
-        realm.run("shell", "-c", GENERATE.format(houses=houses))
+        if is_new:
+            realm.run("shell", "-c", GENERATE.format(houses=houses))
         with realm.served():
             measure(report, realm)
     report.finish()

@@ -111,7 +111,7 @@ def test_a_melee_lists_its_field(lists):
     lists.add(tourney, 11)
     said = words(lists.start(tourney))
     assert (said.count("v"), sum(it.startswith("Rider") for it in said)) == (0, 8)
-    assert "Next: melee, with 11 entrants." in said
+    assert "Melee, with 11 entrants." in said
 
 
 def test_the_map_has_fights_and_marches_and_nothing_collides(cast, time):
