@@ -48,8 +48,8 @@ bench: $(READY)
 	$(BIN)/python -m tests.benchmarks.upkeep
 	$(BIN)/python -m tests.benchmarks.map_picture
 	$(BIN)/python -m tests.benchmarks.the_map
-	$(BIN)/python -m tests.benchmarks.cards
 	$(BIN)/python -m tests.benchmarks.the_site $(ARGS)
+	$(BIN)/python -m tests.benchmarks.cards
 
 STYLESHEETS := $(wildcard static/css/*.css)
 FORMAT_CSS := $(BIN)/css-beautify --indent-size 2 --end-with-newline --disable-selector-separator-newline

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from itertools import chain, groupby
+from math import dist
 from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
@@ -30,6 +31,7 @@ MOST_FIGHTS, MOST_TOKENS, MOST_CASTLES, MOST_NAMES = 12, 14, 20, 24
 MOST_ROADS, MOST_DOTS, MOST_GLYPHS = 200, 60, 500  # more would only be a smudge
 LONGEST_NAME = 230
 FIGHT, CASTLE, DOT = 36, 26, 8  # how wide each is drawn
+ARROW = 19  # how far short of its goal a march's arrowhead lies
 
 
 class Mark(NamedTuple):
@@ -169,6 +171,8 @@ class _Sheet:
             line = [self.places[it] for it in way if it]
             (x, y), (next_x, next_y) = line[0], line[:2][-1]
             at = (x + next_x) / 2, (y + next_y) / 2
+            if len(line) > 1:
+                self._keep_arrowhead_clear(*line[-2:])
             size = in_brief(piece.ships if piece.is_fleet else piece.men)
             width = 36 + FACES["strong"].width(size, LEAST_SIZE) + 24 * piece.is_fleet
             clear = self.reach.get(piece.place_id or 0, DOT / 2)
@@ -177,6 +181,11 @@ class _Sheet:
                 tokens.append(Mark(box, kind, size, self.houses[piece.house_id]))
                 marches += [line] * (len(line) > 1)
         return tokens, marches
+
+    def _keep_arrowhead_clear(self, start: Point, goal: Point) -> None:
+        back = ARROW / max(dist(start, goal), ARROW)
+        x, y = (to + (at - to) * back for at, to in zip(start, goal, strict=True))
+        self.room.taken.append(Box(x - 5, y - 5, 10, 10))
 
     def _land(self, land: Land) -> dict[str, str]:
         def glyphs(spots: tuple[Spot, ...], shape: str) -> str:
