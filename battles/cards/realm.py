@@ -14,7 +14,7 @@ from battles.cards.lettering import FACES, LEAST_SIZE, in_brief
 from battles.map.situation import Situation
 from battles.models import Topic
 from ledgers.access import visible_movements
-from ledgers.cartography.frames import Frame, Spot
+from ledgers.cartography.frames import Frame, Line, Spot
 from ledgers.cartography.land import Land
 from ledgers.heraldry import tint_of
 from ledgers.models import House, Stop
@@ -82,7 +82,7 @@ class _Sheet:
 
     def drawn(self) -> dict[str, Any]:
         geography, drawing = self.geography, self.drawing
-        holdings = defaultdict(list)
+        holdings = defaultdict[str, list[Line]](list)
         for place, garrison in sorted(self.castles.items()):
             holdings[self._colour(garrison)].extend(drawing.holdings.get(place, ()))
         ways = geography.ways.values() if len(geography.ways) <= MOST_ROADS else ()
@@ -163,7 +163,7 @@ class _Sheet:
         embattled = {place for place, _ in self.fights}
         afield = [it for it in self.pieces if not it.holds_castle and (it.men or it.ships)]
         afield.sort(key=lambda it: (it.id not in self.marches, it.place_id not in embattled))
-        tokens, marches = [], []
+        tokens, marches = list[Mark](), list[list[Point]]()
         for piece in afield[: MOST_TOKENS * 4]:
             way = self.marches.get(piece.id) or (piece.place_id,)
             if len(tokens) == MOST_TOKENS or not all(it in self.places for it in way):

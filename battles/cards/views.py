@@ -48,6 +48,6 @@ def _come_back(request: HttpRequest) -> HttpResponse:
     tries = id_from(request.GET.get("try", "")) or 1
     if tries < MAX_TRIES:
         again = f"{request.path}?try={tries + 1}"
-        return HttpResponseRedirect(again, preserve_request=True, headers=headers)
+        return HttpResponseRedirect(again, headers=headers)
     words = "Too many cards are being drawn. Try again in a moment.\n"
     return HttpResponse(words, "text/plain", status=503, headers=headers | {"Retry-After": "1"})
