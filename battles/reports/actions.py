@@ -6,6 +6,8 @@ from django.urls import reverse
 from battles.models import Topic
 from battles.posts.splitting import MIN_LIMIT
 from battles.posts.styles import STYLES
+from battles.reports.contacts import pass_over_contacts
+from battles.reports.feed import start_message
 from warroom.notices import webhooks
 from warroom.notices.models import Delivery, Forum, Webhook
 from warroom.notices.services import describe_forum
@@ -42,9 +44,37 @@ class _WithAddress(_OutboxAction[Subject]):
         return f"{address.partition('?')[0]}?thread_id={data['thread']}"
 
 
-class _Connect(_WithAddress[Subject]):
+def _tick(label: str, help_text: str) -> forms.BooleanField:
+    return forms.BooleanField(label=label, required=False, help_text=help_text)
+
+
+class _WithBattles(_OutboxAction[Subject]):
+    # With no initial value, a page offers the first choice, and a program that leaves it out
+    # gets every turn, as it did before there was a choice.
+    battles = forms.ChoiceField(
+        label="Battles and sieges", choices=Webhook.Battles.choices, required=False
+    )
+
+
+class _WithNews(_WithBattles[Subject]):
+    marches = _tick("Marches", "As each sets out and arrives.")
+    contacts = _tick("Contacts", "When forces of different Houses meet.")
+    tourneys = _tick("Tourneys", "As each is announced and won.")
+    chronicle = _tick("The week's chronicle", "Each Monday.")
+    desk = _tick(
+        "The staff desk's queue",
+        "For a channel that only staff can read. It shows what only staff may see: "
+        "secret marches, hidden battles and ledgers, and plots.",
+    )
+
+
+def _news_in(data: dict[str, Any]) -> list[str]:
+    return [kind.value for kind in Delivery.CHOSEN if data.get(kind)]
+
+
+class _Connect(_WithAddress[Subject], _WithBattles[Subject]):
     button = "Connect"
-    field_order = ["name"]
+    field_order = ["name", "address", "thread", "battles"]
 
     name = Name(help_text="To tell it from others, such as the channel's name.")
 
@@ -54,23 +84,52 @@ class _Connect(_WithAddress[Subject]):
             name=data["name"],
             address=self.full_address(data),
             topic_id=getattr(self.subject, "pk", None),
+            battles=data["battles"] or Webhook.Battles.EVERY_TURN,
+            news=_news_in(data),
         )
+        if data.get("contacts"):
+            pass_over_contacts(webhook)
+        if isinstance(self.subject, Topic) and webhook.battles == Webhook.Battles.ONE_MESSAGE:
+            start_message(webhook, self.subject)
         return Done("Connected. What happens from now on is posted.", self.back_url(), webhook.pk)
 
 
-class ConnectWebhook(_Connect[None]):
-    """The channel gets the tallies, turns, days and results of every topic that is not hidden."""
+class ConnectWebhook(_Connect[None], _WithNews[None]):
+    """The channel gets the news that you choose. Only the staff desk's tells of what is hidden."""
 
     route = "webhooks/new/"
-    heading = "Post the world's battles to Discord"
+    heading = "Post the world's news to Discord"
 
 
 class ConnectTopicWebhook(_Connect[Topic]):
-    """The channel gets this topic's tallies, turns, days and result, even while it is hidden."""
+    """The channel gets this topic's news, even while it is hidden."""
 
     route = "topics/<int:pk>/webhooks/new/"
     model = Topic
     heading = "Post {subject} to Discord"
+
+
+class ChooseNews(_WithNews[Webhook]):
+    """What you turn on is told from now on. Only the staff desk's tells of what is hidden."""
+
+    route = "webhooks/<int:pk>/news/"
+    model = Webhook
+    heading = "Choose the news for {subject}"
+
+    def prepare(self) -> None:
+        self.initial |= {"battles": self.subject.battles, **dict.fromkeys(self.subject.news, True)}
+        for kind in Delivery.CHOSEN if self.subject.topic_id else ():
+            del self.fields[kind]
+
+    def perform(self, data: dict[str, Any]) -> Done:
+        webhook, had_contacts = self.subject, Delivery.Kind.CONTACTS in self.subject.news
+        battles = data["battles"] or webhook.battles
+        webhooks.choose_news(
+            actor=self.actor, webhook=webhook, battles=battles, news=_news_in(data)
+        )
+        if data.get("contacts") and not had_contacts:
+            pass_over_contacts(webhook)
+        return Done("Saved.", self.back_url())
 
 
 class ReplaceWebhook(_WithAddress[None]):

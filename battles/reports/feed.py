@@ -13,8 +13,8 @@ from battles.reports import engagements
 from battles.reports.captives import captives_of
 from battles.reports.topics import framed
 from warroom.accounts.viewer import Viewer
-from warroom.notices.models import Webhook
-from warroom.notices.webhooks import enqueue, webhooks_for
+from warroom.notices.models import Delivery, Webhook
+from warroom.notices.webhooks import enqueue, enqueue_drawn, webhooks_for
 
 
 def is_public(topic_id: int) -> bool:
@@ -55,9 +55,21 @@ def announce_quiet_day(topic: Topic, day: int) -> None:
         _post(webhook, topic, [[Line(f"Day {day} of the siege ends.")]])
 
 
+def start_message(webhook: Webhook, topic: Topic) -> None:
+    """Once it is there, `warroom.discord.news` keeps it up to date."""
+    if not topic.is_over or (topic.finished_at or webhook.at) >= webhook.at:
+        enqueue_drawn(webhook, Delivery.Kind.BATTLE, [str(topic.pk)], topic.pk)
+
+
 def _listeners(topic_id: int) -> list[Webhook]:
-    # Most sites have no webhook, and pay one query.
-    return webhooks_for(topic_id, is_public=is_public(topic_id)) if Webhook.objects.exists() else []
+    """Those that get every turn. The others need only have the topic's one message."""
+    if not Webhook.objects.exists():  # most sites have none, and pay one query
+        return []
+    webhooks = webhooks_for(topic_id, is_public=is_public(topic_id))
+    for webhook in webhooks:
+        if webhook.battles == Webhook.Battles.ONE_MESSAGE:
+            start_message(webhook, Topic.objects.get(pk=topic_id))
+    return [it for it in webhooks if it.battles == Webhook.Battles.EVERY_TURN]
 
 
 def _post_tally(webhook: Webhook, battle: Engagement) -> None:

@@ -52,7 +52,7 @@ def outbox(request: HttpRequest) -> HttpResponse:
         unsent=Count("deliveries", filter=Q(deliveries__state__in=Delivery.UNSENT)),
     )
     topics = visible_topics(Viewer.of(request)).filter(pk__in=Webhook.objects.values("topic_id"))
-    troubled = Delivery.objects.filter(state__in=Delivery.UNSENT).exclude(problem="")
+    troubled = Delivery.objects.filter(state__in=Delivery.UNSENT, member=None).exclude(problem="")
     forum = Forum.load()
     context = {
         "webhooks": webhooks.order_by("id"),

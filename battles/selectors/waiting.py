@@ -1,7 +1,7 @@
 """What a topic is waiting for, and from whom."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from battles.models import (
     Champion,
@@ -28,6 +28,7 @@ class Step:
     who: Member | None  # None for staff
     what: str  # follows "must"
     rolls_for: Side | None = None  # if it is one that can be taken for a captain who is late
+    fight: int | None = None  # the id of the engagement that it holds up
 
     @property
     def key(self) -> tuple[int, int | None, str]:
@@ -99,10 +100,11 @@ def steps_in(topics: Iterable[Topic]) -> list[Step]:
     instructions = list(Instructions.objects.filter(engagement__in=rolling))
     for pk, engagement in due.items():
         if answers and engagement in unconfirmed:
-            steps[pk] += _steps_to_confirm(by_id[pk], engagement, answers)
+            found = _steps_to_confirm(by_id[pk], engagement, answers)
         else:
             given = [it for it in instructions if it.engagement_id == engagement.pk]
-            steps[pk] += _steps_to_roll(by_id[pk], Pace(engagement, given))
+            found = _steps_to_roll(by_id[pk], Pace(engagement, given))
+        steps[pk] += [replace(step, fight=engagement.pk) for step in found]
     return [step for found in steps.values() for step in found]
 
 

@@ -42,7 +42,7 @@ def sweep() -> None:
             run_next_due()
     last_ran_at = World.load().last_ran_at
     if last_ran_at is None or timezone.now() - last_ran_at >= _HEARTBEAT:
-        with write_lock():
+        with write_lock(is_routine=True):
             _beat()
 
 

@@ -7,6 +7,7 @@ from tests.discord.stand_in import BOT_TOKEN, StandIn
 def discord(settings, monkeypatch):
     """Webhooks may point at the stand-in. The test fails if it is sent anything amiss."""
     monkeypatch.setattr("warroom.notices.outbox.SECONDS_A_RUN", 60)
+    monkeypatch.setattr("warroom.discord.news.telling.SLOW_LOOK", 60)
     with StandIn().running() as server:
         settings.WEBHOOK_ORIGINS = [server.origin]
         settings.DISCORD_API = server.api

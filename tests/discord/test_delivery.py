@@ -1,18 +1,15 @@
 import re
-from datetime import timedelta
 
 import pytest
-import time_machine
 from django.core import serializers
 from django.db import connection
-from django.utils import timezone
 
 from battles.models import Topic
-from battles.reports.feed import is_public
 from battles.services import turns
 from tests.battles.reports.test_posts import correct
 from tests.cast import HIGH, LOW, Api, fresh, refused
 from tests.discord.stand_in import TOKEN
+from tests.discord.telling import deliver
 from warroom.notices import discord as transport
 from warroom.notices import outbox, webhooks
 from warroom.notices.addresses import is_allowed
@@ -21,19 +18,15 @@ from warroom.ops import tasks
 from warroom.world.models import Receipt, StaffLogEntry
 
 
-def deliver(seconds_later=0):
-    with time_machine.travel(timezone.now() + timedelta(seconds=seconds_later)):
-        outbox.deliver(lambda topic_id: True)
-
-
 @pytest.fixture
 def webhook(cast, discord):
     return webhooks.connect(actor=cast.staff, name="war", address=discord.address())
 
 
 @pytest.fixture
-def first(webhook):
+def first(cast, discord):
     """The first of two posts that wait."""
+    webhook = webhooks.connect(actor=cast.staff, name="war", address=discord.address(), topic_id=1)
     webhooks.enqueue(webhook, 1, ["one", "two"])
     return webhook.deliveries.first()
 
@@ -88,7 +81,7 @@ def test_a_hidden_topic_goes_to_its_own_webhook_alone(cast, discord, webhook):
     queued = webhook.deliveries.count()
     Topic.objects.update(is_hidden=True)
     cast.play_out(battle)
-    outbox.deliver(is_public)
+    deliver()
     assert webhook.deliveries.count() == queued > 0
     assert not discord.texts(1)
     assert fresh(battle).digest in discord.texts(2)[-1]
@@ -127,14 +120,14 @@ def test_a_failure_to_connect_is_retried(discord, first, monkeypatch):
     assert discord.texts() == ["one", "two"]
 
 
-def test_a_404_retires_the_address(cast, discord, webhook, first):
+def test_a_404_retires_the_address(cast, discord, first):
     discord.script = [(404, 10015)]
     deliver()
     assert Api(cast.staff).post("outbox/resend/", {"delivery": first.pk}).status_code == 400
     deliver(9_000)
     assert len(discord.requests) == 1
     assert not webhooks.webhooks_for(1, is_public=True)
-    Api(cast.staff).do("webhooks/address/", webhook=webhook.pk, address=discord.address(2))
+    Api(cast.staff).do("webhooks/address/", webhook=first.webhook_id, address=discord.address(2))
     deliver()
     assert discord.texts(2) == ["one", "two"]
 

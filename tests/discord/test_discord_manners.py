@@ -9,7 +9,7 @@ import trustme
 
 from tests.cast import Api, fresh
 from tests.discord.stand_in import TOKEN, StandIn
-from tests.discord.test_delivery import deliver
+from tests.discord.telling import deliver
 from warroom.notices import webhooks
 
 
@@ -17,7 +17,7 @@ from warroom.notices import webhooks
 def queue(cast, discord):
     def queued_for(address=None, texts=("one", "two")):
         address = address or discord.address()
-        webhook = webhooks.connect(actor=cast.staff, name="war", address=address)
+        webhook = webhooks.connect(actor=cast.staff, name="war", address=address, topic_id=1)
         webhooks.enqueue(webhook, 1, texts)
         return webhook.deliveries.first()
 

@@ -42,6 +42,12 @@ class Thing:
     text: str  # bare, so it must be escaped
     path: str
     options: Sequence[Option] = ()
+    series: str = ""  # shared by the waits of one fight, from its tally to its last turn
+
+    @property
+    def subject(self) -> str:
+        """What one message is about."""
+        return self.series or self.key
 
     @property
     def url(self) -> str:
@@ -77,7 +83,8 @@ def things_of(viewer: Viewer, rows: Sequence[Row]) -> Iterator[Thing]:
         if isinstance(step := row.item, Step):
             topic = step.topic
             what = capfirst(step.what) if step.who in (viewer.member, None) else _of_another(step)
-            yield Thing(_key_of(step), f"{what}: {topic}", topic.get_absolute_url(), answers(topic))
+            text, path = f"{what}: {topic}", topic.get_absolute_url()
+            yield Thing(_key_of(step), text, path, answers(topic), _series_of(step))
         else:
             yield _request(viewer, row)
 
@@ -95,6 +102,10 @@ def _key_of(step: Step) -> str:
         is_of_its_tally = step.what.startswith("confirm")
         drawn = fight.number, fight.revision, is_of_its_tally and fight.tally_version.version
     return f"step {step.topic.pk} {digest_of([step.key, drawn])[:16]}"
+
+
+def _series_of(step: Step) -> str:
+    return f"fight {step.fight} {step.who.pk if step.who else ''}" if step.fight else ""
 
 
 def _request(viewer: Viewer, row: Row) -> Thing:

@@ -70,6 +70,7 @@ def _delete(actor: Member, member: Member, news: str) -> None:
     member.notices.all().delete()
     MailWish.objects.filter(member=member).delete()
     Link.objects.filter(member=member).delete()
+    member.deliveries.all().delete()
     Receipt.objects.filter(member=member).delete()
     notify_staff(news, reverse("members"), but=actor)
 

@@ -11,6 +11,7 @@ from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit, urlunsplit
 
 from django.conf import settings
 from django.utils.encoding import iri_to_uri
+from urllib3 import encode_multipart_formdata
 
 from warroom.notices.addresses import at_current_version, is_allowed
 from warroom.tls import client_context
@@ -18,17 +19,34 @@ from warroom.tls import client_context
 TIMEOUT = 10.0
 _USUAL_WAIT = 5.0
 _LONGEST_ANSWER = 2**20  # bytes
+_PICTURE = "card.png"
 
 Json = dict[str, Any]
 NO_PINGS: Json = {"allowed_mentions": {"parse": []}}
 
 # Discord's own codes. A status alone cannot tell a deleted webhook from a deleted thread.
 _GONE = (10015, 50027)  # an unknown webhook, and a wrong token for one
+UNKNOWN_MESSAGE = 10008
 _ADVICE = {
     10003: "Its channel or thread was deleted. Give a new address.",
     160005: "The thread is locked. Unlock it in Discord, then resend.",
     220001: "A forum channel needs a thread's ID. Give the address again, with one.",
 }
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    picture: bytes | None = None  # a PNG. If it is empty, an edit takes the old one away.
+    components: list[Json] | None = None
+
+    def body(self) -> Json:
+        body: Json = {"content": self.text} | NO_PINGS
+        if self.picture is not None:
+            body["attachments"] = [{"id": "0", "filename": _PICTURE}] if self.picture else []
+        if self.components is not None:
+            body["components"] = self.components
+        return body
 
 
 @dataclass(frozen=True)
@@ -40,23 +58,46 @@ class Answer:
     code: int = 0  # Discord's own, for an error
     body: Any = None  # the JSON that came with a success
 
+    @property
+    def id(self) -> str:
+        """Of what was made. Another service's webhook may give none."""
+        named = str(self.body.get("id")) if isinstance(self.body, dict) else ""
+        return named if re.fullmatch(r"[0-9]{1,20}", named) else ""
 
-def send(address: str, text: str) -> Answer:
+
+def send(address: str, message: Message | None, message_id: str = "") -> Answer:
+    """To a webhook. With a `message_id` it is an edit, or with no message a deletion."""
     if not is_allowed(address):
         return Answer("refused", "The operator no longer allows this address.")
     url = urlsplit(at_current_version(address))
-    # Without `wait`, Discord gives no error for a message that it did not save.
-    query = urlencode(dict(parse_qsl(url.query)) | {"wait": "true"})
-    return call("POST", url._replace(query=query).geturl(), {"content": text} | NO_PINGS)
+    if message_id:
+        method = "PATCH" if message else "DELETE"
+        url = url._replace(path=f"{url.path.rstrip('/')}/messages/{message_id}")
+    else:
+        # Without `wait`, Discord gives no error for a message that it did not save.
+        method = "POST"
+        url = url._replace(query=urlencode(dict(parse_qsl(url.query)) | {"wait": "true"}))
+    if message is None:
+        return call(method, url.geturl())
+    return call(method, url.geturl(), message.body(), picture=message.picture)
 
 
 def call(
-    method: str, address: str, body: object = None, *, headers: dict[str, str] | None = None
+    method: str,
+    address: str,
+    body: object = None,
+    *,
+    headers: dict[str, str] | None = None,
+    picture: bytes | None = None,
 ) -> Answer:
     """http.client follows no redirect, and tells a failure to connect from a lost answer."""
     url, data = urlsplit(address), None
     headers = {"User-Agent": _user_agent(), **(headers or {})}
-    if body is not None:
+    if picture:
+        data, headers["Content-Type"] = encode_multipart_formdata(
+            {"payload_json": json.dumps(body), "files[0]": (_PICTURE, picture, "image/png")}
+        )
+    elif body is not None:
         data, headers["Content-Type"] = json.dumps(body).encode(), "application/json"
     with closing(_connection_to(url)) as connection:
         try:

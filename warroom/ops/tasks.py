@@ -2,13 +2,13 @@
 
 from django.db import close_old_connections
 
-from battles.reports.feed import is_public
 from battles.services.self_play import play_due_turns
 from battles.tourneys.services.duels import lapse_stale_duels
 from battles.tourneys.services.playing import play_due_rounds
 from ledgers.services import clock
 from warroom.celery import app
-from warroom.notices import mail, outbox
+from warroom.discord.news.telling import tell
+from warroom.notices import mail
 
 
 @app.task(name="warroom.home.tasks.sweep", ignore_result=True)
@@ -25,5 +25,5 @@ def sweep() -> None:
 def deliver() -> None:
     """Apart from the sweep, so that a fault in one cannot stop the other."""
     close_old_connections()
-    outbox.deliver(is_public)
+    tell()
     mail.send_due()

@@ -16,14 +16,16 @@ from django.utils.module_loading import import_string
 from warroom.world.models import World
 
 _held = ContextVar("write_lock_held", default=False)
+_LOW_BITS = 31  # of the stamp
 
 
 @contextmanager
-def write_lock(*, catch_up: bool = True) -> Iterator[None]:
+def write_lock(*, catch_up: bool = True, is_routine: bool = False) -> Iterator[None]:
     """A transaction that holds the lock. It nests, and an error undoes only the inner part.
 
     Whatever is due comes first, each item in a transaction of its own, so the caller's failure
     cannot undo it. The caller gets the first transaction that finds nothing due.
+    One that `is_routine` makes a new stamp like any other, but does not move `last_change`.
     """
     if _held.get():
         with transaction.atomic():
@@ -31,16 +33,19 @@ def write_lock(*, catch_up: bool = True) -> Iterator[None]:
         return
     run_next_due: Callable[[], bool] = import_string(settings.RUN_NEXT_DUE)
     while True:
-        with _locked():
+        with _locked(is_routine):
             if not (catch_up and run_next_due()):
                 yield
                 return
+        is_routine = False
 
 
 @contextmanager
-def _locked() -> Iterator[None]:
+def _locked(is_routine: bool) -> Iterator[None]:
+    low_bits_anew = models.F("stamp").bitand(-(2**_LOW_BITS)) + secrets.randbits(_LOW_BITS)
     with transaction.atomic():
-        World.objects.filter(pk=1).update(stamp=secrets.randbits(63))  # which also locks it
+        stamp = low_bits_anew if is_routine else secrets.randbits(63)
+        World.objects.filter(pk=1).update(stamp=stamp)  # which also locks it
         token = _held.set(True)
         try:
             yield
@@ -59,3 +64,8 @@ def current_stamp() -> int:
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT stamp FROM {World._meta.db_table}")
         return int(cursor.fetchone()[0])
+
+
+def last_change() -> int:
+    """The part of the stamp that the clock's heartbeat leaves alone."""
+    return current_stamp() >> _LOW_BITS

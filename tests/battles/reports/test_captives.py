@@ -6,7 +6,7 @@ from battles.services.lineups import Lineup
 from ledgers.models import House
 from tests.battles.reports.test_posts import correct
 from tests.cast import Api, fresh
-from tests.discord.test_delivery import deliver
+from tests.discord.telling import deliver
 from warroom.notices import webhooks
 
 

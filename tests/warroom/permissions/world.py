@@ -29,6 +29,7 @@ from tests.warroom.permissions import (
 )
 from warroom.accounts.models import Member
 from warroom.accounts.services import make_token
+from warroom.notices.models import Webhook
 from warroom.world.models import World
 
 
@@ -53,6 +54,7 @@ def build(cast):
     make_token(member=cast.ned, name="A bot")
     rows = {"token": cast.ned.tokens.get()} | _ledgers(cast) | _declarations(cast)
     rows |= _battles(cast) | _games(cast)
+    rows["webhook"] = Webhook.objects.create(name="war", address="never sent to")
     rows |= of_the_features(cast)
     return members, {name: row.pk for name, row in rows.items()}
 

@@ -18,6 +18,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from warroom.core.errors import Refusal
+from warroom.discord.models import Link
 from warroom.ops.backups import archive
 from warroom.ops.backups.tables import MigrationKey, Table, are_known, tables_at
 
@@ -45,6 +46,7 @@ def restore(path: Path) -> archive.Header:
         _migrate(set(header.migrations))
         _fill(tables_at(loader, header.migrations), archive.records(path))
         _migrate(set(loader.graph.nodes))
+        Link.objects.filter(wants_messages=True).update(was_restored=True)
         emit_post_migrate_signal(0, False, connection.alias)
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
