@@ -200,6 +200,8 @@ class TestAnEmptySite:
         press(page, "Make the account")
         sees(page, "Import it")
         audit.check(page)
+        for address in ("/houses/", "/characters/", "/topics/", "/rolls/", "/tavern/players/"):
+            audit.check(page, address)
         # The demo's members have no password, so these pages are here.
         for address, status in (
             ("password/change/", 200),

@@ -8,7 +8,7 @@ from battles.games.beer_cart.rules.geometry import Point, distance
 from battles.games.beer_cart.rules.troops import SIDE_NAMES, TABLE_DEPTH, TABLE_WIDTH
 
 _SIZE = 150  # as in beer-cart.css: 11 px on a board that is 360 px wide
-_HEIGHT = _SIZE * 6 // 5
+_HEIGHT = _SIZE * 4 // 3  # a line of the site's text face
 _SHORT_NAMES = {"flame-cannon": "Flame", "bolt-thrower": "Bolts"}
 _NARROW, _WIDE = " ilrt", "Wmw"
 _STEPS_AWAY = 8
