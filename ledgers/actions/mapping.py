@@ -13,7 +13,7 @@ from pydantic import ValidationError as BadShape
 from ledgers.actions.movements import days_field
 from ledgers.models import House, Map, Place, Region, Road
 from ledgers.selectors.map.geography import Geography
-from ledgers.selectors.map.scale import Scale
+from ledgers.selectors.map.scale import MAX_DAYS_ACROSS, Scale
 from ledgers.services import mapping, realm
 from warroom.core.errors import Refusal
 from warroom.core.values import describe_errors
@@ -25,7 +25,6 @@ from warroom.web.suggestions import Suggesting
 
 MAX_PLACES_MOVED = 5_000
 MAX_BENDS = 50
-MAX_DAYS_ACROSS = 10_000
 
 _Percent = Annotated[float, Field(ge=0, le=100)]
 _Spot = tuple[_Percent, _Percent]

@@ -8,11 +8,10 @@ from ledgers.cartography.azgaar.choosing import Chart, chart, sizes, towns_from
 from ledgers.cartography.azgaar.survey import Survey
 from ledgers.map_import.importing import Choices
 from ledgers.models import Map, Place
-from ledgers.selectors.map.scale import USUAL_MARCH_DAYS, USUAL_SAIL_DAYS
+from ledgers.selectors.map.scale import MAX_DAYS_ACROSS, USUAL_MARCH_DAYS, USUAL_SAIL_DAYS
 from warroom.core.words import counted
 from warroom.web.fields import Number
 
-MAX_DAYS_ACROSS = 1_000
 
 
 def _days(label: str, help_text: str = "") -> forms.FloatField:

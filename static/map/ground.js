@@ -1,91 +1,89 @@
 // All that lies flat: the picture or the land, who holds it, the roads and the routes.
-// Each kind is one path, however much of it there is, and map.css colours it.
+// Each kind is one path, however much of it there is, and map-marks.css colours it.
 
-const PANES = ["land", "holdings", "scenery", "ways", "routes"];
+const ORDER = ["land", "holdings", "scenery", "ways", "marches", "route"];
 
 export class Ground {
+  #layers = {};
+  #renderer = L.svg({ padding: 0.3 });
+  #held = null; // what the holdings were last drawn for
+
   constructor(map) {
     this.map = map;
-    this.layers = {};
-    this.renderers = {};
-    PANES.forEach((pane, index) => {
-      map.createPane(pane).style.zIndex = 300 + index;
-      this.renderers[pane] = L.svg({ pane, padding: 0.3 });
-    });
   }
 
-  #shape(kind, pane, className, points, options) {
-    return L[kind](points, { renderer: this.renderers[pane], className, interactive: false, ...options });
+  // Round corners cost a large map much of its speed, and do not show on thin lines.
+  #line(className, points, options) {
+    return L.polyline(points, { renderer: this.#renderer, className, interactive: false, lineJoin: "bevel", ...options });
+  }
+
+  #area(className, rings, options) {
+    return L.polygon(rings, { renderer: this.#renderer, className, interactive: false, lineJoin: "bevel", smoothFactor: 0.7, ...options });
   }
 
   #replace(name, layers) {
-    this.layers[name]?.remove();
-    this.layers[name] = L.layerGroup(layers).addTo(this.map);
+    this.#layers[name]?.remove();
+    this.#layers[name] = L.featureGroup(layers).addTo(this.map);
+    for (const above of ORDER.slice(ORDER.indexOf(name) + 1)) this.#layers[above]?.bringToFront();
   }
 
   drawRealm(realm) {
+    const { picture, land, roads, places } = realm;
     // An edit leaves the picture as it was, so its tiles stay.
-    if (!realm.picture || realm.picture.tiles !== this.realm?.picture?.tiles) {
-      this.#replace("land", realm.picture ? [tiles(realm)] : this.#land(realm));
-    }
-    this.realm = realm;
-    const ways = (bySea) => realm.roads.filter((it) => it.bySea === bySea).map((it) => it.line);
-    const dots = [...realm.places.values()].map((it) => [it.at, it.at]);
+    if (!picture) this.#replace("land", [this.#area("shallows", land.ground, { lineJoin: "round" }), this.#area("land", land.ground)]);
+    else if (picture.tiles !== this.realm?.picture?.tiles) this.#replace("land", [tiles(realm)]);
+    this.#replace("scenery", picture ? [] : this.#scenery(realm));
+    const ways = (bySea) => roads.filter((it) => it.bySea === bySea).map((it) => it.line);
+    const dots = [...places.values()].map((it) => [it.at, it.at]);
     this.#replace("ways", [
-      this.#shape("polyline", "ways", "lanes", ways(true)),
-      this.#shape("polyline", "ways", "roads", ways(false)),
-      this.#shape("polyline", "ways", "dots", dots, { smoothFactor: 0 }),
+      this.#line("lanes", ways(true), { lineCap: "butt" }),
+      this.#line("roads", ways(false), { lineCap: "butt" }),
+      this.#line("dots", dots, { smoothFactor: 0 }),
     ]);
+    this.realm = realm;
+    this.#held = null;
   }
 
-  #land({ land, size }) {
-    const filled = (className, rings, pane = "land") => this.#shape("polygon", pane, className, rings, { smoothFactor: 0.5 });
-    const drawn = (glyph, spots) => {
+  #scenery({ land, size }) {
+    const glyphs = (className, glyph, spots) => {
       const unit = Math.sqrt(size.x * size.y) / Math.max(110, 5 * Math.sqrt(spots.length));
-      return spots.map((at) => glyph.map(([x, y]) => [at.lat + y * unit, at.lng + x * unit]));
+      const rings = spots.map((at) => glyph.map(([x, y]) => [at.lat + y * unit, at.lng + x * unit]));
+      return this.#area(className, rings, { smoothFactor: 0, fillRule: "nonzero" });
     };
-    const glyphs = (className, glyph, spots) =>
-      this.#shape("polygon", "scenery", className, drawn(glyph, spots), { smoothFactor: 0, fillRule: "nonzero" });
     return [
-      filled("shallows", land.ground),
-      filled("land", land.ground),
-      filled("borders", [...land.regions.values()].flat(), "scenery"),
-      this.#shape("polyline", "scenery", "rivers", land.rivers),
+      this.#area("borders", [...land.regions.values()].flat()),
+      this.#line("rivers", land.rivers),
       glyphs("woods", TREE, land.woods),
       glyphs("mountains", MOUNTAIN, land.mountains),
       glyphs("slopes", SLOPE, land.mountains),
-      filled("shore", land.ground, "scenery"),
+      this.#area("shore", land.ground),
     ];
   }
 
   drawHoldings(pieces, chosenHouse) {
-    const byColour = new Map();
-    const chosen = [];
-    for (const it of pieces.filter((piece) => piece.kind === "castle")) {
-      const rings = this.realm.holdings.get(it.place) ?? [];
+    const castles = pieces.filter((it) => it.kind === "castle");
+    const held = [chosenHouse, ...castles.map((it) => [it.place, it.house])].join();
+    if (held === this.#held) return;
+    this.#held = held;
+    const [byColour, chosen] = [new Map(), []];
+    for (const it of castles) {
       const { colour } = this.realm.houses.get(it.house);
       if (!byColour.has(colour)) byColour.set(colour, []);
-      (it.house === chosenHouse ? chosen : byColour.get(colour)).push(...rings);
+      (it.house === chosenHouse ? chosen : byColour.get(colour)).push(...(this.realm.holdings.get(it.place) ?? []));
     }
-    const tint = (className, rings, color) => this.#shape("polygon", "holdings", className, rings, { color, smoothFactor: 0.5 });
     this.#replace("holdings", [
-      ...[...byColour].map(([colour, rings]) => tint("holding", rings, colour)),
-      tint("holding chosen", chosen, this.realm.houses.get(chosenHouse)?.colour),
+      ...[...byColour].map(([color, rings]) => this.#area("holding", rings, { color })),
+      this.#area("holding chosen", chosen, { color: this.realm.houses.get(chosenHouse)?.colour }),
     ]);
   }
 
   drawMarches(pieces) {
     const lines = (isAsked) => pieces.filter((it) => it.ahead && !!it.place === isAsked).map((it) => it.ahead);
-    this.#replace("marches", [
-      this.#shape("polyline", "routes", "asked", lines(true)),
-      this.#shape("polyline", "routes", "casing", lines(false)),
-      this.#shape("polyline", "routes", "marches", lines(false)),
-    ]);
+    this.#replace("marches", [this.#line("asked", lines(true)), this.#line("casing", lines(false)), this.#line("marches", lines(false))]);
   }
 
   drawRoute(line) {
-    const styles = line.length ? ["casing wide", "route"] : [];
-    this.#replace("route", styles.map((it) => this.#shape("polyline", "routes", it, line)));
+    this.#replace("route", (line.length ? ["casing wide", "route"] : []).map((it) => this.#line(it, line, { lineJoin: "round" })));
   }
 }
 

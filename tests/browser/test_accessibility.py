@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tests.browser.axe import Audit
 from tests.browser.crawl import Crawler, Reader, page_routes
 from tests.browser.layout import LONGEST_NAMES, WIDE
+from tests.browser.mapping import card, open_map
 from tests.browser.scenes import set_scenes
 from tests.browser.steps import DESKTOP, press, sees
 from tests.commands import serving
@@ -18,9 +19,9 @@ pytestmark = pytest.mark.browser
 
 NOT_CRAWLED = {
     "not HTML": "picture healthz cart-judge journal-sheet ledger-sheet topic-log "
-    "rules-file chronicle-feed",
+    "rules-file chronicle-feed map-geography map-situation",
     "a part of a page that is checked whole": "topic-live tavern-live cart-live route "
-    "duel-live tourney-live",
+    "duel-live tourney-live place-on-map force-on-map house-on-map",
     "takes a POST and redirects": "demo-sign-in mail-wish revoke-token upload-batch upload-rules",
     "redirects, as codes by e-mail are off": "account_confirm_login_code "
     "account_confirm_reauthentication_code account_request_reauthentication_code",
@@ -124,6 +125,26 @@ def test_what_only_a_sent_form_shows(audit):
     audit.check(staff)
     press(staff, "Deploy")
     staff.locator(".chips button").first.click()
+    audit.check(staff)
+    assert not audit.found, audit.report()
+
+
+def test_the_maps_cards_and_its_editor(audit):
+    stark, staff = audit.open_as("stark"), audit.open_as("staff")
+    open_map(stark)
+    for sought, told in (("Lannister", "garrison"), ("The Twins", "5th Stark army")):
+        stark.get_by_role("searchbox").press_sequentially(f"{sought}\n")
+        expect(card(stark)).to_contain_text(told)
+        audit.check(stark)
+    press(stark, "5th Stark army")
+    expect(card(stark)).to_contain_text("Tap a place")
+    stark.get_by_role("searchbox").press_sequentially("Sunspear\n")
+    expect(card(stark)).to_contain_text("Ask to march")
+    audit.check(stark)
+
+    open_map(staff, "/realm/edit/")
+    staff.get_by_role("searchbox").press_sequentially("Riverrun\n")
+    expect(card(staff)).to_contain_text("Days from Riverrun")
     audit.check(staff)
     assert not audit.found, audit.report()
 

@@ -27,7 +27,7 @@ from battles.tourneys.services.duels import MAX_CHALLENGES
 from ledgers.actions import mapping
 from ledgers.actions.accepting import MAX_AT_ONCE
 from ledgers.cartography.azgaar import export as azgaar
-from ledgers.map_import.choices import MAX_DAYS_ACROSS
+from ledgers.selectors.map.scale import MAX_DAYS_ACROSS
 from ledgers.map_import.page import MAX_HELD_BYTES
 from ledgers.models import bookkeeping
 from ledgers.models.dues import MAX_PAYMENT_DAYS
@@ -78,7 +78,7 @@ def test_the_table_is_the_codes():
         "Cells in an export": azgaar.MAX_CELLS,
         "Points on an export's routes": azgaar.MAX_ROUTE_POINTS,
         "What the preview page holds of an export, compressed": size(MAX_HELD_BYTES),
-        "Days to cross an imported map": MAX_DAYS_ACROSS,
+        "Days to cross the map": MAX_DAYS_ACROSS,
         "Characters in a batch's sheet": changes.LONGEST_SHEET,
         "Own columns for Houses, and for characters": bookkeeping.MAX_OWN_COLUMNS,
         "Characters in an own column's name": bookkeeping.LONGEST_COLUMN_NAME,

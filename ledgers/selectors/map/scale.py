@@ -10,6 +10,7 @@ from ledgers.cartography.frames import Frame, Spot
 from ledgers.models import Map, Movement, Road
 
 USUAL_MARCH_DAYS, USUAL_SAIL_DAYS = 30.0, 15.0
+MAX_DAYS_ACROSS = 1_000
 _LEAST = Decimal("0.5")
 
 
