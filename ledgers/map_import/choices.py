@@ -13,7 +13,6 @@ from warroom.core.words import counted
 from warroom.web.fields import Number
 
 
-
 def _days(label: str, help_text: str = "") -> forms.FloatField:
     widget = forms.TextInput(attrs={"class": "number", "inputmode": "decimal"})
     return forms.FloatField(

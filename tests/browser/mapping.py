@@ -33,7 +33,8 @@ def on_screen(page, across, down):
     """Where that spot of the map now is."""
     return page.locator("war-map").evaluate(
         """({ map, realm: { size } }, [across, down]) => {
-            const { x, y } = map.latLngToContainerPoint([size.y * down / 100, size.x * across / 100]);
+            const at = [size.y * down / 100, size.x * across / 100];
+            const { x, y } = map.latLngToContainerPoint(at);
             const corner = map.getContainer().getBoundingClientRect();
             return [corner.x + x, corner.y + y];
         }""",

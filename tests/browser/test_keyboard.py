@@ -62,7 +62,7 @@ def test_a_poll_keeps_the_focus_and_announces_the_turn(visit):
     stark, staff = visit("stark"), visit("staff")
     for page in (stark, staff):
         page.goto("/topics/2/")
-    herald = stark.get_by_role("status")
+    herald = stark.locator("#herald")
     expect(herald).to_be_empty()
     follow(stark, "Skip to what happens next", within=2)
     tab_to(stark, "Retreat", within=4)

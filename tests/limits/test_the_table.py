@@ -27,11 +27,11 @@ from battles.tourneys.services.duels import MAX_CHALLENGES
 from ledgers.actions import mapping
 from ledgers.actions.accepting import MAX_AT_ONCE
 from ledgers.cartography.azgaar import export as azgaar
-from ledgers.selectors.map.scale import MAX_DAYS_ACROSS
 from ledgers.map_import.page import MAX_HELD_BYTES
 from ledgers.models import bookkeeping
 from ledgers.models.dues import MAX_PAYMENT_DAYS
 from ledgers.models.skills import MAX_CAP, MAX_SKILLS
+from ledgers.selectors.map.scale import MAX_DAYS_ACROSS
 from ledgers.selectors.routes import MAX_PLACES
 from ledgers.services.upkeep import MAX_RATE
 from ledgers.sheets import changes, decimals, grids, lists, reading, row_numbers, unpacking
