@@ -71,7 +71,7 @@ class AddPlaceOnMap(MapAction):
     name = Name()
     region = Name(
         widget=Suggesting(lambda: Region.objects.values_list("name", flat=True)),
-        help_text="A new name makes a new region.",
+        help_text="A new name makes a new region, of Homeland 1.",
     )
     terrain = forms.ChoiceField(choices=Place.Terrain.choices, initial=Place.Terrain.INLAND)
     house = Pick(

@@ -130,10 +130,23 @@ class PlaceSerializer(serializers.ModelSerializer[Place]):
     region_id = serializers.IntegerField()
     across = Rounded(allow_null=True, required=False, help_text="From 0, west, to 100, east.")
     down = Rounded(allow_null=True, required=False, help_text="From 0, north, to 100, south.")
+    spot = serializers.ListField(
+        child=serializers.FloatField(), allow_null=True, required=False, help_text="Both, exactly."
+    )
 
     class Meta:
         model = Place
-        fields = ["id", "name", "region", "region_id", "terrain", "ground", "across", "down"]
+        fields = [
+            "id",
+            "name",
+            "region",
+            "region_id",
+            "terrain",
+            "ground",
+            "across",
+            "down",
+            "spot",
+        ]
 
 
 class SkillSerializer(serializers.ModelSerializer[Skill]):

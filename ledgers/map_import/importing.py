@@ -16,7 +16,7 @@ from ledgers.map_import.fitting import fit, rounded
 from ledgers.models import House, Movement, Place, Region
 from ledgers.models.named import name_key
 from ledgers.sheets.castles import found_castle
-from ledgers.sheets.charting import can_join, way_called
+from ledgers.sheets.charting import way_called
 from ledgers.sheets.draft import Draft
 from ledgers.sheets.importing import Outcome
 from warroom.accounts.models import Member
@@ -157,7 +157,7 @@ class _Overlay:
             before = self.board.sail_days if by_sea else self.board.march_days
             if self.fit.is_repeat and before not in (None, scale):
                 self.draft.set_days(road, days)
-        elif can_join(start, end, by_sea=by_sea):
+        elif start.is_reached(by_sea=by_sea) and end.is_reached(by_sea=by_sea):
             is_in_place = self._is_in_place(way.start) and self._is_in_place(way.end)
             bends = [self.fit.spot(it, 2) for it in way.bends] if is_in_place else []
             self.charting.join(start, end, days, by_sea=by_sea, bends=bends)

@@ -38,6 +38,12 @@ class Map(models.Model):
         self.left, self.top = frame.left, frame.top
         self.width, self.height = frame.width, frame.height
 
+    def keep_the_pace_in(self, frame: Frame) -> None:
+        """Before the edges move to `frame`'s, since the scale is in days from edge to edge."""
+        growth = frame.width / self.width
+        self.march_days = self.march_days and self.march_days * growth
+        self.sail_days = self.sail_days and self.sail_days * growth
+
     @property
     def land(self) -> Land | None:
         return Land.model_validate(self.land_data) if self.land_data else None

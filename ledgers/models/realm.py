@@ -39,6 +39,10 @@ class Place(Named):
     def spot(self) -> Spot | None:
         return None if self.across is None or self.down is None else (self.across, self.down)
 
+    def is_reached(self, *, by_sea: bool) -> bool:
+        """Whether a sea lane, or a road, can end here."""
+        return self.terrain != (self.Terrain.INLAND if by_sea else self.Terrain.SEA)
+
 
 class Road(models.Model):
     """A road or a sea lane. It runs both ways, and starts at the place with the lower id."""

@@ -97,6 +97,4 @@ def _keep_x_and_y(chart: Map, places: list[Place], frame: Frame) -> None:
     Road.objects.bulk_update(bent, ["bends"], batch_size=200)
     if land := chart.land:
         chart.land_data = land.redrawn(line).model_dump(mode="json")
-    # The scale is in days from edge to edge, and the edges have moved.
-    chart.march_days = chart.march_days and chart.march_days * frame.width / old.width
-    chart.sail_days = chart.sail_days and chart.sail_days * frame.width / old.width
+    chart.keep_the_pace_in(frame)

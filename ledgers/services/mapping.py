@@ -17,8 +17,6 @@ from warroom.core.words import counted
 from warroom.world.lock import write_lock
 from warroom.world.services import record_staff_action
 
-NEW_REGIONS_HOMELAND = 3
-
 
 @write_lock()
 def add_place_at(
@@ -34,7 +32,7 @@ def add_place_at(
     """A `region` that does not exist is made. With a `house`, the place gets an empty castle."""
     require_staff(actor)
     home = Region.objects.filter(key=name_key(region)).first()
-    home = home or save_region(actor=actor, name=region, homeland=NEW_REGIONS_HOMELAND)
+    home = home or save_region(actor=actor, name=region, homeland=1)
     across, down = spot
     place = save_place(
         actor=actor, name=name, region=home, terrain=terrain, across=across, down=down

@@ -96,10 +96,9 @@ def join_places(
     """`bends` run from `place`. With none given, a road that exists keeps its own."""
     require_staff(actor)
     reread(place, to)
-    barred = Place.Terrain.INLAND if by_sea else Place.Terrain.SEA
     if place == to:
         raise Refusal("already_there", "Choose another place.", field="to")
-    if barred in (place.terrain, to.terrain):
+    if not (place.is_reached(by_sea=by_sea) and to.is_reached(by_sea=by_sea)):
         message = "A sea lane cannot reach inland, and a road cannot cross the open sea."
         raise Refusal("wrong_terrain", message, field="by_sea")
     start, end = sorted((place, to), key=lambda it: it.pk)

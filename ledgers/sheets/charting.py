@@ -95,11 +95,6 @@ def way_called(start: Place, end: Place, *, by_sea: bool) -> str:
     return str(Road(start=start, end=end, by_sea=by_sea)).removeprefix("the ")
 
 
-def can_join(start: Place, end: Place, *, by_sea: bool) -> bool:
-    barred = Place.Terrain.INLAND if by_sea else Place.Terrain.SEA
-    return barred not in (start.terrain, end.terrain)
-
-
 def _update(rows: Iterable[Model], *fields: str) -> None:
     """As `bulk_update`, whose CASE for each row is slow to build."""
     if listed := list[Any](rows):

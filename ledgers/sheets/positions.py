@@ -124,10 +124,8 @@ def _reframe(draft: Draft, frame: Frame, *, keeps_scale: bool) -> None:
     board = draft.charting.map
     if frame == board.frame:
         return
-    if keeps_scale:  # which is in days from edge to edge
-        growth = frame.width / board.width
-        board.march_days = board.march_days and board.march_days * growth
-        board.sail_days = board.sail_days and board.sail_days * growth
+    if keeps_scale:
+        board.keep_the_pace_in(frame)
     draft.charting.reframe(frame)
     draft.changes.append(f"The map now runs {_span(frame)}")
 

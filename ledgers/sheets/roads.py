@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from ledgers.models import Place
 from ledgers.models.named import name_key
-from ledgers.sheets.charting import can_join, way_called
+from ledgers.sheets.charting import way_called
 from ledgers.sheets.draft import Draft
 from ledgers.sheets.rows import Values
 from warroom.core.errors import Refusal
@@ -27,7 +27,7 @@ def import_road(draft: Draft, row: Values) -> None:
     if road := draft.charting.road(start, end, by_sea=by_sea):
         draft.set_days(road, road.days if days is None else days)
         return
-    if barred := next((it for it in (start, end) if not can_join(it, it, by_sea=by_sea)), None):
+    if barred := next((it for it in (start, end) if not it.is_reached(by_sea=by_sea)), None):
         why = "inland, where no sea lane" if by_sea else "open sea, where no road"
         message = f"{barred} is {why} can reach. A sheet of places can change its Terrain."
         raise Refusal("wrong_terrain", message, field="by_sea")

@@ -71,7 +71,7 @@ def test_the_older_form_and_route_keep_whole_numbers_and_move_nothing(cast, api)
     api.do(f"places/{cast.ford.pk}/edit/", ground="ford", reason="It is one")
     assert fresh(cast.ford).spot == (12.6, 40.2)
     listed = next(it for it in api.read("places/")["results"] if it["id"] == cast.ford.pk)
-    assert (listed["across"], listed["down"]) == (13, 40)
+    assert (listed["across"], listed["down"], listed["spot"]) == (13, 40, [12.6, 40.2])
     api.do(f"places/{cast.ford.pk}/edit/", across=50, reason="Further east")
     assert fresh(cast.ford).spot == (50, 40.2)
 
