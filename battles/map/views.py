@@ -55,11 +55,13 @@ def place_card(request: HttpRequest, pk: int) -> HttpResponse:
     place, seen = get_object_or_404(Place, pk=pk), _situation(request)
     here = [it for it in seen.pieces if it.place_id == pk]
     coming = [it for it in seen.pieces if it.march and it.march.goal == pk and not seen.day]
+    topics = seen.topics.filter(place=place).prefetch_related("parties")
     here.sort(key=lambda it: not it.holds_castle)
     garrison = here[0] if here and here[0].holds_castle else None
     context = {
         "place": place,
-        "topics": seen.topics.filter(place=place).prefetch_related("parties"),
+        "topics": topics,
+        "is_fought_over": not seen.day and any(it.state == it.State.FIGHTING for it in topics),
         "garrison": garrison,
         "garrison_may_march": garrison and _may_march(_orders(seen, place.castle.garrison)),
         "here": here,

@@ -4,9 +4,10 @@ from typing import Any
 from django import forms
 from django.urls import reverse
 
-from ledgers.models import Map
+from ledgers.models import Map, Place
 from ledgers.services import map_picture
 from ledgers.services.map_picture import Keep
+from warroom.core.words import counted
 from warroom.pictures.decoding import MAP_LIMITS
 from warroom.pictures.encoding import tiled
 from warroom.pictures.fields import picture_field
@@ -38,7 +39,7 @@ class UploadMapPicture(StaffAction[None], PlannedAction[None]):
         widget.is_empty = not map_picture.placed().exists()
 
     def back_url(self) -> str:
-        return reverse("realm")
+        return reverse("edit-map")
 
     def plan(self, data: dict[str, Any]) -> Callable[[], Done]:
         picture, keep = tiled(data["picture"].read()), data["keep"] or self.initial["keep"]
@@ -47,6 +48,8 @@ class UploadMapPicture(StaffAction[None], PlannedAction[None]):
             message = f"The map has its picture, of {picture.width:,} × {picture.height:,} pixels."
             if map_picture.set_map_picture(actor=self.actor, picture=picture, keep=keep):
                 message += " The places kept their X and Y."
+            if waiting := Place.objects.count() - map_picture.placed().count():
+                message += f" Next, put down {counted(waiting, 'place')}."
             return Done(message, self.back_url())
 
         return save
@@ -60,7 +63,7 @@ class RemoveMapPicture(StaffAction[None]):
     button = "Remove it"
 
     def back_url(self) -> str:
-        return reverse("realm")
+        return reverse("edit-map")
 
     def perform(self, data: dict[str, Any]) -> Done:
         map_picture.remove_map_picture(actor=self.actor)

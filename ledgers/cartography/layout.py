@@ -28,6 +28,7 @@ from ledgers.cartography.untangling import crossings, untangled
 
 _ROUNDS = 60
 _MOST_ATTEMPTS = 6
+_MOST_GATHERED = 300
 
 
 def lay_out(sites: Sequence[Site], ways: Sequence[Way], frame: Frame) -> dict[int, Spot]:
@@ -76,7 +77,7 @@ class _Layout:
         outline = self._outline()
         points = sketch(self.network, outline, self._seaward(), seed)
         points = self._eased(points, np.zeros_like(self.is_placed), outline)
-        points = self._ports_outermost(points)
+        points = self._ports_outermost(self._gathered(points))
         if self.is_placed.any():
             points = self._eased(self._drawn_to_placed(points), self.is_placed, None)
         if len(self.network.ends):
@@ -174,6 +175,21 @@ class _Layout:
     def _hull(self, points: Floats) -> BaseGeometry:
         hull: BaseGeometry = shapely.convex_hull(shapely.multipoints(points[~self.is_offshore]))
         return hull
+
+    def _gathered(self, points: Floats) -> Floats:
+        """Places with no roads change spots, two at a time, until each region is in one piece."""
+        points, region = points.copy(), self.network.region
+        free = np.flatnonzero(~self.has_ways & ~self.is_offshore)
+        for _ in range(len(free) if len(free) <= _MOST_GATHERED else 0):
+            counts = np.bincount(region[free])
+            centres = sums(region[free], points[free], len(counts)) / np.maximum(counts, 1)[:, None]
+            costs = distances(points[free], centres[region[free]]) ** 2  # each spot, for each place
+            gains = costs.diagonal() + costs.diagonal()[:, None] - costs - costs.T
+            if gains.max() < 1e-9:
+                break
+            pair = free[list(np.unravel_index(gains.argmax(), gains.shape))]
+            points[pair] = points[pair[::-1]]
+        return points
 
     def _ports_outermost(self, points: Floats) -> Floats:
         """Within a region, places with no roads can change spots freely."""

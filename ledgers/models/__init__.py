@@ -5,7 +5,7 @@ from ledgers.models.dues import Shortage, StandingPayment, Upkeep
 from ledgers.models.economy import CastleDay, Day, Price
 from ledgers.models.forces import Claim, Dragon, Force
 from ledgers.models.journal import Cause, Entry, Good, Imprint, Posting, Resource, Stock, Toll
-from ledgers.models.maps import Footprint, Map
+from ledgers.models.maps import Footprint, Map, Turning
 from ledgers.models.movements import Movement, Stop
 from ledgers.models.realm import House, HouseRequest, Place, Region, Road, Veil
 from ledgers.models.requests import Deal, Petition
@@ -44,6 +44,7 @@ __all__ = [
     "Stock",
     "Stop",
     "Toll",
+    "Turning",
     "Upkeep",
     "Veil",
     "bookkeeping",

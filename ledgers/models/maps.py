@@ -49,6 +49,17 @@ class Map(models.Model):
         return Land.model_validate(self.land_data) if self.land_data else None
 
 
+class Turning(models.Model):
+    """Where a movement was when it was last recalled or redirected. The map goes on from there."""
+
+    movement = models.OneToOneField(Movement, models.CASCADE, related_name="+")
+    after = models.DurationField()  # from its setting out, which a pause moves
+    # It was this share of the way between two places, facing the second.
+    behind = models.ForeignKey(Place, models.PROTECT, related_name="+")
+    ahead = models.ForeignKey(Place, models.PROTECT, related_name="+")
+    share = models.FloatField()
+
+
 class Footprint(models.Model):
     """Where a force was as a day ended. It holds until that force's next one.
 

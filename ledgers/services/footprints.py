@@ -1,6 +1,6 @@
-"""Keeping where forces were, for the map's replay. The clock calls this, holding the lock."""
+"""Keeping where forces were, for the map. Callers hold the lock."""
 
-from ledgers.models import Day, Footprint, Force, Movement
+from ledgers.models import Day, Footprint, Force, Movement, Place, Turning
 from ledgers.selectors.map.whereabouts import GONE, marches_at, whereabouts_now, whereabouts_on
 from warroom.world.models import World
 
@@ -14,4 +14,19 @@ def leave_footprints(day: Day) -> None:
         Footprint(force_id=force, day=day, **it._asdict())
         for force, it in (dict.fromkeys(before, GONE) | now).items()
         if it != before.get(force, GONE)
+    )
+
+
+def note_turning(movement: Movement, next_place: Place) -> None:
+    """Before its way changes. It faces `next_place` if its road ends there, else the nearer end."""
+    assert movement.set_out_at is not None
+    now = World.load().marching_time
+    march = marches_at(now, Movement.objects.filter(pk=movement.pk))[movement.force_id]
+    behind, ahead, *_ = march.way
+    share = march.share
+    if next_place.pk == behind or (next_place.pk != ahead and share < 0.5):
+        behind, ahead, share = ahead, behind, 1 - share
+    where = {"behind_id": behind, "ahead_id": ahead, "share": share}
+    Turning.objects.update_or_create(
+        movement=movement, defaults=where | {"after": now - movement.set_out_at}
     )

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from ledgers.access import require_command
 from ledgers.models import Cause, Claim, Movement, Place
+from ledgers.services.footprints import note_turning
 from ledgers.services.forces import require_terrain
 from ledgers.services.journal import Journal
 from ledgers.services.movements import arrive_at, claim_label, land, log_movement, require_not_past
@@ -88,7 +89,9 @@ def _reroute(actor: Member, movement: Movement, place: Place, did: str, reason: 
     require_staff(actor)
     _require_on_its_way(movement)
     require_terrain(movement.force, place, field="place")
-    lay_stops(movement, stops_towards(movement, place))
+    stops = stops_towards(movement, place)
+    note_turning(movement, stops[0][0] if stops else place)
+    lay_stops(movement, stops)
     if place != movement.destination:
         tell_of_turning_away(movement)
     movement.destination, movement.recall_asked_at, movement.route = place, None, ""

@@ -98,8 +98,9 @@ def join_places(
     reread(place, to)
     if place == to:
         raise Refusal("already_there", "Choose another place.", field="to")
-    if not (place.is_reached(by_sea=by_sea) and to.is_reached(by_sea=by_sea)):
-        message = "A sea lane cannot reach inland, and a road cannot cross the open sea."
+    if barred := next((it for it in (place, to) if not it.is_reached(by_sea=by_sea)), None):
+        why = "inland, where no sea lane" if by_sea else "open sea, where no road"
+        message = f"{barred} is {why} can reach. Edit it to make it a coast."
         raise Refusal("wrong_terrain", message, field="by_sea")
     start, end = sorted((place, to), key=lambda it: it.pk)
     fields: dict[str, object] = {"days": days}

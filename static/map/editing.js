@@ -1,6 +1,6 @@
 // What a click does in staff's editor. Each change is saved at once, and can be undone.
 
-import { act, routeTo } from "./server.js";
+import { Refused, act, routeTo } from "./server.js";
 
 const HINTS = {
   move: "Drag a place to move it, or click it for its roads.",
@@ -16,6 +16,7 @@ const isBetween = (road, a, b) => [road.start.id, road.end.id].every((it) => it 
 export class Editing {
   #undoes = [];
   #work = Promise.resolve();
+  #hasBegun = false;
   #first = null; // of two places to join
 
   constructor(view) {
@@ -46,6 +47,8 @@ export class Editing {
   tap({ place, house, at }) {
     this.#inTurn(() => {
       if (house) return this.view.choose({ house });
+      const isOff = at && !this.view.realm.bounds.contains(at);
+      if (isOff && ["put", "add"].includes(this.#tool)) throw new Refused("That is off the edge of the map.");
       if (at && this.#tool === "put") return this.#move({ [this.#part("next").value]: at });
       if (at && this.#tool === "add") return this.#offerToAdd(at);
       if (!place?.at) return this.close();
@@ -70,6 +73,9 @@ export class Editing {
     const wasAt = Math.max(next.selectedIndex, 0);
     next.replaceChildren(...waiting.map(([id, name]) => new Option(name, id)));
     next.selectedIndex = Math.min(wasAt, waiting.length - 1);
+    // On a picture, what has no spot is nowhere to be seen, so that is the first job.
+    if (!this.#hasBegun && picture && waiting.length) this.tools.querySelector("[value=put]").checked = true;
+    this.#hasBegun = true;
     if (!waiting.length && this.#tool === "put") this.tools.querySelector("[value=move]").checked = true;
     this.#part("putting").hidden = !waiting.length;
     this.#part("count").textContent = waiting.length;

@@ -105,12 +105,13 @@ export function forceMark(pieces, house, place, fonts) {
   const rank = RANKS[kind].filter((it) => size >= it).length;
   const [text, font, height] = [size ? MEN.format(size).toLowerCase() : "", fonts.sizes[rank], 24 + 3 * rank];
   const what = kind === "fleet" ? `${size.toLocaleString("en")} ships` : `${size.toLocaleString("en")} men`;
-  const label = `${house.name}, ${what}, ${place ? `at ${place.name}` : "on the way"}`;
+  const several = pieces.length > 1 ? ` in ${pieces.length} ${kind === "fleet" ? "fleets" : "armies"}` : "";
+  const label = `${house.name}, ${what}${several}, ${place ? `at ${place.name}` : "on the way"}`;
   const isOwn = pieces.some((it) => it.isOwn);
-  const className = `token ${kind}${isOwn ? " own" : ""}${place ? "" : " moving"}`;
+  const className = `token ${kind}${isOwn ? " own" : ""}${place ? "" : " moving"}${several && " several"}`;
   const token = (width, ...more) => ({
     key: `force ${id}`,
-    look: [label, className, house.shield, pieces.length, width].join(),
+    look: [label, className, house.shield, width].join(),
     width,
     height,
     isOwn,

@@ -6,7 +6,9 @@ import { FlatMarker } from "./flat-marker.js";
 import { fontsOf, forceMark, nameMark, placeMark, regionMark } from "./marks.js";
 
 const MARGIN = 150; // pixels beyond the view
-const REMOTE = 700; // square pixels for each place, below which roads would only be a blur
+// The most square pixels for each place at each. The stylesheet draws less of the ground at both ends.
+const DISTANCES = { remote: 700, far: 3000, near: 40000, close: Infinity };
+const LARGE_REGION = 8; // places
 const REACH = 22; // of a tap that misses a place
 
 function grouped(items, keyOf) {
@@ -17,6 +19,7 @@ function grouped(items, keyOf) {
 
 export class Pieces {
   #clusters = [];
+  #regionNames = [];
   #shown = [];
   #markers = new Map();
 
@@ -47,14 +50,15 @@ export class Pieces {
       it.isVital = isChosen || marks.some((mark) => mark.isOwn);
       it.weight += isChosen * 100;
     }
-    this.#clusters = [...clusters.sort((a, b) => b.weight - a.weight), ...this.#regions()];
+    this.#clusters = clusters.sort((a, b) => b.weight - a.weight);
+    this.#regionNames = this.#regions();
     this.#arrange();
   }
 
   #atPlace(place, here, fights) {
     const garrison = here.find((it) => it.kind === "castle");
     const houseOf = (piece) => piece && this.realm.houses.get(piece.house);
-    const forces = here.filter((it) => it !== garrison && !this.onDrop).sort((a, b) => b.isOwn - a.isOwn || b.size - a.size);
+    const forces = here.filter((it) => it !== garrison && (it.size || it.isOwn) && !this.onDrop).sort((a, b) => b.isOwn - a.isOwn || b.size - a.size);
     const tokens = [...grouped(forces, (it) => `${it.house} ${it.kind}`).values()].map((it) =>
       forceMark(it, houseOf(it[0]), place, this.fonts),
     );
@@ -71,17 +75,19 @@ export class Pieces {
 
   #onTheWay(piece) {
     const mark = forceMark([piece], this.realm.houses.get(piece.house), null, this.fonts);
-    return { at: piece.ahead[0], mark, weight: weightOf([piece]) };
+    return { at: piece.ahead[0], mark, hasNews: true, weight: weightOf([piece]) };
   }
 
   // A region's name goes in the middle of its longest border, which is its mainland's.
   #regions() {
-    const { land, regions } = this.realm;
+    const { land, regions, places } = this.realm;
+    const placesOf = grouped(places.values(), (it) => it.region);
     return [...(land?.regions ?? [])]
       .filter(([id, rings]) => regions[id] && rings.length)
       .map(([id, rings]) => ({
         at: L.PolyUtil.polygonCenter(rings.reduce((a, b) => (b.length > a.length ? b : a)), this.map.options.crs),
         mark: regionMark(id, regions[id], this.fonts),
+        isLarge: placesOf.get(id)?.length >= LARGE_REGION,
       }));
   }
 
@@ -90,8 +96,9 @@ export class Pieces {
     const corner = this.map.project(this.realm.bounds.getNorthEast());
     const edges = grown({ x: 0, y: 0, width: corner.x, height: corner.y }, 10);
     const roomEach = (corner.x * corner.y) / this.realm.places.size;
-    this.map.getContainer().classList.toggle("remote", roomEach < REMOTE);
-    this.#shown = arrange(this.#clusters, (it) => this.map.project(it), { showsAll: !!this.onDrop, roomEach, edges });
+    this.map.getContainer().dataset.distance = Object.keys(DISTANCES).find((it) => roomEach < DISTANCES[it]);
+    const project = (it) => this.map.project(it);
+    this.#shown = arrange(this.#clusters, this.#regionNames, { project, showsAll: !!this.onDrop, roomEach, edges });
     this.#sync();
   }
 

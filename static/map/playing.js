@@ -53,7 +53,7 @@ export class Playing {
       const way = this.card.body.querySelector("[data-way]")?.dataset.way.split(",").map(Number);
       const route = way ? this.view.realm.legs(way, piece?.kind === "fleet").flat() : piece?.ahead;
       this.view.choose({ ...this.#open, route });
-      if (takesFocus) this.view.reveal(open.place?.at ?? piece?.at);
+      if (takesFocus) this.view.reveal(...(route?.length ? route : [open.place?.at ?? piece?.at]));
     });
   }
 

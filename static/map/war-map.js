@@ -142,7 +142,8 @@ class WarMap extends HTMLElement {
   #open() {
     const asked = this.dataset.places || new URLSearchParams(location.search).get("place") || "";
     const places = asked.split(",").map((it) => this.realm.places.get(+it)).filter(Boolean);
-    if (places.length) this.#fit(places.map((it) => it.at));
+    const armies = this.dataset.war ? this.situation.pieces.filter((it) => it.kind !== "castle" && it.at) : [];
+    if (places.length) this.#fit([...places, ...armies].map((it) => it.at));
     if (places.length === 1 && !this.dataset.places) this.hand.tap({ place: places[0] });
     this.map.on("dragend", () => this.#keepInSight());
     this.ariaBusy = null;
@@ -169,15 +170,17 @@ class WarMap extends HTMLElement {
     this.hand.tap({ place, house });
   }
 
-  // Pans just enough that the card does not cover the point.
-  reveal(at) {
-    if (!at) return;
+  // Moves the map no more than it must for the points to be in view, and clear of the card.
+  reveal(...points) {
+    if (!points[0]) return;
     const [card, view] = [this.card.panel, this.map.getContainer()].map((it) => it.getBoundingClientRect());
-    const { x, y } = this.map.latLngToContainerPoint(at).add([view.left, view.top]);
-    if (x > card.right + CLEAR || y < card.top - CLEAR || y > card.bottom + CLEAR) return void this.map.panInside(at);
-    const isBelow = card.width > view.width * 0.7;
-    const [left, bottom] = isBelow ? [0, view.bottom - card.top] : [card.right - view.left, 0];
-    this.map.panInside(at, { paddingTopLeft: [left + CLEAR, 0], paddingBottomRight: [0, bottom + CLEAR] });
+    const onScreen = points.map((it) => this.map.latLngToContainerPoint(it).add([view.left, view.top]));
+    const isOver = (box, by) => ({ x, y }) => x > box.left - by && x < box.right + by && y > box.top - by && y < box.bottom + by;
+    if (onScreen.every(isOver(view, 0)) && !onScreen.some(isOver(card, CLEAR))) return;
+    const [left, bottom] = card.width > view.width * 0.7 ? [0, view.bottom - card.top] : [card.right - view.left, 0];
+    const padding = { paddingTopLeft: [left + CLEAR, 50 + CLEAR], paddingBottomRight: [CLEAR, bottom + CLEAR] };
+    if (points.length > 1) this.map.fitBounds(points, { ...padding, maxZoom: this.map.getZoom() });
+    else this.map.panInside(points[0], padding);
   }
 
   // Picks out a place, a piece, a House's lands, a route or a bare point.

@@ -139,6 +139,19 @@ def test_names_thin_out_and_nothing_collides(visit):
     assert 3 < counts[0] < max(counts)
 
 
+def test_on_a_phone_no_tap_hides_ones_own_armies_or_a_battle(visit):
+    page = visit("stark", has_touch=True)
+    open_map(page)
+    vital = ("Stark, 3,000 men, at King's Landing", "The Green Fork, battle", "Highgarden, held")
+    for name in vital[:2]:
+        expect(mark(page, name)).to_be_visible()
+    mark(page, "Stark, 4,000 men, at The Twins").tap()
+    expect(card(page)).to_contain_text("Tap a place")
+    zoom(page, 0.5)
+    for name in vital:
+        expect(mark(page, name)).to_be_attached()
+
+
 def test_the_keyboard_finds_a_house_pans_and_replays_the_war(visit):
     page = visit(viewport=DESKTOP)
     open_map(page)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from ledgers.models import Footprint, Force, Movement, Stop
+from ledgers.models import Footprint, Force, Movement, Stop, Turning
 
 
 class Whereabouts(NamedTuple):
@@ -24,6 +24,7 @@ class Whereabouts(NamedTuple):
 
 
 GONE = Whereabouts()
+Way = list[tuple[int, datetime | None]]  # each place, and when it is passed
 
 
 @dataclass(frozen=True)
@@ -45,26 +46,40 @@ def marches_at(moment: datetime, movements: QuerySet[Movement]) -> dict[int, Mar
     on_the_way = Stop.objects.filter(movement__in=under_way)
     for movement, place, due_at in on_the_way.values_list("movement", "place", "due_at"):
         stops[movement].append((place, due_at))
+    turnings = {it.movement_id: it for it in Turning.objects.filter(movement__in=under_way)}
     marches = {}
     for pk, force, origin, set_out_at, destination, arrives_at in under_way.values_list(
         "pk", "force", "origin", "set_out_at", "destination", "arrives_at"
     ):
-        way = [(origin, set_out_at), *stops[pk], (destination, arrives_at)]
-        places = tuple(place for place, _ in way)
+        way: Way = [(origin, set_out_at), *stops[pk], (destination, arrives_at)]
         if set_out_at is None:
-            marches[force] = March(pk, places, 0, has_set_out=False)
+            marches[force] = March(pk, tuple(place for place, _ in way), 0, has_set_out=False)
+        elif turning := turnings.get(pk):
+            way = _after(turning, set_out_at + turning.after, way[1:])
+            marches[force] = _march(pk, way, moment, head_start=turning.share)
         else:
-            passed, share = _progress(moment, [at for _, at in way])
-            marches[force] = March(pk, places[passed:], share)
+            marches[force] = _march(pk, way, moment)
     return marches
 
 
-def _progress(moment: datetime, times: list[datetime | None]) -> tuple[int, float]:
-    """How many legs lie behind, and how much of the next. An overdue march waits at the end."""
-    for leg, (start, end) in enumerate(pairwise(times)):
+def _after(turning: Turning, turned_at: datetime, way: Way) -> Way:
+    """If its new way is another road's, it first comes to the end of the one that it is on."""
+    ahead = [*(it for it in way[:-1] if it[1] and it[1] > turned_at), way[-1]]
+    (place, due_at), left = ahead[0], 1 - turning.share
+    if place != turning.ahead_id and due_at:
+        ahead.insert(0, (turning.ahead_id, turned_at + (due_at - turned_at) * left / (left + 1)))
+    return [(turning.behind_id, turned_at), *ahead]
+
+
+def _march(pk: int, way: Way, moment: datetime, head_start: float = 0) -> March:
+    """It began with `head_start` of the first leg behind it. One overdue waits at the end."""
+    places = tuple(place for place, _ in way)
+    for leg, ((_, start), (_, end)) in enumerate(pairwise(way)):
         if start and end and moment < end:
-            return leg, round((moment - start) / (end - start), 3) if start < moment else 0
-    return len(times) - 2, 1
+            share = (moment - start) / (end - start) if start < moment else 0
+            begun = 0 if leg else head_start
+            return March(pk, places[leg:], round(begun + (1 - begun) * share, 3))
+    return March(pk, places[-2:], 1)
 
 
 def whereabouts_now(forces: QuerySet[Force], marches: dict[int, March]) -> dict[int, Whereabouts]:

@@ -26,6 +26,12 @@ def test_ones_own_army_offers_the_route_and_the_march(cast, browse):
     assert "Ask to march" not in card(ned, army, to=cast.rock.pk)
 
 
+def test_no_date_is_promised_in_a_pause(cast, time, browse):
+    army = cast.army(cast.stark, 10)
+    time.pause()
+    assert "would arrive" not in card(browse(cast.ned), army, to=cast.rock.pk)
+
+
 def test_no_march_is_offered_that_would_be_refused(cast, browse):
     army, sea = cast.army(cast.stark, 10), cast.place("Bay", terrain="sea")
     cast.end_days()

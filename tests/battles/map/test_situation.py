@@ -6,7 +6,7 @@ import json
 import pytest
 
 from battles.services import voiding, wars
-from ledgers.services import regrouping, secrecy, shipping
+from ledgers.services import marches, movements, regrouping, secrecy, shipping
 from tests.cast import fresh
 
 
@@ -35,6 +35,30 @@ def test_a_march_is_part_of_the_way_along_its_own_route(cast, time, seen):
     time.pause()
     time.run(days=1)
     assert seen()["pieces"][asked.force_id] == piece
+
+
+def test_a_recalled_march_turns_round_where_it_is(cast, time, seen):
+    march = time.accept(cast.ask(cast.stark, 1_000, cast.rock), 4)
+    time.run(hours=60)  # three quarters of the way from the ford to Riverrun
+    marches.ask_for_recall(actor=cast.ned, movement=march)
+    marches.answer_recall(actor=cast.staff, movement=march, granted=True)
+    back = [it.pk for it in (cast.riverrun, cast.ford, cast.winterfell)]
+    assert seen()["pieces"][march.force_id]["march"] == {"way": back, "share": 0.25}
+    cast.end_days()
+    assert seen()["pieces"][march.force_id]["march"] == {"way": back, "share": 0.75}
+    time.run(days=1)
+    assert seen()["pieces"][march.force_id]["march"] == {"way": back[1:], "share": 0.5}
+
+
+def test_a_redirected_march_leaves_its_road_by_the_nearer_end(cast, time, seen):
+    march = time.accept(cast.ask(cast.stark, 1_000, cast.rock), 4)
+    time.run(hours=36)
+    turn = {"destination": cast.hills, "arrives_at": movements.after_days(5)}
+    marches.redirect(movement=march, **turn, **cast.by_staff)
+    way = [it.pk for it in (cast.riverrun, cast.ford, cast.hills)]
+    assert seen()["pieces"][march.force_id]["march"] == {"way": way, "share": 0.75}
+    time.run(days=3)
+    assert seen()["pieces"][march.force_id]["march"] == {"way": way[1:], "share": 0.5}
 
 
 def test_a_secret_march_is_only_on_its_own_houses_map(cast, time, seen):
