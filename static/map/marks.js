@@ -51,6 +51,7 @@ function button(className, label, ...children) {
 function lettered(className, text, font) {
   const span = element("span", className, text);
   span.style.font = font;
+  span.dataset.text = text;
   span.ariaHidden = "true";
   return span;
 }
@@ -106,7 +107,7 @@ export function forceMark(pieces, house, place, fonts) {
   const [text, font, height] = [size ? MEN.format(size).toLowerCase() : "", fonts.sizes[rank], 24 + 3 * rank];
   const what = kind === "fleet" ? `${size.toLocaleString("en")} ships` : `${size.toLocaleString("en")} men`;
   const several = pieces.length > 1 ? ` in ${pieces.length} ${kind === "fleet" ? "fleets" : "armies"}` : "";
-  const label = `${house.name}, ${what}${several}, ${place ? `at ${place.name}` : "on the way"}`;
+  const label = `${house.name}, ${what}${several}, ${place ? `at ${place.name}` : "on the way"}${text && `: ${text}`}`;
   const isOwn = pieces.some((it) => it.isOwn);
   const className = `token ${kind}${isOwn ? " own" : ""}${place ? "" : " moving"}${several && " several"}`;
   const token = (width, ...more) => ({

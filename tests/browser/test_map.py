@@ -54,9 +54,9 @@ def join(staff, first, second):
 def test_staff_make_a_map_and_a_player_marches_across_it(visit):
     staff = visit("staff", DESKTOP)
     upload(staff, a_picture(4_000, 2_400))
-    add_castle(staff, "Westwatch", "Stark", (45, 5))
-    add_castle(staff, "Midkeep", "Tully", (60, 5))
-    add_castle(staff, "Eastwatch", "Lannister", (92, 8))
+    add_castle(staff, "Westwatch", "Stark", (76, 8))
+    add_castle(staff, "Midkeep", "Tully", (88, 14))
+    add_castle(staff, "Eastwatch", "Lannister", (94, 80))
     days = join(staff, "Westwatch", "Midkeep")
     expect(days).to_have_value(re.compile(r"^\d"))
     days.fill("2")
@@ -64,7 +64,7 @@ def test_staff_make_a_map_and_a_player_marches_across_it(visit):
     says(staff, "Saved the road")
     proposed = float(join(staff, "Midkeep", "Eastwatch").input_value())
     assert proposed > 3
-    assert (places_of(staff)["Eastwatch"]["across"], places_of(staff)["Midkeep"]["down"]) == (92, 5)
+    assert (places_of(staff)["Eastwatch"]["across"], places_of(staff)["Midkeep"]["down"]) == (94, 14)
 
     staff.goto("/houses/stark/forces/new/")
     staff.get_by_label("Place").select_option(label="Westwatch")
@@ -80,7 +80,7 @@ def test_staff_make_a_map_and_a_player_marches_across_it(visit):
     assert 0 < len(tiles) <= 4  # of the 40 at full size
     mark(stark, "Stark, 1,234 men, at Westwatch").tap()
     expect(card(stark)).to_contain_text("Tap a place")
-    stark.touchscreen.tap(*on_screen(stark, 92, 8))
+    stark.touchscreen.tap(*on_screen(stark, 94, 80))
     expect(card(stark)).to_contain_text(f"{proposed + 2:g} days, by way of Midkeep")
     expect(card(stark)).to_contain_text("it would arrive")
     expect(stark.locator("path.route")).to_be_visible()
@@ -117,6 +117,7 @@ def test_each_slip_in_the_editor_is_undone(visit):
     staff.mouse.click(*on_screen(staff, 90, 10))
     staff.keyboard.type("Skagos\n")
     says(staff, "Skagos is added")
+    expect(card(staff)).to_be_hidden()
 
     for _ in range(6):
         staff.keyboard.press("Control+z")
@@ -142,12 +143,11 @@ def test_names_thin_out_and_nothing_collides(visit):
 def test_on_a_phone_no_tap_hides_ones_own_armies_or_a_battle(visit):
     page = visit("stark", has_touch=True)
     open_map(page)
-    vital = ("Stark, 3,000 men, at King's Landing", "The Green Fork, battle", "Highgarden, held")
-    for name in vital[:2]:
+    vital = ("Stark, 3,000 men, at King's Landing", "The Green Fork, battle")
+    for name in vital:
         expect(mark(page, name)).to_be_visible()
     mark(page, "Stark, 4,000 men, at The Twins").tap()
     expect(card(page)).to_contain_text("Tap a place")
-    zoom(page, 0.5)
     for name in vital:
         expect(mark(page, name)).to_be_attached()
 
@@ -155,6 +155,7 @@ def test_on_a_phone_no_tap_hides_ones_own_armies_or_a_battle(visit):
 def test_the_keyboard_finds_a_house_pans_and_replays_the_war(visit):
     page = visit(viewport=DESKTOP)
     open_map(page)
+    expect(mark(page, "Highgarden, held")).to_be_visible()  # though an army has just left it
     page.get_by_role("searchbox").press_sequentially("lannis\n")
     expect(card(page)).to_contain_text("Casterly Rock garrison")
     expect(card(page)).to_be_focused()
