@@ -38,9 +38,26 @@ class Map(models.Model):
         self.left, self.top = frame.left, frame.top
         self.width, self.height = frame.width, frame.height
 
+    def keep_the_pace_in(self, frame: Frame) -> None:
+        """Before the edges move to `frame`'s, since the scale is in days from edge to edge."""
+        growth = frame.width / self.width
+        self.march_days = self.march_days and self.march_days * growth
+        self.sail_days = self.sail_days and self.sail_days * growth
+
     @property
     def land(self) -> Land | None:
         return Land.model_validate(self.land_data) if self.land_data else None
+
+
+class Turning(models.Model):
+    """Where a movement was when it was last recalled or redirected. The map goes on from there."""
+
+    movement = models.OneToOneField(Movement, models.CASCADE, related_name="+")
+    after = models.DurationField()  # from its setting out, which a pause moves
+    # It was this share of the way between two places, facing the second.
+    behind = models.ForeignKey(Place, models.PROTECT, related_name="+")
+    ahead = models.ForeignKey(Place, models.PROTECT, related_name="+")
+    share = models.FloatField()
 
 
 class Footprint(models.Model):
