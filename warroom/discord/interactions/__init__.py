@@ -1,0 +1,1 @@
+"""Slash commands and buttons, which Discord posts to the site."""
