@@ -22,6 +22,7 @@ Usage: warroom COMMAND [--help]
   restore FILE       load a backup into an empty site
   audit              check balances against the journal, and results against proofs
   generate SIZE      fill an empty site with a made-up realm: usual or large
+  discord_register   install the slash commands in Discord
   resolve FILE...    play scenario files
   odds FILE...       give each side's chance in scenario files
   verify FILE        check a proof

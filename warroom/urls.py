@@ -18,6 +18,7 @@ from ledgers.map_import import urls as map_import
 from ledgers.sheets import urls as sheets
 from warroom.accounts import urls as accounts
 from warroom.dashboard import urls as dashboard
+from warroom.discord import urls as discord
 from warroom.members import urls as members
 from warroom.notices import urls as notices
 from warroom.ops.health import healthz
@@ -51,6 +52,7 @@ urlpatterns = [
     *accounts.pages,
     *world.pages,
     *notices.pages,
+    *discord.pages,
     *pictures.pages,
     *ledgers.pages,
     *battles.pages,

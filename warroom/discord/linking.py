@@ -58,10 +58,17 @@ def invited_by(key: str) -> Account:
     try:
         user_id, name, _ = signing.loads(key, salt=_SALT, max_age=LASTS)
     except signing.BadSignature:
-        raise Refusal("expired", f"This link is too old, or incomplete. {again}", status=410) from None
+        raise Refusal(
+            "expired", f"This link is too old, or incomplete. {again}", status=410
+        ) from None
     if Receipt.objects.filter(key=digest_of(key)).exists():
         raise Refusal("used", f"This link has been used. {again}", status=410)
     return Account(user_id, name)
+
+
+def has_accepted(member: Member, key: str) -> bool:
+    is_linked = Link.objects.filter(member=member).exists()
+    return is_linked and bool(Once(member, key, key).earlier_answer())
 
 
 def signs_in_with(member: Member) -> Account | None:

@@ -9,6 +9,7 @@ class Link(models.Model):
 
     member = models.OneToOneField(Member, models.CASCADE, related_name="discord_link")
     user_id = models.CharField(max_length=20, unique=True)  # Discord's
+    name = models.CharField(max_length=32, blank=True)  # there, when it was linked
     wants_messages = models.BooleanField(default=False)  # direct ones, when something waits
     at = models.DateTimeField(default=timezone.now)
     channel_id = models.CharField(max_length=20, blank=True)  # of those messages

@@ -56,7 +56,9 @@ def commands_to_install(app: Application) -> list[str]:
     """Those that Discord lacks, or has with other options."""
     told = _ask("GET", f"/applications/{app.id}/commands")
     installed = [_outline(it) for it in told] if isinstance(told, list) else []
-    return [f"/{name}" for name, it in COMMANDS.items() if _outline(it.described()) not in installed]
+    return [
+        f"/{name}" for name, it in COMMANDS.items() if _outline(it.described()) not in installed
+    ]
 
 
 def _outline(command: Json) -> list[object]:

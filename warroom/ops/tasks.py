@@ -7,6 +7,7 @@ from battles.tourneys.services.duels import lapse_stale_duels
 from battles.tourneys.services.playing import play_due_rounds
 from ledgers.services import clock
 from warroom.celery import app
+from warroom.discord.interactions.deferring import finish_abandoned
 from warroom.discord.news.telling import tell
 from warroom.notices import mail
 
@@ -25,5 +26,6 @@ def sweep() -> None:
 def deliver() -> None:
     """Apart from the sweep, so that a fault in one cannot stop the other."""
     close_old_connections()
+    finish_abandoned()
     tell()
     mail.send_due()

@@ -37,7 +37,12 @@ class Option:
     def described(self) -> Json:
         told = {"name": self.name, "description": self.description, "type": self.type}
         bounds: Json = {TEXT: {"max_length": 200}, NUMBER: {"min_value": 1}, TICK: {}}[self.type]
-        return told | bounds | {"required": self.required} | ({"autocomplete": True} if self.choices else {})
+        return (
+            told
+            | bounds
+            | {"required": self.required}
+            | ({"autocomplete": True} if self.choices else {})
+        )
 
 
 @dataclass(frozen=True)
@@ -107,7 +112,9 @@ def _topic(asked: Interaction, viewer: Viewer) -> Topic:
     latest = list(open_topics(viewer).order_by("-id")[:SHOWN])
     found = [it for it in latest if sides_held(viewer.member, it)] or latest
     if not found:
-        raise Refusal("which", "No battle is being fought. Name a past one with the option “battle”.")
+        raise Refusal(
+            "which", "No battle is being fought. Name a past one with the option “battle”."
+        )
     if len(found) > 1:
         titles = some_of([it.title for it in found], 3)
         raise Refusal("which", f"Say which, with the option “battle”. Open now: {titles}.")

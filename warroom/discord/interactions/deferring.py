@@ -131,7 +131,7 @@ def _reply(job: Job, read: Callable[[], Reply] | None) -> Reply:
 
 
 def _fill_in(job: Job, message: Json) -> float | None:
-    """The seconds until it is worth another try, or None if it is over. An edit is safe to repeat."""
+    """The seconds until it is worth another try, or None. An edit is safe to repeat."""
     for pause in (*PAUSES, None):
         if time.time() - job.at > TOKEN_LASTS:
             return None

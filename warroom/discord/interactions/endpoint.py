@@ -114,7 +114,9 @@ def _answer(asked: Interaction, viewer: Viewer) -> Answer:
 
 
 def _message(reply: Reply) -> Answer:
-    return Answer(Callback.MESSAGE, reply.message() | ({} if reply.is_public else {"flags": PRIVATE}))
+    return Answer(
+        Callback.MESSAGE, reply.message() | ({} if reply.is_public else {"flags": PRIVATE})
+    )
 
 
 def _deferred(

@@ -86,7 +86,9 @@ class Interaction(BaseModel):
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         caller, subject = self.member or self.user, self.data.name or self.data.custom_id
-        if self.type != Kind.PING and not all([self.id, self.application_id, self.token, caller, subject]):
+        if self.type != Kind.PING and not all(
+            [self.id, self.application_id, self.token, caller, subject]
+        ):
             raise ValueError("it needs an id, an application_id, a token, a user and data")
         return self
 

@@ -17,7 +17,9 @@ _MOST_LINES = 8  # of castles, and of forces
 
 def ledger_reply(viewer: Viewer, house: House) -> Reply:
     if not sees_ledger(viewer, house):
-        raise Refusal.forbidden(f"The ledger of {house} is hidden from all but its holders and staff.")
+        raise Refusal.forbidden(
+            f"The ledger of {house} is hidden from all but its holders and staff."
+        )
     rows = in_rows([link("The whole ledger", house.get_absolute_url())])
     return Reply([*_told(ledgers_of([house])[0])], rows, is_public=sees_ledger(Viewer(), house))
 

@@ -84,7 +84,9 @@ def houses(viewer: Viewer) -> Choices:
 
 def public_houses(viewer: Viewer) -> Choices:
     public = {*visible_ledgers(Viewer()).values_list("pk", flat=True)}
-    return Choices("House with a public ledger", [it for it in houses(viewer).all if it.pk in public])
+    return Choices(
+        "House with a public ledger", [it for it in houses(viewer).all if it.pk in public]
+    )
 
 
 def own_forces(viewer: Viewer) -> Choices:
@@ -97,8 +99,14 @@ def own_forces(viewer: Viewer) -> Choices:
     forces = (Force.objects.all() if member.is_staff else own).active().order_by("id")
     rows = forces.annotate(size=Sum("stocks__amount", filter=troops, default=0))
     every = [
-        Choice(pk, name, f"{amount_of(size, 'ships' if kind == 'fleet' else 'men')}, {at or 'on its way'}")
-        for pk, name, kind, at, size in rows.values_list("pk", "name", "kind", "place__name", "size")
+        Choice(
+            pk,
+            name,
+            f"{amount_of(size, 'ships' if kind == 'fleet' else 'men')}, {at or 'on its way'}",
+        )
+        for pk, name, kind, at, size in rows.values_list(
+            "pk", "name", "kind", "place__name", "size"
+        )
     ]
     return Choices("force of yours", sorted(every, key=lambda it: it.pk not in own_ids))
 
@@ -113,4 +121,6 @@ def topics(viewer: Viewer) -> Choices:
     rows = visible_topics(viewer).order_by("-id").values_list("pk", "title", "state")
     labels = dict(Topic.State.choices)
     every = sorted(rows, key=lambda it: it[2] in Topic.OVER)
-    return Choices("battle", [Choice(pk, title, labels[state].lower()) for pk, title, state in every])
+    return Choices(
+        "battle", [Choice(pk, title, labels[state].lower()) for pk, title, state in every]
+    )

@@ -64,7 +64,9 @@ def odds_of_armies(viewer: Viewer, attacker: str, defender: str) -> Slow:
     heading = Heading("In the open field, with no commanders")
     path = f"{reverse('sandbox')}?{setup.query()}"
     # Discord takes an address of 512 characters.
-    rows = in_rows([link("Change it in the sandbox", path if len(path) < 400 else reverse("sandbox"))])
+    rows = in_rows(
+        [link("Change it in the sandbox", path if len(path) < 400 else reverse("sandbox"))]
+    )
     return Slow(lambda: Reply([heading, *_told(position, "sandbox")], rows, True), True)
 
 
@@ -82,9 +84,13 @@ def _told(position: Position, scope: str) -> list[Block]:
     lines: list[Block] = []
     for it in outlook.sides:
         lines.append(Strong(f"{names[it.side]}: {it.percent}"))
-        lines.append(Line(f"{amount_of(it.standing, troops)}, about {it.whole_survivors:,} at the end"))
+        lines.append(
+            Line(f"{amount_of(it.standing, troops)}, about {it.whole_survivors:,} at the end")
+        )
     if draw := outlook.chances["draw"]:
         lines.append(Line(f"A draw: {as_chance(draw)}"))
     sampled = f" Sampled, to within {outlook.margin_points:.1f} points." if outlook.margin else ""
-    sealed = " Your sealed orders are counted." * bool(position.retreat_at or position.retreat_at_morale)
+    sealed = " Your sealed orders are counted." * bool(
+        position.retreat_at or position.retreat_at_morale
+    )
     return [*lines, Line(f"About {counted(round(outlook.turns), 'turn')}.{sampled}{sealed}")]

@@ -133,7 +133,7 @@ def _takes_a_phrase(form: TopicAction[Any]) -> bool:
 
 
 def _modal(sure: Press, form: TopicAction[Any], said: list[Block]) -> Modal:
-    """The box starts empty and must be filled: with a phrase of its own, the site could pick dice."""
+    """The box starts empty and must be filled, since a phrase from the site proves nothing."""
     field = form.fields["phrase"]
     box = {"type": 4, "custom_id": "phrase", "style": 1, "required": True, "max_length": 100}
     components = [

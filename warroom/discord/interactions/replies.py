@@ -30,7 +30,9 @@ class Reply:
 
     def message(self) -> Json:
         footer = written(self.footer, MOST // 2)
-        content = "\n\n".join(filter(None, [written(self.blocks, MOST - length(footer) - 2), footer]))
+        content = "\n\n".join(
+            filter(None, [written(self.blocks, MOST - length(footer) - 2), footer])
+        )
         return {"content": content, "components": [*self.rows], **NO_PINGS}
 
 

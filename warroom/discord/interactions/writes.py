@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from typing import Any
 
-
 import battles.actions
 import battles.rolls.actions
 import battles.tourneys.actions
@@ -60,7 +59,9 @@ def carry_out(write: Write, interaction_id: str, user_id: str, *, is_late: bool)
             if not once.earlier_answer():
                 once.remember(asdict(_TOO_LATE))
     try:
-        result = run_action(member, actions()[write.action], write.keywords, write.data, key, sent=key)
+        result = run_action(
+            member, actions()[write.action], write.keywords, write.data, key, sent=key
+        )
     except Refusal as refusal:
         return refused(member, refusal, write.topic_id)
     done = Done(**result.answer)
