@@ -1,6 +1,7 @@
 # Copy .env.example to .env and fill it in. Then:
 #   docker compose up -d --build
 #   docker compose logs prepare     (the link that makes the first staff account)
+#   docker compose exec web warroom discord_register     (if .env sets up the Discord bot)
 
 x-environment: &environment
   WARROOM_SECRET_KEY: ${WARROOM_SECRET_KEY:?Set WARROOM_SECRET_KEY in .env}
@@ -13,6 +14,7 @@ x-app: &app
   environment: *environment
   init: true
   volumes:
+    # Shared, so that the worker can finish what a web process owed Discord when it died.
     - data:/data
   restart: unless-stopped
   depends_on:

@@ -42,6 +42,8 @@ from warroom.core.numbers import MAX_NUMBER
 from warroom.core.own_bonuses import MAX_BONUSES
 from warroom.core.words import duration
 from warroom.dashboard.chronicle import sources
+from warroom.discord import linking
+from warroom.discord.interactions import deferring, incoming
 from warroom.pictures import decoding
 from warroom.web.bodies import MAX_REQUEST_BYTES
 from warroom.web.server import MAX_RECEIVED_BYTES
@@ -163,6 +165,9 @@ def test_the_table_is_the_codes():
         "Lines of the chronicle at once": sources.MAX_LINES,
         "Bonuses of the forum's own": MAX_BONUSES,
         "A file of them": f"{MAX_KILOBYTES} kB",
+        "Commands that wait to be carried out, in a process": deferring.MOST_WAITING,
+        "Seconds that an interaction's timestamp may be out": incoming.FRESH_SECONDS,
+        "The life of a link from `/link`": duration(linking.LASTS),
         "Days of a starve-out": MAX_DAYS,
         "Rounds of Azgh raban": MAX_ROUNDS,
         "Sets of orders in Capture the Beer Cart": MAX_STEPS,
