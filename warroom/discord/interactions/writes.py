@@ -94,7 +94,7 @@ def _told(member: Member, write: Write, done: Done) -> Reply:
         topic_id = done.id if write.action == "open-declaration" else write.topic_id
         return own_reply(viewer, topic_seen_by(viewer, topic_id)).after(done.message)
     rest = waiting_reply(member)
-    rows = rest.rows or in_rows([link("On the site", done.url)])
+    rows = [*rest.rows] or in_rows([link("On the site", done.url)])
     return Reply(rest.blocks, rows).after(done.message or "It is done.")
 
 
