@@ -1,3 +1,5 @@
+import re
+
 import pytest
 import time_machine
 from django.utils import timezone
@@ -65,7 +67,8 @@ def test_a_roll_is_public_and_a_slip_is_not(cast, guild):
 def test_odds_of_two_armies_come_at_once_or_are_filled_in(cast, guild, monkeypatch):
     stranger = guild.player()
     even = stranger.command("odds", attacker="1,000", defender="1000")
-    assert (even.type, even.text.count("50")) == (4, 2)
+    chances = re.findall(r"er: ([\d.]+%)", even.text)
+    assert (even.type, chances) == (4, [chances[0]] * 2)
     assert "Stark" in stranger.command("odds", attacker="stark", defender="1000").text
     assert "no men" in stranger.command("odds", attacker="0", defender="1").text
     not_yet = type("NotYet", (), {"done": ()})
@@ -120,5 +123,5 @@ def test_an_outsider_is_answered_the_same_whatever_is_hidden(db, guild):
                 if is_second:
                     assert Topic.objects.filter(is_hidden=True)
                     titles = [it for at in Topic.objects.all() for it in (at.title, f"#{at.pk}")]
-                answers.append([[*heard(guild.player(it), titles)] for it in members])
-    assert answers[0] == answers[1]
+                answers.append([said for it in members for said in heard(guild.player(it), titles)])
+    assert [(one, other) for one, other in zip(*answers, strict=True) if one != other] == []

@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('discord_bot', '0001_initial'),
+        ('discord_bot', '0002_direct_messages'),
     ]
 
     operations = [
