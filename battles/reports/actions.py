@@ -52,7 +52,10 @@ class _WithBattles(_OutboxAction[Subject]):
     # With no initial value, a page offers the first choice, and a program that leaves it out
     # gets every turn, as it did before there was a choice.
     battles = forms.ChoiceField(
-        label="Battles and sieges", choices=Webhook.Battles.choices, required=False
+        label="Battles and sieges",
+        choices=Webhook.Battles.choices,
+        required=False,
+        help_text="The one message has a picture, and is edited as the fight goes on.",
     )
 
 

@@ -39,7 +39,7 @@ class Forum(models.Model):
 
 class Webhook(models.Model):
     class Battles(models.TextChoices):
-        ONE_MESSAGE = "one_message", "One message for each, edited as it goes, then its result"
+        ONE_MESSAGE = "one_message", "One message, then the result"
         EVERY_TURN = "every_turn", "A message for every turn"
         NONE = "none", "No battles"
 

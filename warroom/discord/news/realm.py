@@ -74,7 +74,7 @@ def look_for_contacts(webhook: Webhook, kind: str) -> None:
 def draw_contact(webhook: Webhook, post: Delivery) -> Message | None:
     place, houses = Meeting.named_by(post.edition)
     met = _meetings().get(place)
-    if not post.key or not met or met.houses != houses:
+    if not post.key or not met or not met.houses <= houses:  # a later post names a newcomer
         return None
     return Message(fitted([Line(met.text)], link_to(met.url, "See it")))
 

@@ -41,7 +41,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='webhook',
             name='battles',
-            field=models.CharField(choices=[('one_message', 'One message for each, edited as it goes, then its result'), ('every_turn', 'A message for every turn'), ('none', 'No battles')], default='every_turn', max_length=11),
+            field=models.CharField(choices=[('one_message', 'One message, then the result'), ('every_turn', 'A message for every turn'), ('none', 'No battles')], default='every_turn', max_length=11),
         ),
         migrations.AddField(
             model_name='webhook',
