@@ -58,6 +58,7 @@ class Realm(Cast):
         self.greyjoy = self.house("Greyjoy", self.south, "Pyke", 2)
         self.east, self.west = self.place("East"), self.place("West")
         secrecy.hide_ledgers(every=False, houses=[self.tully, self.greyjoy], **self.by_staff)
+        self.rule(retreat_days=3)  # one that arrived would be seen where it stands
         economy.set_price(actor=self.staff, resource="food", gold=1)
         Webhook.objects.create(name="The world's", address="never sent to")
 
