@@ -25,8 +25,7 @@ NOT_CRAWLED = {
     "takes a POST and redirects": "demo-sign-in mail-wish revoke-token upload-batch upload-rules",
     "redirects, as codes by e-mail are off": "account_confirm_login_code "
     "account_confirm_reauthentication_code account_request_reauthentication_code",
-    "needs the Discord bot": "discord-interactions link-discord change-discord-link "
-    "discord-set-up",
+    "needs the Discord bot": "discord-interactions link-discord change-discord-link discord-set-up",
     "needs a house rule, and is checked below": "answer-for-champion",
     "needs an answer from Discord": "socialaccount_signup",
     "checked on an empty site, below": "first-staff account_change_password account_reauthenticate "
