@@ -17,6 +17,7 @@ from tests.warroom.permissions import table, world
 from tests.warroom.permissions.trying import Caller
 from warroom import urls
 from warroom.accounts.models import Member
+from warroom.notices.models import Webhook
 
 
 def every_action():
@@ -53,6 +54,7 @@ def one_of_everything(cast):
     challenges.accept(actor=cast.staff, table=game)
     start_match(actor=cast.ned, opponent=None)
     bets.offer_bet(actor=cast.tywin, table=game, backs=0, stake=1)
+    Webhook.objects.create(name="war", address="never sent to")
     world.of_the_features(cast)
 
 
