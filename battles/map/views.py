@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
@@ -18,21 +17,17 @@ from ledgers.selectors.routes import route_to
 from ledgers.services.forces import require_terrain
 from ledgers.services.movements import arrival_by
 from warroom.accounts.viewer import Viewer, signed_in
-from warroom.core.errors import Refusal
 from warroom.core.options import Option, unbarred, why_not
 from warroom.web.answers import packed_json
-from warroom.web.errors import refusal_page
+from warroom.web.guards import staff_only
 from warroom.web.paging import id_from
 
 MOST_LISTED = 30
 
 
-@login_required
+@staff_only
 def editor(request: HttpRequest) -> HttpResponse:
-    try:
-        form = AddPlaceOnMap(signed_in(request), {}, {})
-    except Refusal as refusal:
-        return refusal_page(request, refusal)
+    form = AddPlaceOnMap(signed_in(request), {}, {})
     return render(request, "map/editor.html", {"form": form, "chart": Map.load()})
 
 

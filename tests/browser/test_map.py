@@ -64,7 +64,10 @@ def test_staff_make_a_map_and_a_player_marches_across_it(visit):
     says(staff, "Saved the road")
     proposed = float(join(staff, "Midkeep", "Eastwatch").input_value())
     assert proposed > 3
-    assert (places_of(staff)["Eastwatch"]["across"], places_of(staff)["Midkeep"]["down"]) == (94, 14)
+    assert (places_of(staff)["Eastwatch"]["across"], places_of(staff)["Midkeep"]["down"]) == (
+        94,
+        14,
+    )
 
     staff.goto("/houses/stark/forces/new/")
     staff.get_by_label("Place").select_option(label="Westwatch")

@@ -2,6 +2,7 @@ from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from battles.cards.addresses import card_url
 from battles.games.azgh_raban.selectors.waiting import tables_waiting_for
 from battles.games.beer_cart.selectors import matches_waiting_for
 from battles.models import Topic
@@ -40,6 +41,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "open_topics": open_topics(viewer).order_by("-id")[:20],
         "finished_topics": finished.order_by("-finished_at")[:5],
         "movements": moving.order_by("-id")[:10],
+        "map_card": Place.objects.exists() and card_url(None),
         "contacts": _contacts_at_home(viewer),
         "tourneys": listed_tourneys().filter(state__in=Tourney.OPEN).order_by("closes_at")[:5],
     }
