@@ -117,7 +117,6 @@ def test_an_outsider_is_answered_the_same_whatever_is_hidden(db, guild):
 
     with time_machine.travel(timezone.now(), tick=False):
         cast, answers, titles = Realm(), [], []
-        cast.rule(retreat_days=5)  # where a force has arrived is no secret
         members = None, cast.reader, cast.tywin, cast.borrower
         for is_second in (True, False):
             with told(cast, is_second=is_second):
