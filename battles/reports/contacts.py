@@ -15,6 +15,7 @@ class Meeting:
     houses: frozenset[int]
     text: str
     url: str
+    is_hushed: bool  # some there are under secret orders, which may be a hidden battle
 
     @property
     def name(self) -> str:
@@ -37,7 +38,8 @@ def meetings() -> list[Meeting]:
         sides = listed(f"{house} ({strength})" for house, strength in hosts)
         text = f"{sides} stand face to face at {mid_sentence(place.name)}."
         houses = frozenset(house.pk for house, _ in hosts)
-        found.append(Meeting(place.pk, houses, text, place.get_absolute_url()))
+        is_hushed = any(it.claim and it.claim.is_secret for it in place.forces.all())
+        found.append(Meeting(place.pk, houses, text, place.get_absolute_url(), is_hushed))
     return found
 
 

@@ -171,7 +171,8 @@ def test_only_a_site_with_a_bot_names_its_command(cast, discord, battle, setting
     roll(cast, battle)
     deliver()
     assert discord.texts()[0].endswith(
-        f"<https://war.example.org/topics/{battle.topic_id}/>\nType /battle for your buttons."
+        f"<https://war.example.org/topics/{battle.topic_id}/>\n"
+        f"Type /battle {battle.topic_id} for your buttons."
     )
 
 

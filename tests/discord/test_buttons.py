@@ -1,9 +1,11 @@
+import re
 from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
 from django.db import transaction
 
+from battles.posts.blocks import Line
 from battles.services import declarations, tallies, turns
 from battles.services.lineups import Lineup
 from battles.services.self_play import play_due_turns
@@ -156,6 +158,10 @@ def test_a_siege_is_assaulted_with_a_phrase(cast, guild):
     told = tywin.submit(tywin.press(own, "Assault the wall"), "ladders")
     assault = siege.engagements.first()
     assert (assault.attacker_phrase, assault.outcome in told.text) == ("ladders", True)
+    scores = [it.text for it in assault.nature.result_blocks(assault) if isinstance(it, Line)]
+    assert len(scores) > 1
+    assert all(re.findall(r"\d+", it)[0] in told.text for it in scores if re.search(r"\d", it))
+    assert "It is for tywin or ned to move" in told.text
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,7 @@ def test_a_name_is_picked_or_typed_and_never_guessed(cast, guild):
     ned = guild.player(cast.ned)
     assert ned.choices("ledger", "house", "lan") == {"Lannister": "lannister"}
     assert next(iter(ned.choices("ledger", "house"))) == "Stark"
+    assert "40,000 men" in ned.command("ledger", house="lanni").text
     assert "Did you mean Lannister?" in ned.command("ledger", house="Lanister").text
     assert list(ned.choices("march", "to", "wint")) == ["Winterfell"]
     assert not guild.player().choices("march", "force")
@@ -50,7 +51,9 @@ def test_a_march_is_asked_for_and_withdrawn(cast, guild):
         "No force of yours"
         in guild.player(cast.tywin).command("march", force=garrison, to="Ford").text
     )
-    ned.press(asked, "Withdraw")
+    once_more = ned.press(asked, "Withdraw")
+    assert Movement.objects.get().state == "pending"
+    ned.press(once_more, "Withdraw")
     assert Movement.objects.get().state == "withdrawn"
 
 

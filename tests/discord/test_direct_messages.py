@@ -66,7 +66,9 @@ def test_a_whole_battle_is_one_message(cast, bot, battle):
         assert ("Roll for Stark" in message.text, bool(message.buttons)) == (is_his, is_his)
         roll(cast, battle)
     deliver()
-    assert (bot.messages, message.text, message.buttons) == ([message], direct.OVER, [])
+    assert (bot.messages, message.buttons) == ([message], [])
+    assert message.text.startswith(direct.OVER)
+    assert message.text.endswith("The battle of Ford")
     cast.battle(500, 500)
     deliver()
     assert len(bot.direct(NED)) == 2

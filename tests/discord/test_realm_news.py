@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from battles.services import sieges
+from battles.services.secrecy import hide_topic
 from ledgers.models import Movement
 from ledgers.services import movements
 from ledgers.services.secrecy import hide_ledgers
@@ -107,6 +108,14 @@ def test_a_fight_does_not_make_its_contact_new(cast, discord):
     sieges.give_up(actor=cast.tywin, topic=siege, side="attacker")
     deliver()
     assert len(discord.texts()) == 1
+
+
+def test_hiding_a_battle_does_not_announce_its_armies(cast, discord):
+    topic = cast.battle().topic
+    only(cast, discord, "contacts")
+    hide_topic(topic=topic, is_hidden=True, **cast.by_staff)
+    deliver()
+    assert not discord.requests
 
 
 def test_a_tourney_is_announced_and_won(cast, discord):

@@ -1,5 +1,5 @@
 from battles.services import tallies, turns
-from ledgers.models import Road
+from ledgers.models import Movement, Road
 from tests.cast import fresh
 from warroom.discord.buttons import Press, buttons_for_topic
 from warroom.discord.waiting import waiting_for
@@ -56,3 +56,16 @@ def test_a_shared_message_has_the_moves_of_the_moment(cast):
     assert labels(buttons_for_topic(fresh(battle.topic))) == ["Roll", *rest]
     cast.play_out(battle)
     assert labels(buttons_for_topic(fresh(battle.topic))) == ["On the site"]
+
+
+def test_staff_are_offered_only_the_side_that_waits_for_them(cast):
+    cast.open([cast.army(cast.stark, 10)], [cast.army(cast.tully, 10)])
+    (thing,) = waiting_for(cast.staff)
+    assert {it.data.get("side") for it in thing.options} - {None} == {"defender"}
+
+
+def test_staff_are_told_that_a_march_is_secret_and_cannot_withdraw_it(cast):
+    Movement.objects.filter(pk=cast.ask(cast.stark, 10).pk).update(is_secret=True)
+    (thing,) = waiting_for(cast.staff)
+    assert thing.text.endswith("It is secret")
+    assert [it.label for it in thing.options] == ["Accept", "Reject"]

@@ -24,12 +24,12 @@ PRIMARY, SECONDARY, DANGER, LINK = 1, 2, 4, 5
 # The actions that a button may run. Any other option leads to its page.
 AT_ONCE = frozenset({
     "roll", "fight-on", "have-it-rolled", "choose-who-rolls", "fight-duel",
-    "accept-movement", "withdraw-movement", "answer-recall", "open-declaration",
+    "accept-movement", "answer-recall", "open-declaration",
 })  # fmt: skip
 FINAL = frozenset({
     "confirm-tally", "answer-for-commander", "retreat", "surrender", "play-turn", "refuse-offer",
     "assault", "loose-dragons", "call-archers", "sally", "lift-siege", "yield-castle",
-    "decline-duel", "accept-deal", "refuse-deal", "approve-petition",
+    "decline-duel", "accept-deal", "refuse-deal", "approve-petition", "withdraw-movement",
 })  # fmt: skip
 
 # Where the interaction came in, for a site that has no WARROOM_URL.

@@ -84,7 +84,9 @@ def things_of(viewer: Viewer, rows: Sequence[Row]) -> Iterator[Thing]:
             topic = step.topic
             what = capfirst(step.what) if step.who in (viewer.member, None) else _of_another(step)
             text, path = f"{what}: {topic}", topic.get_absolute_url()
-            yield Thing(_key_of(step), text, path, answers(topic), _series_of(step))
+            sides = [None, *(it.side for it in topic.parties.all() if it.captain == step.who)]
+            options = [it for it in answers(topic) if it.data.get("side") in sides]
+            yield Thing(_key_of(step), text, path, options, _series_of(step))
         else:
             yield _request(viewer, row)
 
@@ -117,7 +119,11 @@ def _request(viewer: Viewer, row: Row) -> Thing:
             asks = "needs a place for" if it.is_retreat else "asks for"
             route = f" ({it.route})" if it.route else ""
             text = f"{it.force.house} {asks} {it}: {it.manifest}, from {it.origin}{route}"
-            options = movement_options(viewer, it)
+            text += ". It is secret" * it.is_secret
+            # Staff say no by rejecting it, with a reason.
+            options = [
+                at for at in movement_options(viewer, it) if at.action != "withdraw-movement"
+            ]
         case "recall":
             text, key = f"{it.force.house} asks for a recall from {it}", f"{row.since:%Y%m%d%H%M%S}"
             options = movement_options(viewer, it)
@@ -133,13 +139,13 @@ def _request(viewer: Viewer, row: Row) -> Thing:
         case "character":
             text, path = f"{it.player} proposes the character {it}", reverse("staff-desk")
         case "dragon":
-            text, path = f"Say whether {it} lived", reverse("staff-desk")
+            text, path = f"Say whether the dragon {it} lived", reverse("staff-desk")
         case "castle":
             text, path = f"A day failed at {it}, which is behind", reverse("clock")
         case "webhook":
             text, path = f"Posts to {it.webhook} have stopped", reverse("outbox")
         case _:
-            about, text, key = it.plot, f"{capfirst(it.what)} {it.plot}", digest_of(it.what)[:8]
+            about, text, key = it.plot, f"{capfirst(it.what)} “{it.plot}”", digest_of(it.what)[:8]
     key = f"{row.kind} {about.pk} {key}".strip()
     return Thing(key, text, path or about.get_absolute_url(), options)
 

@@ -132,7 +132,7 @@ def _link(asked: Interaction, viewer: Viewer) -> Reply:
 
 def invitation(caller: User, words: str) -> Reply:
     path = linking.invite(linking.Account(caller.id, caller.username))
-    rule = f"It works once, for {duration(linking.LASTS)}. Give it to nobody."
+    rule = f"The link works once, for {duration(linking.LASTS)}. Give it to nobody."
     return Reply.saying(f"{words} {rule}", in_rows([link("Link my account", path)]))
 
 

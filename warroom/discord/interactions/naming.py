@@ -50,13 +50,17 @@ class Choices:
         return [{"name": it.label, "value": it.value} for it in found[:MOST_CHOICES]]
 
     def one(self, typed: str) -> Choice:
-        """Never a guess. Discord sends a choice's label if it was edited after being picked."""
+        """Any part of a name will do, if only one has it.
+
+        Discord sends the label of a pick that was then edited.
+        """
         key = house_likeness(typed)
-        found = [it for it in self.all if typed == it.value] or [
+        found = [it for it in self.all if it.value in (typed, f"#{typed}")] or [
             it for it in self.all if key in (house_likeness(it.name), house_likeness(it.label))
         ]
-        if len(found) == 1:
-            return found[0]
+        fits = found or [it for it in self.all if len(key) > 2 and key in house_likeness(it.name)]
+        if len(fits) == 1:
+            return fits[0]
         said = f"{'More than one' if found else 'No'} {self.noun} is called “{clipped(typed, 60)}”."
         if near := (found or self._holding(typed) or self._near(typed))[:_MOST_NEAR]:
             said += f" Did you mean {' or '.join(it.label for it in near)}?"

@@ -36,6 +36,8 @@ class Slow:
 def odds_of_topic(viewer: Viewer, topic: Topic, *, is_public: bool) -> Reply | Slow:
     """In public they are a visitor's, which count no sealed order."""
     require_odds_shown()
+    if topic.state == Topic.State.VOID:
+        raise Refusal("no_odds", f"{topic} is void, so it has no odds.")
     rows = in_rows([link("On the site", topic.get_absolute_url())])
     battle = open_battle(topic)
     if topic.is_siege and not battle:
@@ -83,7 +85,7 @@ def _told(position: Position, scope: str) -> list[Block]:
     troops = VARIANTS[position.tally.kind].troops
     lines: list[Block] = []
     for it in outlook.sides:
-        lines.append(Strong(f"{names[it.side]}: {it.percent}"))
+        lines.append(Strong(f"{names[it.side]}: {it.percent} to win"))
         lines.append(
             Line(f"{amount_of(it.standing, troops)}, about {it.whole_survivors:,} at the end")
         )

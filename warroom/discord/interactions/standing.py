@@ -10,12 +10,11 @@ from battles.reports import engagements
 from battles.rules.sides import SIDES
 from battles.selectors.pace import Pace
 from battles.selectors.sealed import sealed_orders
-from battles.selectors.sieges import Siege
 from battles.selectors.topics import listed_topics
 from battles.selectors.waiting import next_steps, open_battle
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
-from warroom.core.words import amount_of, listed
+from warroom.core.words import listed
 from warroom.discord.buttons import (
     ROWS,
     Press,
@@ -29,6 +28,7 @@ from warroom.discord.buttons import (
 )
 from warroom.discord.interactions.replies import Reply
 from warroom.discord.offers import topic_options
+from warroom.discord.sieges import at_the_gates
 from warroom.discord.waiting import waiting_for
 from warroom.web.running import NotFound
 from warroom.world.models import World
@@ -84,9 +84,7 @@ def _told(topic: Topic) -> Iterator[Block]:
     if battle := open_battle(topic):
         yield from _fight(battle)
     elif topic.is_siege and not topic.is_over:
-        for party, _, men in Siege(topic).camps():
-            where = "at the gates" if party.on == "attacker" else "inside"
-            yield Strong(f"{party}: {amount_of(men, 'men')} {where}")
+        yield from at_the_gates(topic)
     elif topic.state == Topic.State.FINISHED and not topic.nature.outlasts_its_fights:
         battle = topic.engagements.all()[0]
         result = engagements.result_section(battle)[1:]

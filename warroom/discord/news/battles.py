@@ -18,6 +18,7 @@ from battles.reports.captives import captives_of
 from battles.reports.feed import is_public
 from battles.selectors.waiting import next_steps, open_battle
 from warroom.discord.news.fitting import fitted, link_to
+from warroom.discord.sieges import at_the_gates
 from warroom.notices.discord import Message
 from warroom.notices.models import Delivery, Webhook
 from warroom.notices.outbox import keep
@@ -26,7 +27,6 @@ from warroom.web.receipts import digest_of
 
 Kind = Delivery.Kind
 
-EVENTS_SHOWN = 4
 DIGESTS_SHOWN = 5
 
 
@@ -51,7 +51,7 @@ def draw_battle(webhook: Webhook, post: Delivery) -> Message | None:
     foot = [*link_to(topic.get_absolute_url(), "Follow it")]
     if settings.DISCORD_BOT and not topic.is_over:
         # Only a webhook that an application owns can carry buttons that act.
-        foot.append(Line("Type /battle for your buttons."))
+        foot.append(Line(f"Type /battle {topic.pk} for your buttons."))
     return Message(fitted(_as_it_stands(topic), foot), _picture_of(topic))
 
 
@@ -99,9 +99,8 @@ def _as_it_stands(topic: Topic) -> Iterator[Block]:
         yield Strong(f"{step.who or 'Staff'} must {step.what}.")
     if battle := open_battle(topic):
         yield from _latest_of(battle)
-    if topic.is_siege:
-        for event in reversed(topic.events.order_by("-id")[:EVENTS_SHOWN]):
-            yield Line(event.text)
+    elif topic.is_siege:
+        yield from at_the_gates(topic)
 
 
 def _latest_of(battle: Engagement) -> Iterator[Block]:

@@ -24,7 +24,8 @@ from warroom.web.receipts import digest_of
 State = Delivery.State
 
 NONCE_LASTS = timedelta(minutes=2)  # Discord says "a few minutes"
-OVER = "Nothing here waits for you now."
+OVER = "This no longer waits for you:"
+_MOST_KEPT = 1_500  # of its first line, which it still shows when the wait is over
 _CLOSED = (50007, 50278)  # Discord's codes
 
 logger = logging.getLogger(__name__)
@@ -90,7 +91,8 @@ class Inbox(Queue):
     def draw(self, post: Delivery) -> Message | None:
         message = _messages_for(self.link.member).get(post.key)
         if post.message_id:
-            return message or Message(OVER, components=[])
+            subject = post.text.removeprefix(OVER).strip().partition("\n")[0][:_MOST_KEPT]
+            return message or Message(f"{OVER}\n{subject}", components=[])
         is_too_late = post.doubted_at and timezone.now() >= post.doubted_at + NONCE_LASTS
         return None if is_too_late else message
 

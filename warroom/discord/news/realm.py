@@ -66,7 +66,7 @@ def look_for_contacts(webhook: Webhook, kind: str) -> None:
     told = {it.pk: Meeting.named_by(it.edition) for it in posts}
     if over := [pk for pk, (place, _) in told.items() if place not in still]:
         posts.filter(pk__in=over).update(key="")
-    for it in met.values():
+    for it in (it for it in met.values() if not it.is_hushed):
         if not any(place == it.place and it.houses <= houses for place, houses in told.values()):
             enqueue_drawn(webhook, kind, [it.key], edition=it.name)
 
@@ -74,7 +74,9 @@ def look_for_contacts(webhook: Webhook, kind: str) -> None:
 def draw_contact(webhook: Webhook, post: Delivery) -> Message | None:
     place, houses = Meeting.named_by(post.edition)
     met = _meetings().get(place)
-    if not post.key or not met or not met.houses <= houses:  # a later post names a newcomer
+    if not post.key or not met or met.is_hushed:
+        return None
+    if not met.houses <= houses:  # a later post names a newcomer
         return None
     return Message(fitted([Line(met.text)], link_to(met.url, "See it")))
 
