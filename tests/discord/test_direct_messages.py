@@ -63,7 +63,7 @@ def test_a_whole_battle_is_one_message(cast, bot, battle):
     while fresh(battle).is_open:
         deliver()
         is_his = fresh(battle).to_roll == "defender"
-        assert ("Roll for Stark" in message.text, bool(message.buttons)) == (is_his, is_his)
+        assert message.text.startswith("Roll for Stark") == bool(message.buttons) == is_his
         roll(cast, battle)
     deliver()
     assert (bot.messages, message.buttons) == ([message], [])

@@ -96,7 +96,7 @@ def _record(
 ) -> None:
     wait = timedelta(seconds=answer.wait)
     changes: dict[str, Any] = {"problem": answer.problem}
-    if message and post.webhook_id and (answer.fate == "sent" or not post.message_id):
+    if message and (answer.fate == "sent" or not post.message_id):
         changes["text"] = message.text
     if post.message_id and (
         answer.code == UNKNOWN_MESSAGE or (answer.fate == "sent" and not message)
