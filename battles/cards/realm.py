@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from itertools import chain, groupby
 from math import dist
 from typing import Any, NamedTuple
@@ -17,7 +16,7 @@ from ledgers.access import visible_movements
 from ledgers.cartography.frames import Frame, Line, Spot
 from ledgers.cartography.land import Land
 from ledgers.heraldry import tint_of
-from ledgers.models import House, Stop
+from ledgers.models import House
 from ledgers.selectors.map.geography import Geography
 from ledgers.selectors.map.pieces import Piece
 from ledgers.selectors.map.whereabouts import marches_at
@@ -223,11 +222,8 @@ def _view_of(geography: Geography, land: Land | None) -> Frame:
 
 def _ways_ahead() -> dict[int, tuple[int, ...]]:
     """By force, from the last place that the clock saw it pass: a card cannot follow the time."""
-    movements = visible_movements(Viewer())
-    marches = marches_at(datetime.min.replace(tzinfo=UTC), movements)
-    stops = Stop.objects.filter(movement__in=[it.id for it in marches.values()], is_passed=True)
-    passed = Counter(stops.values_list("movement", flat=True))
-    return {force: it.way[passed[it.id] :] for force, it in marches.items() if it.has_set_out}
+    marches = marches_at(None, visible_movements(Viewer()))
+    return {force: it.way for force, it in marches.items() if it.has_set_out}
 
 
 def _path(lines: Iterable[Iterable[Point]], end: str = "") -> str:

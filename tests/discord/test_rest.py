@@ -12,11 +12,10 @@ def test_the_bot_is_known_by_its_token(bot, settings):
     assert (answer.fate, answer.status) == ("refused", 401)
 
 
-def test_an_interaction_is_filled_in_and_followed_up(bot):
+def test_an_interaction_is_filled_in_again(bot):
     rest.fill_in(APPLICATION_ID, "abc", {"content": "one"})
     rest.fill_in(APPLICATION_ID, "abc", {"content": "two"})
-    rest.follow_up(APPLICATION_ID, "abc", {"content": "three"})
-    assert [it.text for it in bot.answers_to("abc")] == ["two", "three"]
+    assert [it.text for it in bot.answers_to("abc")] == ["two"]
 
 
 def test_the_stand_in_enforces_its_rate_limit(bot):

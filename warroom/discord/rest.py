@@ -16,14 +16,5 @@ def as_bot(method: str, path: str, body: object = None) -> Answer:
 
 def fill_in(application_id: str, token: str, message: Json) -> Answer:
     """Edits an interaction's first answer, such as one that was deferred."""
-    url = f"{_webhook_of(application_id, token)}/messages/@original"
-    return discord.call("PATCH", url, message | NO_PINGS)
-
-
-def follow_up(application_id: str, token: str, message: Json) -> Answer:
-    """A further answer to an interaction."""
-    return discord.call("POST", _webhook_of(application_id, token), message | NO_PINGS)
-
-
-def _webhook_of(application_id: str, token: str) -> str:
-    return f"{settings.DISCORD_API}/webhooks/{quote(application_id, '')}/{quote(token, '')}"
+    webhook = f"{settings.DISCORD_API}/webhooks/{quote(application_id, '')}/{quote(token, '')}"
+    return discord.call("PATCH", f"{webhook}/messages/@original", message | NO_PINGS)

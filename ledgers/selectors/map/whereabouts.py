@@ -39,13 +39,19 @@ class March:
         return self.way[-1]
 
 
-def marches_at(moment: datetime, movements: QuerySet[Movement]) -> dict[int, March]:
-    """By force, for those that are asked for or on their way."""
+def marches_at(moment: datetime | None, movements: QuerySet[Movement]) -> dict[int, March]:
+    """By force, for those that are asked for or on their way.
+
+    With no `moment`, each is where the clock last saw it, which only a write changes.
+    """
     under_way = movements.filter(state__in=Movement.UNDER_WAY, destination__isnull=False)
-    stops = defaultdict(list)
+    stops, last_seen = defaultdict(list), {}
     on_the_way = Stop.objects.filter(movement__in=under_way)
-    for movement, place, due_at in on_the_way.values_list("movement", "place", "due_at"):
-        stops[movement].append((place, due_at))
+    for pk, place, due_at, is_passed in on_the_way.values_list(
+        "movement", "place", "due_at", "is_passed"
+    ):
+        stops[pk].append((place, due_at))
+        last_seen |= {pk: due_at} if is_passed else {}
     turnings = {it.movement_id: it for it in Turning.objects.filter(movement__in=under_way)}
     marches = {}
     for pk, force, origin, set_out_at, destination, arrives_at in under_way.values_list(
@@ -54,11 +60,11 @@ def marches_at(moment: datetime, movements: QuerySet[Movement]) -> dict[int, Mar
         way: Way = [(origin, set_out_at), *stops[pk], (destination, arrives_at)]
         if set_out_at is None:
             marches[force] = March(pk, tuple(place for place, _ in way), 0, has_set_out=False)
-        elif turning := turnings.get(pk):
+            continue
+        if turning := turnings.get(pk):
             way = _after(turning, set_out_at + turning.after, way[1:])
-            marches[force] = _march(pk, way, moment, head_start=turning.share)
-        else:
-            marches[force] = _march(pk, way, moment)
+        at = moment or last_seen.get(pk) or set_out_at
+        marches[force] = _march(pk, way, at, head_start=turning.share if turning else 0)
     return marches
 
 
@@ -71,7 +77,7 @@ def _after(turning: Turning, turned_at: datetime, way: Way) -> Way:
     return [(turning.behind_id, turned_at), *ahead]
 
 
-def _march(pk: int, way: Way, moment: datetime, head_start: float = 0) -> March:
+def _march(pk: int, way: Way, moment: datetime, head_start: float) -> March:
     """It began with `head_start` of the first leg behind it. One overdue waits at the end."""
     places = tuple(place for place, _ in way)
     for leg, ((_, start), (_, end)) in enumerate(pairwise(way)):

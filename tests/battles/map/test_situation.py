@@ -6,6 +6,8 @@ import json
 import pytest
 
 from battles.services import voiding, wars
+from ledgers.models import Movement
+from ledgers.selectors.map.whereabouts import marches_at
 from ledgers.services import marches, movements, regrouping, secrecy, shipping
 from tests.cast import fresh
 
@@ -44,6 +46,7 @@ def test_a_recalled_march_turns_round_where_it_is(cast, time, seen):
     marches.answer_recall(actor=cast.staff, movement=march, granted=True)
     back = [it.pk for it in (cast.riverrun, cast.ford, cast.winterfell)]
     assert seen()["pieces"][march.force_id]["march"] == {"way": back, "share": 0.25}
+    assert marches_at(None, Movement.objects.all())[march.force_id].way == tuple(back)  # for cards
     cast.end_days()
     assert seen()["pieces"][march.force_id]["march"] == {"way": back, "share": 0.75}
     time.run(days=1)

@@ -32,7 +32,6 @@ class Kind(IntEnum):
 class User(BaseModel):
     id: Snowflake
     username: str = Field("", max_length=100)
-    global_name: str | None = Field(None, max_length=100)
 
 
 class Membership(BaseModel):
