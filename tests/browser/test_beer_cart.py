@@ -76,8 +76,17 @@ def place_orders(page):
     return ordered
 
 
+# Or on a busy machine, a short story would be played out before it was looked at.
+SLOW_PLAYBACK = """{
+    const later = setTimeout;
+    window.setTimeout = (task, delay, ...rest) =>
+        later(task, delay > 1200 ? delay * 20 : delay, ...rest);
+}"""
+
+
 def test_a_newcomer_plays_a_whole_game_by_tapping(visit):
-    page = visit("reader", SCREEN, has_touch=True)
+    page = visit("reader", SCREEN, quick_polls=False, has_touch=True)
+    page.add_init_script(SLOW_PLAYBACK)
     page.goto("/beer-cart/")
     press(page, "Learn in a short game")
     button = page.get_by_role("button", name="Give the orders")
