@@ -41,7 +41,7 @@ def x_and_y(place):
 
 
 def test_a_picture_is_cut_into_a_pyramid_of_padded_tiles(send):
-    assert send((1200, 600)).url == reverse("realm")
+    assert send((1200, 600)).url == reverse("edit-map")
     chart = Map.load()
     picture = chart.picture
     assert (picture.width, picture.height, picture.levels) == (1200, 600, 3)
