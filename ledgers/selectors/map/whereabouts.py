@@ -45,7 +45,8 @@ def marches_at(moment: datetime | None, movements: QuerySet[Movement]) -> dict[i
     With no `moment`, each is where the clock last saw it, which only a write changes.
     """
     under_way = movements.filter(state__in=Movement.UNDER_WAY, destination__isnull=False)
-    stops, last_seen = defaultdict(list), {}
+    stops = defaultdict(list)
+    last_seen: dict[int, datetime | None] = {}
     on_the_way = Stop.objects.filter(movement__in=under_way)
     for pk, place, due_at, is_passed in on_the_way.values_list(
         "movement", "place", "due_at", "is_passed"
