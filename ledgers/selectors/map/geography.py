@@ -1,5 +1,6 @@
 """What every reader sees alike: the land, the places and the ways between them."""
 
+import json
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
@@ -57,8 +58,8 @@ class Geography:
         sites, frame = tuple(self.sites.values()), self.chart.frame
         if self.chart.picture:
             return _over_a_picture(sites, frame)
-        if land := self.chart.land:
-            return _over_land(sites, land.model_dump_json(), frame)
+        if self.chart.land_data:
+            return _over_land(sites, json.dumps(self.chart.land_data), frame)
         return _from_nothing(sites, tuple(self.ways.values()), frame)
 
 

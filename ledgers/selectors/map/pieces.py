@@ -47,11 +47,9 @@ class Piece:
 
 def pieces_for(viewer: Viewer, day: Day | None = None) -> list[Piece]:
     """An army aboard a fleet that the viewer sees is among that fleet's passengers."""
-    forces = visible_forces(viewer)
-    where, marches, sizes = _on(day, viewer, forces) if day else _now(viewer, forces.active())
-    rows = (forces if day else forces.active()).values_list(
-        "pk", "name", "kind", "house", "lent_to"
-    )
+    forces = visible_forces(viewer) if day else visible_forces(viewer).active()
+    where, marches, sizes = _on(day, viewer, forces) if day else _now(viewer, forces)
+    rows = forces.values_list("pk", "name", "kind", "house", "lent_to")
     pieces, aboard = {}, defaultdict(list)
     for pk, name, kind, house, lent_to in rows:
         if (it := where.get(pk)) is None:
