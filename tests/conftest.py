@@ -8,6 +8,7 @@ import pytest
 from django.core.cache import cache
 from django.db import connection
 from django.test import Client, TransactionTestCase
+from django.utils import timezone
 from hypothesis import settings
 
 from battles.cards import keeping
@@ -16,6 +17,7 @@ from tests.commands import serving, succeed
 from tests.kept_cast import KeptCast
 from tests.passing_time import time_in
 from warroom.web import answers
+from warroom.world.models import World, next_midnight
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -29,6 +31,13 @@ def _repeatable(monkeypatch):
     cache.clear()
     answers.known.clear()
     keeping.kept.clear()
+
+
+@pytest.fixture
+def db(db):
+    """The world's row is as old as the run, by when its clock could be late or a day be due."""
+    midnight = next_midnight()
+    World.objects.update(attended_at=timezone.now(), anchor=midnight, next_day_at=midnight)
 
 
 @pytest.fixture(scope="session")

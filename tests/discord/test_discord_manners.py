@@ -119,9 +119,9 @@ def test_a_stopped_webhook_is_on_the_desk_until_staff_act(cast, discord, queue, 
     first = queue()
     discord.script = [500, (403, 160005)]
     deliver()
-    assert "have stopped" not in desk()
+    assert "Posts to" not in desk()
     deliver(31)
     assert "Posts to <strong>war</strong> have stopped" in desk()
     assert "The thread is locked" in desk()
     Api(cast.staff).do("outbox/resend/", delivery=first.pk)
-    assert "have stopped" not in desk()
+    assert "Posts to" not in desk()
