@@ -1,19 +1,24 @@
 """Any model's rows as JSON values, and back, with nothing rounded and no default applied."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from itertools import islice
 from typing import Any
 
-from django.db import connection, models
+from django.db import connection, connections, models
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.state import ProjectState
 from django.db.models.functions import Cast
 from django.utils.duration import duration_iso_string
 
 _BATCH = 200
+_PLAIN = {
+    int: models.IntegerField,
+    bool: models.BooleanField,
+    str: (models.CharField, models.TextField),
+}
 
 MigrationKey = tuple[str, str]
 
@@ -36,6 +41,10 @@ class Table:
     def sql_name(self) -> str:
         return connection.ops.quote_name(self.model._meta.db_table)
 
+    @property
+    def sql_columns(self) -> str:
+        return ", ".join(connection.ops.quote_name(str(it.column)) for it in self.fields)
+
     def has_rows(self) -> bool:
         return self.model._base_manager.exists()
 
@@ -50,14 +59,24 @@ class Table:
 
     def insert(self, rows: Iterable[list[object]]) -> None:
         """In SQL, since the ORM would stamp `auto_now` fields afresh."""
-        fields, remaining = self.fields, iter(rows)
-        columns = ", ".join(connection.ops.quote_name(str(it.column)) for it in fields)
-        sql = f"INSERT INTO {self.sql_name} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
-        with connection.cursor() as cursor:
+        readers = [_reader_of(it) for it in self.fields]
+        self.insert_stored(
+            [read(it) for read, it in zip(readers, row, strict=True)] for row in rows
+        )
+
+    def insert_stored(self, rows: Iterable[Sequence[Any]]) -> None:
+        """Rows whose values are as the database's driver takes them."""
+        into = f"{self.sql_name} ({self.sql_columns})"
+        with connection.cursor() as cursor, connection.wrap_database_errors:
+            if connection.vendor == "postgresql":
+                with cursor.copy(f"COPY {into} FROM STDIN") as copy:
+                    for row in rows:
+                        copy.write_row(row)
+                return
+            sql = f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(self.fields))})"
+            remaining = iter(rows)
             while batch := list(islice(remaining, _BATCH)):
-                cursor.executemany(
-                    sql, [[_stored(*it) for it in zip(fields, row, strict=True)] for row in batch]
-                )
+                cursor.executemany(sql, batch)
 
 
 def tables_at(loader: MigrationLoader, migrations: Iterable[MigrationKey]) -> dict[str, Table]:
@@ -88,7 +107,15 @@ def _plain(value: object) -> object:
     return str(value)
 
 
-def _stored(field: models.Field[Any, Any], value: object) -> Any:
-    if value is None or isinstance(field, models.JSONField):
-        return value
-    return field.get_db_prep_save(field.to_python(value), connection)
+def _reader_of(field: models.Field[Any, Any]) -> Callable[[object], Any]:
+    """Most values are stored as they are, and asking the field about each would take far longer."""
+    kind = field.target_field if isinstance(field, models.ForeignKey) else field
+    as_they_are = {type(None), *(it for it, kinds in _PLAIN.items() if isinstance(kind, kinds))}
+    database = connections[connection.alias]
+
+    def read(value: object) -> Any:
+        if type(value) in as_they_are or isinstance(field, models.JSONField):
+            return value
+        return field.get_db_prep_save(field.to_python(value), database)
+
+    return read
