@@ -29,7 +29,7 @@ def main():
         for it in members
     }
     crowd = Member.objects.filter(is_staff=False).order_by("-id")[:200]
-    battles = Topic.objects.filter(state="fighting").values_list("pk", flat=True)
+    battles = Topic.objects.filter(kind="field", state="fighting").values_list("pk", flat=True)
     facts = {"readings": found, "headers": headers, "battles": list(battles)}
     print(json.dumps(facts | {"crowd": [cookie(it) for it in crowd]}))
 

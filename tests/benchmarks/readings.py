@@ -17,8 +17,8 @@ def readings():
     """By name: who reads it, and its address."""
     house = House.objects.order_by("id").last()
     castle, holder = Castle.objects.get(pk=house.seat_id), house.holders.get().username
-    settled = Topic.objects.filter(state="finished").last()
-    live = Topic.objects.filter(state="fighting").last()
+    settled = Topic.objects.filter(kind="field", state="finished").last()
+    live = Topic.objects.filter(kind="field", state="fighting").last()
     ledger = house.get_absolute_url()
     pages = {
         "home": "/",

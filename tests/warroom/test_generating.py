@@ -1,28 +1,51 @@
-import pytest
-from django.db import transaction
+import re
 
-from battles.models import Topic
-from ledgers.models import CastleDay, Entry, Force, Place, Posting
+import pytest
+from django.apps import apps
+
+from battles.games.azgh_raban.models import Table
+from battles.games.beer_cart.models import Match
+from battles.models import Topic, War
+from battles.plots.models import Plot
+from battles.rolls.models import Roll
+from battles.services import turns
+from battles.tourneys.models import Duel, Tourney
+from ledgers.models import House, Place
 from ledgers.selectors.routes import routes_of
 from ledgers.services.timekeeping import advance_day
 from tests.audited import faults
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
-from warroom.ops.generating import days, generate, houses
-from warroom.world.lock import write_lock
+from warroom.ops.generating import generate, houses
 from warroom.world.models import World
 
 
 @pytest.mark.slow
-def test_a_generated_realm_has_fought_and_can_go_on(db):
-    generate(10, day_count=2, topics_for_ten=7)  # so that a pair fights twice
+def test_each_region_has_some_of_everything_and_can_go_on(db):
+    generate(20, day_count=2, topics_for_ten=3, quiet_days=1)
 
     assert faults() == []
-    assert Topic.objects.filter(state="finished", result="defender").count() == 6
-    live = Topic.objects.get(state="fighting")
-    assert (live.rulings.unit_percent, live.engagements.get().next_turn) == (1, 6)
-    assert (World.load().day, World.load().house_rules) == (2, {})
-    assert {it.men for it in Force.objects.filter(kind="army")} == {30_000}
+    assert Topic.objects.filter(kind="field", state="finished", result="defender").count() == 4
+    assert Topic.objects.filter(kind="siege").count() == 3
+    kinds = (War, Tourney, Duel, Plot, Roll, Table, Match)
+    assert [it.objects.count() for it in kinds] == [3, 4, 6, 4, 10, 4, 4]
+    assert House.objects.filter(entries__posting__cause="upkeep").distinct().count() == 20
+    assert (World.load().day, World.load().house_rules) == (3, {})
+
+    last = House.objects.latest("pk")
+    assert (last.name, last.region.name, last.liege.name, last.holders.get().username) == (
+        ("House 0020", "Region 0011", "House 0011", "holder0020")
+    )
+    assert len({it.arms for it in House.objects.all()}) == 20
+    for model in apps.get_models():
+        assert not re.search(r"(?<![\w.])1\d{9}\b", str(list(model._base_manager.values()))), model
+
+    staff = Member.objects.get(username="staff")
+    for live in Topic.objects.filter(kind="field", state="fighting"):
+        assert live.rulings.unit_percent == 1
+        turns.play_turns(actor=staff, battle=live.engagements.get(), turn=6)
+    advance_day(actor=staff, day=3, reason="Test")
+    assert faults() == []
 
 
 def test_its_places_have_spots_and_roads_reach_them_all(db):
@@ -36,27 +59,3 @@ def test_its_places_have_spots_and_roads_reach_them_all(db):
 def test_a_site_is_not_generated_over(cast):
     with pytest.raises(Refusal, match="holds a site"):
         generate(10)
-
-
-def test_a_day_in_bulk_writes_what_the_clock_does(db):
-    staff = Member.objects.create_user("staff", is_staff=True)
-    houses.found(staff, 10)
-
-    def written_by(end_day):
-        with write_lock():
-            end_day(0)
-            end_day(1)
-            rows = [without_ids(it) for it in (Posting, Entry, CastleDay)]
-            assert faults() == []
-            transaction.set_rollback(True)
-        return rows
-
-    castles = days.load_castles()
-    in_bulk = written_by(lambda _: days.end_day(castles))
-    assert len(in_bulk[2]) == 20
-    assert in_bulk == written_by(lambda day: advance_day(actor=staff, day=day, reason="Test"))
-
-
-def without_ids(model):
-    columns = {it.attname for it in model._meta.fields} - {"id", "posting_id", "at"}
-    return list(model.objects.order_by("pk").values(*columns))

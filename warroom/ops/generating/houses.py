@@ -1,12 +1,13 @@
 """The generated realm's map and Houses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from django.contrib.auth.hashers import make_password
 from django.db import models
 
+from ledgers.heraldry import Armoury, Arms
 from ledgers.models import (
     Castle,
     Cause,
@@ -20,9 +21,7 @@ from ledgers.models import (
     Road,
 )
 from ledgers.models.named import Named, name_key
-from ledgers.services.arms import open_armoury
 from ledgers.services.batch import Batch
-from ledgers.services.movements import request_movement
 from warroom.accounts.models import Member
 from warroom.ops.generating import geography
 
@@ -52,13 +51,13 @@ def _saved(rows: Iterable[Row]) -> list[Row]:
     return type(found[0])._default_manager.bulk_create(found, batch_size=500) if found else []
 
 
-def found(staff: Member, count: int) -> list[Seat]:
-    numbers = [f"{number:04}" for number in range(1, count + 1)]
+def found(staff: Member, count: int, first: int = 1) -> list[Seat]:
+    """They are numbered from `first`, and a region takes the number of its first House."""
+    numbers = [f"{number:04}" for number in range(first, first + count)]
     regions = _saved(
         Region(name=f"Region {it}", homeland=1 + at % 5)
-        for at, it in enumerate(numbers[: count // HOUSES_A_REGION])
+        for at, it in enumerate(numbers[::HOUSES_A_REGION])
     )
-    armoury = open_armoury()
     houses = _saved(
         House(
             name=f"House {it}",
@@ -66,21 +65,16 @@ def found(staff: Member, count: int) -> list[Seat]:
             region=regions[at // HOUSES_A_REGION],
             strength=1 + at % 5,
             sea=1 + at % 3,
-            **armoury.grant()._asdict(),
         )
         for at, it in enumerate(numbers)
     )
     holders = _saved(Member(username=f"holder{it}", password=make_password(None)) for it in numbers)
-    Member.objects.create_user("reader")
-    homes = [it.region_id or 0 for it in houses]
     keeps, fields = (
         _saved(
-            Place(name=f"{what} {it}", region_id=home, terrain="coast", across=across, down=down)
-            for it, home, (across, down) in zip(numbers, homes, spots, strict=True)
+            Place(name=f"{what} {it}", region=house.region, terrain="coast")
+            for it, house in zip(numbers, houses, strict=True)
         )
-        for what, spots in zip(
-            ("Keep", "Field"), geography.spots(homes, Map.load().frame), strict=True
-        )
+        for what in ("Keep", "Field")
     )
     garrisons, armies, fleets = (
         _saved(
@@ -100,13 +94,49 @@ def found(staff: Member, count: int) -> list[Seat]:
     seats = list(map(Seat, houses, holders, castles, fields, armies, fleets))
     _people(seats)
     _opening_ledger(staff, seats)
-    return seats
+    tell_apart()
+    return load_seats()
+
+
+def load_seats() -> list[Seat]:
+    """In the order of their numbers."""
+    houses = House.objects.order_by("key")
+    forces, places = Force.objects.order_by("name"), Place.objects.order_by("key")
+    rows = (
+        Member.objects.filter(username__startswith="holder").order_by("username"),
+        Castle.objects.select_related("place", "garrison").order_by("key"),
+        places.filter(name__startswith="Field"),
+        forces.filter(name__startswith="The host of"),
+        forces.filter(name__startswith="The fleet of"),
+    )
+    return list(map(Seat, houses, *rows))
+
+
+def tell_apart() -> None:
+    """Gives each House its own arms, and its keep and field their spots."""
+    houses, armoury = list(House.objects.order_by("key")), Armoury([])
+    for house in houses:
+        house.arms = armoury.grant()
+    _update(houses, Arms._fields)
+    spots = geography.spots([it.region_id or 0 for it in houses], Map.load().frame)
+    for what, line in zip(("Keep", "Field"), spots, strict=True):
+        places = list(Place.objects.filter(name__startswith=what).order_by("key"))
+        for place, spot in zip(places, line, strict=True):
+            place.across, place.down = spot
+        _update(places, ["across", "down"])
+
+
+def _update(rows: list[Row], fields: Sequence[str]) -> None:
+    """As `bulk_update`, which is slow to build."""
+    type(rows[0])._default_manager.bulk_create(
+        rows, batch_size=500, update_conflicts=True, unique_fields=["id"], update_fields=fields
+    )
 
 
 def _people(seats: list[Seat]) -> None:
     for seat in seats:
         seat.house.seat = seat.castle
-    House.objects.bulk_update([it.house for it in seats], ["seat"], batch_size=500)
+    _update([it.house for it in seats], ["seat"])
     _saved(House.holders.through(house_id=it.house.pk, member_id=it.holder.pk) for it in seats)
     _saved(
         Character(
@@ -130,7 +160,7 @@ def _people(seats: list[Seat]) -> None:
 def _opening_ledger(staff: Member, seats: list[Seat]) -> None:
     batch = Batch()
     for at, seat in enumerate(seats):
-        batch.begin(Cause.ADJUSTMENT, actor=staff, reason="The opening ledger")
+        batch.begin(Cause.ADJUSTMENT, actor=staff, reason=f"The opening ledger of {seat.house}")
         stores = {"men": GARRISON, "food": 2_000, "gold": 1_000, "scorpions": 2}
         stores |= {} if at % HOUSES_A_REGION else {"dragons": 1}
         for resource, amount in stores.items():
@@ -145,9 +175,3 @@ def lay_roads(seats: list[Seat]) -> None:
     fields = [it.field for it in seats]
     pairs = geography.neighbours([it.spot for it in fields], Map.load().frame)
     _saved(Road(start=fields[one], end=fields[two], by_sea=False, days=2) for one, two in pairs)
-
-
-def ask_staff(seats: list[Seat]) -> None:
-    """One fleet in five waits for leave to sail."""
-    for seat in seats[:: HOUSES_A_REGION // 2]:
-        request_movement(actor=seat.holder, force=seat.fleet, destination=seat.field)
