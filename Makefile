@@ -42,14 +42,7 @@ faults: $(READY)
 
 # The odds are timed on the cases in WARROOM_CASES if it is set. ARGS go to the site's part.
 bench: $(READY)
-	$(BIN)/python -m tests.benchmarks.odds
-	$(BIN)/python -m tests.benchmarks.beer_cart
-	$(BIN)/python -m tests.benchmarks.tourneys
-	$(BIN)/python -m tests.benchmarks.upkeep
-	$(BIN)/python -m tests.benchmarks.map_picture
-	$(BIN)/python -m tests.benchmarks.the_map
-	$(BIN)/python -m tests.benchmarks.the_site $(ARGS)
-	$(BIN)/python -m tests.benchmarks.cards
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 STYLESHEETS := $(wildcard static/css/*.css)
 FORMAT_CSS := $(BIN)/css-beautify --indent-size 2 --end-with-newline --disable-selector-separator-newline

@@ -1,6 +1,10 @@
 """Figures beside their targets."""
 
 import sys
+import traceback
+from contextlib import contextmanager
+
+MISS = "MISS"
 
 
 class Report:
@@ -16,10 +20,20 @@ class Report:
             if it is not None
         ]
         self.misses += not is_met
-        verdict = "ok  " if is_met else "MISS"
+        verdict = "ok  " if is_met else MISS
         print(
             f"  {verdict} {what}: {figure:,.2f} ({', '.join(bounds)}) {note}".rstrip(), flush=True
         )
+
+    @contextmanager
+    def part(self, name):
+        """One that breaks is a miss, and the run goes on."""
+        try:
+            yield
+        except Exception as error:
+            traceback.print_exc()
+            self.misses += 1
+            print(f"  {MISS} The part “{name}” broke: {error!r:.200}", flush=True)
 
     def finish(self):
         sys.exit(bool(self.misses))
