@@ -10,13 +10,13 @@ from tempfile import TemporaryDirectory
 
 import psycopg
 
-from tests.benchmarks import growth, polling, pulling
+from tests.benchmarks import first_start, growth, polling, pulling
 from tests.benchmarks.realms import Realm
 from tests.benchmarks.report import Report
 from tests.services.servers import throwaway_postgres
 
 SIZES = ("usual", "large")
-PARTS = ("pages", "ledgers", "polls", "tick", "memory")
+PARTS = ("pages", "ledgers", "polls", "tick", "memory", "start")
 
 
 def backups_in(folder, sizes):
@@ -74,12 +74,14 @@ def main():
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that all is cleared away
     parts = options.only or PARTS
-    compares = not {"ledgers", "polls"}.issuperset(parts)
+    compares = not {"ledgers", "polls", "start"}.issuperset(parts)
     report = Report("The site")
     with TemporaryDirectory(prefix="warroom-bench-") as scratch:
         backups = backups_in(options.keep or Path(scratch), SIZES if compares else SIZES[:1])
         for database in options.database or ["sqlite", "postgresql"]:
             print(f"On {database}", flush=True)
+            if "start" in parts:
+                first_start.demo(report, database, Path(scratch) / database)
             with empty_realms(database, Path(scratch) / database) as realms:
                 measure(report, realms, backups, parts)
     report.finish()

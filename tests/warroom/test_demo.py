@@ -1,7 +1,11 @@
 import re
+from datetime import datetime
 from urllib.parse import urldefrag
 
 import pytest
+import time_machine
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from battles.games.azgh_raban.models import Patron, Table, Tournament
@@ -11,18 +15,51 @@ from battles.plots.models import Plot
 from battles.rolls.models import OutcomeTable, Roll
 from battles.tourneys.models import Duel, Tourney
 from ledgers.models import Castle, Character, House, Movement, Posting, Region
+from ledgers.services.clock import run_next_due
+from ledgers.services.realm import save_region
 from tests.audited import faults
 from tests.cast import Api, refused
+from tests.record_demo import story_digest
 from warroom.accounts.models import Member
 from warroom.ops.demo import ensure_demo
+from warroom.ops.demo.recording import Recording
 from warroom.world.models import World
+
+
+def test_the_recording_is_of_the_present_story_and_tables(db):
+    recording, remedy = Recording.read(), "Run `python -m tests.record_demo`."
+    assert recording.story_digest == story_digest(), remedy
+    assert recording.fits_the_tables, remedy
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("time_of_day", ["00:00:05", "23:50:00"])
+def test_the_recorded_demo_is_up_to_date_whenever_it_starts(db, capsys, time_of_day):
+    with time_machine.travel(datetime.fromisoformat(f"2031-03-09T{time_of_day}Z")):
+        ensure_demo()
+        ensure_demo()
+        assert capsys.readouterr() == ("", "Setting up the demo.\n")
+        assert World.load().next_day_at == datetime.fromisoformat("2031-03-10T00:00Z")
+        assert World.load().today == "Harvest Moon, 299 AC (9 Mar 2031)"
+        assert not run_next_due()
+        assert_it_has_what_it_promises()
+        latest = Region.objects.latest("pk")
+        assert (
+            save_region(actor=Member.objects.get(username="staff"), name="Essos", homeland=1).pk
+            > latest.pk
+        )
 
 
 @pytest.mark.sqlite_only
 @pytest.mark.slow
-def test_the_demo_has_what_it_promises(db):
+def test_the_story_is_played_if_a_migration_is_newer_than_the_recording(db, capsys):
+    MigrationRecorder(connection).record_applied("ledgers", "9999_newer")
     ensure_demo()
-    ensure_demo()
+    assert "Playing the demo" in capsys.readouterr().err
+    assert_it_has_what_it_promises()
+
+
+def assert_it_has_what_it_promises():
     assert House.objects.count() >= 9
     assert (House.objects.get(slug="arryn").strength, House.objects.get(slug="greyjoy").sea) == (
         5,

@@ -13,12 +13,15 @@ from django.urls import reverse
 
 from warroom.accounts.services import issue_setup_key
 from warroom.core.errors import Refusal
+from warroom.ops.schema import make_tables_if_none
 
 _MIGRATION_LOCK = int.from_bytes(b"warroom")
 
 
 def migrate_if_behind() -> None:
     with one_at_a_time():
+        if make_tables_if_none():
+            return
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
