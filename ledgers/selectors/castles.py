@@ -1,8 +1,9 @@
 """A castle's stores: its daily balance and their history."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ledgers.models import Castle, House, Resource
+from ledgers.models import Blockade, Castle, House, Resource
 from warroom.core.charts import Chart, Series, line_chart
 from warroom.core.hunger import Larder
 from warroom.world.models import World
@@ -11,14 +12,19 @@ CHARTED_DAYS = 60
 
 
 def larder_of(castle: Castle) -> Larder:
+    garrison = castle.garrison
+    captives = {Resource.CAPTIVES.value: sum(garrison.captives.values())}
+    return larder_with(garrison.amounts | captives, castle.siege)
+
+
+def larder_with(stores: Mapping[str, int], blockade: Blockade | None, more_food: int = 0) -> Larder:
     """Men whom hunger already owes eat no more."""
-    stores, blockade = castle.garrison.amounts, castle.siege
     began = blockade.hungry_from if blockade else None
     return Larder(
         garrison=max(stores.get(Resource.MEN, 0) - (blockade.owed_dead if blockade else 0), 0),
         smallfolk=stores.get(Resource.SMALLFOLK, 0),
-        captives=sum(castle.garrison.captives.values()),
-        food=stores.get("food", 0),
+        captives=stores.get(Resource.CAPTIVES, 0),
+        food=stores.get("food", 0) + more_food,
         hungry_from=(began[0], began[1]) if began else None,
     )
 

@@ -1,11 +1,15 @@
 """The table of all Houses."""
 
+from collections import defaultdict
+from collections.abc import Collection
+
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from ledgers.access import visible_ledgers
 from ledgers.models import Good, House, Stock
 from ledgers.models.named import name_key
+from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
 
 # By the name in the address: the heading, and what it sorts by.
@@ -57,3 +61,10 @@ def _total(**which: object) -> Coalesce:
     stocks = Stock.objects.filter(force__house=OuterRef("pk"), **which).order_by()
     total = stocks.values("force__house").annotate(total=Sum("amount")).values("total")
     return Coalesce(Subquery(total), 0, output_field=Stock._meta.get_field("amount"))
+
+
+def holders_by_house(ids: Collection[int]) -> defaultdict[int, list[Member]]:
+    found = defaultdict(list)
+    for it in House.holders.through.objects.filter(house__in=ids).select_related("member"):
+        found[it.house_id].append(it.member)
+    return found

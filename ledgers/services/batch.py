@@ -83,20 +83,6 @@ class Batch(Journal):
             detail=detail,
         )
 
-    def change_stock(self, stock: Stock, house_id: int, change: int, **words: object) -> None:
-        """For a caller that has not loaded the force, and knows that the balance can bear it."""
-        stock.amount += change
-        if stock.pk:
-            self._changed[stock.pk] = stock
-        self._append(
-            house_id=house_id,
-            force_id=stock.force_id,
-            resource=stock.resource,
-            change=change,
-            balance=stock.amount,
-            **words,
-        )
-
     def _append(self, **fields: object) -> None:
         force = fields.get("force")
         if self._clock_is_held and isinstance(force, Force) and force.is_garrison:

@@ -1,23 +1,17 @@
 """Work that falls due with time. The due times live in the database; a sweep only looks."""
 
-import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 
-from django.db import transaction
-from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from ledgers.listener import listener
-from ledgers.models import Castle, Day, House, Movement, Stop
-from ledgers.services.days import end_day
-from ledgers.services.dues import collect_dues, tax_late_yield
-from ledgers.services.footprints import leave_footprints
-from ledgers.services.injuries import tell_of_healing
-from ledgers.services.levies import recover
+from ledgers.models import Movement, Stop
+from ledgers.services.days import begin_day, finish_day
+from ledgers.services.days.castles import retry_the_failed
 from ledgers.services.movements import land
 from ledgers.services.stops import pass_stop
 from warroom.notices.services import notify_staff
@@ -25,8 +19,6 @@ from warroom.world.lock import write_lock
 from warroom.world.models import World
 
 _HEARTBEAT = timedelta(seconds=30)
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -66,20 +58,10 @@ def run_marches_until(moment: datetime) -> None:
 
 
 def end_world_day(due_at: datetime) -> None:
-    world = World.load()
-    World.objects.update(day=world.day + 1, attended_at=timezone.now())
-    day = Day.objects.create(number=world.day + 1, due_at=due_at)
-    harvest: dict[int, int] = {}
-    # A blockade's day can change other castles, so those are read afresh, and last.
-    for castle in _castles().filter(blockade=None):
-        _bring_up_to(castle, day, world, harvest)
-    for pk in Castle.objects.filter(last_day__lt=day.number, blockade__isnull=False).values("pk"):
-        _bring_up_to(_castles().get(**pk), day, world, harvest)
-    collect_dues(day, harvest)
-    for house in House.objects.exclude(levy_cap=None).select_related("seat__garrison"):
-        recover(house, day, world.rulings)
-    tell_of_healing(day.number)
-    leave_footprints(day)
+    """Whole, however large the realm."""
+    finish_day()
+    begin_day(due_at)
+    finish_day()
 
 
 def _next_due(world: World) -> Due | None:
@@ -127,38 +109,4 @@ def _beat() -> None:
             notify_staff(news, reverse("clock"))
         return
     World.objects.update(attended_at=now)
-    for castle in _castles().filter(last_day__lt=world.day):
-        _bring_up_to(castle, Day.objects.get(number=world.day), world)
-
-
-def _castles() -> QuerySet[Castle]:
-    castles = Castle.objects.select_related("garrison__house", "blockade")
-    return castles.prefetch_related("garrison__stocks__of_house").order_by("pk")
-
-
-def _bring_up_to(
-    castle: Castle, today: Day, world: World, harvest: dict[int, int] | None = None
-) -> None:
-    """A castle that fails stays behind, with its fault noted, and stops no other.
-
-    Today's gold goes into `harvest`, by garrison, while the day's taxes are still to come.
-    """
-    missed = Day.objects.filter(number__gt=castle.last_day, number__lt=today.number)
-    for day in (
-        [*missed.order_by("number"), today] if castle.last_day + 1 < today.number else [today]
-    ):
-        try:
-            with transaction.atomic():
-                gold = end_day(castle, day, world.rulings)
-                if harvest is not None and day == today:
-                    harvest[castle.garrison_id] = gold
-                else:
-                    tax_late_yield(castle, day, gold)
-        except Exception as error:
-            logger.exception("Day %s failed at castle %s", day.number, castle.pk)
-            if not castle.fault:
-                notify_staff(f"Day {day.number} failed at {castle}.", reverse("clock"))
-            Castle.objects.filter(pk=castle.pk).update(fault=type(error).__name__)
-            return
-        if day != today:
-            castle = _castles().get(pk=castle.pk)
+    retry_the_failed()

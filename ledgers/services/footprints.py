@@ -1,20 +1,32 @@
 """Keeping where forces were, for the map. Callers hold the lock."""
 
+from django.db.models import QuerySet
+
 from ledgers.models import Day, Footprint, Force, Movement, Place, Turning
-from ledgers.selectors.map.whereabouts import GONE, marches_at, whereabouts_now, whereabouts_on
+from ledgers.selectors.map.whereabouts import (
+    GONE,
+    Whereabouts,
+    marches_at,
+    whereabouts_now,
+    whereabouts_on,
+)
+from warroom.world.bulk import insert_rows
 from warroom.world.models import World
 
 
-def leave_footprints(day: Day) -> None:
-    """Only for the forces that are not where they were the day before."""
+def leave_footprints(day: Day, forces: QuerySet[Force] | None = None) -> None:
+    """Only for those that are not where they were the day before."""
+    forces = Force.objects.all() if forces is None else forces
     moment = min(day.due_at, World.load().marching_time)
-    now = whereabouts_now(Force.objects.active(), marches_at(moment, Movement.objects.all()))
-    before = whereabouts_on(day.number, Force.objects.all())
-    Footprint.objects.bulk_create(
-        Footprint(force_id=force, day=day, **it._asdict())
+    marches = marches_at(moment, Movement.objects.filter(force__in=forces))
+    now = whereabouts_now(forces & Force.objects.active(), marches)
+    before = whereabouts_on(day.number, forces)
+    moved = [
+        (force, *it)
         for force, it in (dict.fromkeys(before, GONE) | now).items()
         if it != before.get(force, GONE)
-    )
+    ]
+    insert_rows(Footprint, ("force_id", *Whereabouts._fields), moved, day_id=day.number)
 
 
 def note_turning(movement: Movement, next_place: Place) -> None:

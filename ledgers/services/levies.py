@@ -1,16 +1,18 @@
 """The levy pool: men not yet raised."""
 
-from django.db.models import Q, Sum
+from collections.abc import Collection
 
-from ledgers.models import Cause, Day, Force, House, Resource, Stock
+from ledgers.models import Force, House, Resource
 from ledgers.services.adjustments import open_adjustment
 from ledgers.services.forces import disband_if_empty, new_force, require_free, require_not_fighting
 from ledgers.services.journal import Journal
 from ledgers.services.records import record_edit
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
-from warroom.core.rulings import Rulings
+from warroom.world.bulk import any_of, insert_rows
 from warroom.world.lock import reread, write_lock
+
+_POOL_NAME = "The levy pool"
 
 
 @write_lock()
@@ -58,28 +60,23 @@ def disband(journal: Journal, force: Force, men: int) -> None:
     disband_if_empty(force)
 
 
-def recover(house: House, day: Day, rulings: Rulings) -> None:
-    """A day's refill, which never takes the pool and the living men past the cap."""
-    if house.levy_cap is None or (house.seat and house.seat.garrison.is_besieged):
-        return
-    own = Q(force__house=house, resource__in=[Resource.MEN, Resource.LEVY])
-    counted = Stock.objects.filter(own | Q(of_house=house)).aggregate(men=Sum("amount"))["men"]
-    regained = -(-house.levy_cap * rulings.levy_recovery_percent // 100)
-    if (men := min(regained, house.levy_cap - (counted or 0))) > 0:
-        source = f"house:{house.pk}:day:{day.number}"
-        journal = Journal(Cause.DAILY, actor=None, about=house, source=source, at=day.due_at)
-        journal.change(
-            pool_of(house), Resource.LEVY, men, detail=f"came of age on day {day.number}"
-        )
-
-
 def empty_pool(journal: Journal, house: House) -> None:
     journal.change(pool_of(house), Resource.LEVY, -house.levy_pool)
 
 
 def pool_of(house: House) -> Force:
     pool = house.forces.filter(kind=Force.Kind.POOL).first()
-    return pool or new_force(house, Force.Kind.POOL, None, "The levy pool")
+    return pool or new_force(house, Force.Kind.POOL, None, _POOL_NAME)
+
+
+def pools_of(houses: Collection[int]) -> dict[int, int]:
+    """As `pool_of`, by the ids of living Houses."""
+    pools = Force.objects.filter(kind=Force.Kind.POOL, house__in=any_of(houses))
+    found = dict(pools.values_list("house", "pk"))
+    if new := [(pk,) for pk in houses if pk not in found]:
+        insert_rows(Force, ["house_id"], new, kind=Force.Kind.POOL.value, name=_POOL_NAME)
+        return pools_of(houses)
+    return found
 
 
 def _require_cap(house: House) -> None:

@@ -12,6 +12,7 @@ from ledgers.models import Castle, Entry, Force, House, Posting, StandingPayment
 from ledgers.services import (
     castles,
     clock,
+    days,
     deals,
     levies,
     regrouping,
@@ -19,7 +20,6 @@ from ledgers.services import (
     succession,
     timekeeping,
 )
-from ledgers.services.dues import collect_dues
 from tests.audited import faults
 from tests.cast import Api, fresh, refused
 from tests.ledgers.dues import charge, gold, raise_army, second_castle, swear, tribute, yields
@@ -201,13 +201,11 @@ def test_each_day_counts_once_through_outages_pauses_and_days_ended_by_hand(cast
 
 def test_a_worker_that_dies_after_the_dues_leaves_the_day_to_the_next(time, owing, monkeypatch):
     def die(*arguments):
-        collect_dues(*arguments)
         raise SystemExit
 
-    monkeypatch.setattr(clock, "collect_dues", die)
-    with pytest.raises(SystemExit):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):  # noqa: PT012
+        patch.setattr(days, "tell_of_healing", die)
         time.run(days=1)
-    monkeypatch.setattr(clock, "collect_dues", collect_dues)
     assert owing(0)
     clock.sweep()
     assert owing(1)
@@ -273,15 +271,8 @@ def test_the_journal_shows_dues_only_on_request(cast, owing, browse):
         assert (b"upkeep of day" in plain, b"upkeep of day" in whole) == (False, True)
 
 
-def test_the_dues_take_as_many_queries_for_more_houses_and_one_with_nothing_set(cast, monkeypatch):
+def test_a_day_takes_as_many_queries_for_more_dues(cast):
     counts = []
-
-    def counted(*arguments):
-        with CaptureQueriesContext(connection) as queries:
-            collect_dues(*arguments)
-        counts.append(len(queries))
-
-    monkeypatch.setattr(clock, "collect_dues", counted)
     cast.end_days()
     charge(cast, 1)
     for house in (cast.stark, cast.lannister, cast.tully):
@@ -290,8 +281,10 @@ def test_the_dues_take_as_many_queries_for_more_houses_and_one_with_nothing_set(
         swear(cast, house, cast.tully, 10)
         tribute(cast, house, cast.tully, 1, 9)
         raise_army(cast, house, 1_000)
-        cast.end_days()
-    assert (counts[0], counts[1]) == (1, counts[2])
+        with CaptureQueriesContext(connection) as queries:
+            cast.end_days()
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
     assert gold(cast.tully) == [733]
 
 

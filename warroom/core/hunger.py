@@ -26,10 +26,9 @@ class Larder:
 def eat(larder: Larder, rulings: Rulings, *, besieged: bool) -> Larder:
     """The larder at the day's end. Only a siege kills."""
     ration = larder.ration(rulings)
-    if larder.food >= ration:
-        return replace(larder, food=larder.food - ration, hungry_from=None)
-    if not besieged:
-        return replace(larder, food=0, hungry_from=None)
+    if larder.food >= ration or not besieged:
+        left = max(larder.food - ration, 0)
+        return Larder(larder.garrison, larder.smallfolk, left, larder.captives)
     began = larder.hungry_from or (larder.garrison, larder.smallfolk)
     soldiers, smallfolk = (-(-count * rulings.hunger_percent // 100) for count in began)
     return replace(

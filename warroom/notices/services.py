@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
@@ -8,6 +9,13 @@ from warroom.accounts.viewer import require_staff
 from warroom.notices.models import Forum, MailWish, Notice
 from warroom.world.lock import write_lock
 from warroom.world.services import record_staff_action
+
+
+class News(NamedTuple):
+    members: Iterable[Member | None]
+    text: str
+    url: str
+    key: str = ""
 
 
 def notify(
@@ -22,15 +30,27 @@ def notify(
 
     With a `key`, it takes the place of the member's last notice with that key.
     """
-    told = [it for it in set(members) if it is not None and it.is_active and it != but]
-    if key:
-        Notice.objects.filter(member__in=told, key=key).delete()
+    notify_each([News([it for it in members if it != but], text, url, key)])
+
+
+def notify_each(items: Iterable[News]) -> None:
+    """In a fixed number of queries."""
     wishes = MailWish.objects.values_list("member", flat=True) if settings.EMAIL_ENABLED else ()
     mail_at = dict.fromkeys(wishes, timezone.now())
-    Notice.objects.bulk_create(
-        Notice(member=member, text=text, url=url, key=key, mail_at=mail_at.get(member.pk))
-        for member in told
-    )
+    notices = [
+        Notice(member=it, text=text, url=url, key=key, mail_at=mail_at.get(it.pk))
+        for members, text, url, key in items
+        for it in set(members)
+        if it is not None and it.is_active
+    ]
+    if keyed := {(it.member_id, it.key) for it in notices if it.key}:
+        members, keys = map(set, zip(*keyed, strict=True))
+        older = Notice.objects.filter(member__in=members, key__in=keys)
+        if len(keys) > 1:
+            found = older.values_list("pk", "member", "key")
+            older = Notice.objects.filter(pk__in=[it[0] for it in found if it[1:] in keyed])
+        older.delete()
+    Notice.objects.bulk_create(notices)
 
 
 def notify_staff(text: str, url: str, *, but: Member | None = None, key: str = "") -> None:

@@ -52,6 +52,9 @@ class World(models.Model):
     # Where the clock stands.
     day = models.PositiveIntegerField(default=0)  # how many have ended
     next_day_at = models.DateTimeField(default=next_midnight)
+    # While the last of those is being worked through: how far that has come.
+    unfinished_day = models.JSONField(default=dict)
+    behind_since = models.DateTimeField(null=True)  # when a catch-up's first day was due
     paused_at = models.DateTimeField(null=True)
     last_ran_at = models.DateTimeField(null=True)  # the last sweep
     attended_at = models.DateTimeField(default=timezone.now)  # the last time that it was up to date

@@ -8,9 +8,18 @@ from functools import cached_property
 from django.db.models import Exists, QuerySet
 from django.db.models.functions import Coalesce
 
-from ledgers.models import Castle, Force, House, Resource, Shortage, StandingPayment, Stock, Upkeep
+from ledgers.models import (
+    Blockade,
+    Castle,
+    Force,
+    House,
+    Shortage,
+    StandingPayment,
+    Stock,
+    Upkeep,
+)
+from ledgers.selectors.castles import larder_with
 from ledgers.selectors.treasury.estates import Estate, Holding
-from warroom.core.hunger import Larder
 from warroom.world.models import World
 
 
@@ -66,30 +75,35 @@ class Books:
         return found
 
 
-def read_books(houses: QuerySet[House], payments: Iterable[StandingPayment] = ()) -> Books:
-    """`houses` must include both parties to each payment."""
-    world = World.load()
-    holdings, owners = _read_holdings(houses)
-    castles = Castle.objects.filter(garrison__house__in=houses).select_related("blockade")
-    late, rulings = set(), world.rulings
-    for castle in (it for it in castles if it.garrison_id in holdings):
-        garrison, siege = holdings[castle.garrison_id], castle.siege
+def read_books(
+    houses: QuerySet[House], payments: Iterable[StandingPayment] = (), *, for_taxes: bool = False
+) -> Books:
+    """For a forecast, `houses` must include both parties to each payment.
+
+    Those `for_taxes` have only the garrisons, and neither yields nor rations.
+    """
+    world, forces = World.load(), Force.objects.active().filter(house__in=houses)
+    holdings, owners = _read_holdings(
+        forces.filter(kind=Force.Kind.GARRISON) if for_taxes else forces
+    )
+    castles, rulings = Castle.objects.filter(garrison__house__in=houses).order_by(), world.rulings
+    sieges = {it.castle_id: it for it in Blockade.objects.filter(castle__in=castles)}
+    castles = castles.filter(pk__in=sieges) if for_taxes else castles
+    for pk, force, yields in castles.values_list("pk", "garrison", "yields"):
+        if (garrison := holdings.get(force)) is None:
+            continue
+        siege = sieges.get(pk)
         garrison.is_besieged = bool(siege and siege.cuts_supply)
-        if castle.last_day < world.day:
-            late.add(owners[garrison.pk])
         if not (siege and (siege.is_paused or siege.awaits_settlement)):
-            held = garrison.amounts
-            men = max(held[Resource.MEN] - (siege.owed_dead if siege else 0), 0)
-            larder = Larder(men, held[Resource.SMALLFOLK], held["food"], held[Resource.CAPTIVES])
+            larder = larder_with(garrison.amounts, siege)
             garrison.ration = larder.ration(siege.rulings if siege else rulings)
             # A spoilt yield fails its own castle's day, and must not fail the realm's.
-            sound = {good: it for good, it in castle.yields.items() if isinstance(it, int)}
+            sound = {good: it for good, it in yields.items() if isinstance(it, int)}
             garrison.yields = {} if garrison.is_besieged else sound
 
     estates, columns = {}, ("name", "slug", "liege", "tax_percent", "levy_cap", "seat__garrison")
     for pk, name, slug, liege, percent, cap, seat in houses.values_list("pk", *columns):
         estate = estates[pk] = Estate(pk, name, slug, liege, percent, has_levy=cap is not None)
-        estate.has_late_castle = pk in late
         if owners.get(seat) == pk:
             estate.holdings, estate.has_seat = [holdings.pop(seat)], True
     for pk, holding in holdings.items():
@@ -99,25 +113,21 @@ def read_books(houses: QuerySet[House], payments: Iterable[StandingPayment] = ()
     return Books(world.day, estates, list(Upkeep.objects.all()), list(payments), desertion)
 
 
-def _read_holdings(houses: QuerySet[House]) -> tuple[dict[int, Holding], dict[int, int]]:
+def _read_holdings(forces: QuerySet[Force]) -> tuple[dict[int, Holding], dict[int, int]]:
     """By force, the oldest first: what it holds, and its House."""
-    forces = Force.objects.active().filter(house__in=houses)
-    sieges = set(Castle.objects.exclude(blockade=None).values_list("garrison__claim", flat=True))
+    holdings, owners, army = {}, {}, Force.Kind.ARMY.value
+    for pk, house, kind, borrower in forces.values_list("pk", "house", "kind", "lent_to"):
+        owners[pk] = house
+        holdings[pk] = Holding(pk, is_army=kind == army, is_lent=borrower is not None)
+    sieges = set(Blockade.objects.values_list("castle__garrison__claim", flat=True))
     # A passenger shares its fleet's fortunes.
     claim = (Coalesce(f"aboard__{it}", it) for it in ("claim", "claim__topic_id"))
     dice = ("claim__is_fighting", "aboard__claim__is_fighting")
-    holdings, owners = {}, {}
-    for pk, house, kind, borrower, claim_id, topic, *fighting in forces.values_list(
-        "pk", "house", "kind", "lent_to", *claim, *dice
-    ):
-        owners[pk] = house
-        holdings[pk] = Holding(
-            pk,
-            is_army=kind == Force.Kind.ARMY,
-            is_lent=borrower is not None,
-            is_claimed=claim_id is not None,
-            is_in_battle=any(fighting) or (topic is not None and claim_id not in sieges),
-        )
+    claimed = forces.exclude(claim=None, aboard=None).order_by()
+    for pk, claim_id, topic, *fighting in claimed.values_list("pk", *claim, *dice):
+        if holding := holdings.get(pk):
+            holding.is_claimed = claim_id is not None
+            holding.is_in_battle = any(fighting) or (topic is not None and claim_id not in sieges)
     stocks = Stock.objects.filter(force__in=forces, amount__gt=0).order_by()
     for pk, resource, amount in stocks.values_list("force", "resource", "amount"):
         if pk in holdings:  # a page reads without the lock, so a force may be newer than the list

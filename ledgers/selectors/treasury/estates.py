@@ -15,8 +15,8 @@ class Holding:
     pk: int
     is_army: bool
     is_lent: bool
-    is_claimed: bool  # by a march or a topic, itself or through its fleet
-    is_in_battle: bool
+    is_claimed: bool = False  # by a march or a topic, itself or through its fleet
+    is_in_battle: bool = False
     is_besieged: bool = False
     amounts: Counter[str] = field(default_factory=Counter)
     # A castle's day, as things stand.
@@ -56,7 +56,6 @@ class Estate:
     has_levy: bool
     holdings: list[Holding] = field(default_factory=list)  # the seat, then the oldest first
     has_seat: bool = False
-    has_late_castle: bool = False  # whose day failed, and has yet to be run
 
     def copy(self) -> Self:
         holdings = [replace(it, amounts=it.amounts.copy()) for it in self.holdings]

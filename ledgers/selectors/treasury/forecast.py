@@ -54,6 +54,25 @@ def runs_out(books: Books, estate: Estate, within: int) -> dict[str, int]:
     return found
 
 
+def may_run_out(books: Books, estate: Estate, within: int) -> bool:
+    """False only if `runs_out` would find nothing. It is quick, and reads no other House."""
+    kept = estate.men_and_ships
+    costs = {rate.resource: rate.cost_of(*kept) for rate in books.rates}
+    for payment in books.payments_of(estate):
+        if payment.payer_id == estate.pk:
+            costs[payment.resource] = costs.get(payment.resource, 0) + payment.amount
+    for castle in (it for it in estate.holdings if it.ration):
+        loss = max(castle.ration - castle.yields.get("food", 0), 0) + costs.get("food", 0)
+        if castle.amounts["food"] < within * loss:
+            return True
+    for good, cost in costs.items():
+        in_reach = [it for it in estate.holdings if it.is_within_reach]
+        eaten = sum(it.ration for it in in_reach) if good == "food" else 0
+        if sum(it.amounts[good] for it in in_reach) < within * (cost + eaten):
+            return True
+    return False
+
+
 def _castles_day(estate: Estate) -> tuple[dict[int, int], list[str]]:
     """The gold that each yields, and food if one of them goes hungry."""
     harvest, short = {}, []
