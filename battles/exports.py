@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 
 from django.db.models import F
 from django.http import HttpRequest, HttpResponseBase
@@ -13,7 +14,8 @@ from battles.access import visible_topics
 from battles.models import Topic, Turn
 from battles.posts.fights import contest_lines
 from battles.rules.sides import SIDES
-from ledgers.sheets.writing import Cell, Table, download
+from ledgers.sheets.sending import download
+from ledgers.sheets.writing import Cell, Table
 from warroom.accounts.viewer import Viewer
 
 _HEADER = [
@@ -30,7 +32,8 @@ Line = tuple[datetime, list[Cell]]
 @require_safe
 def topic_log(request: HttpRequest, pk: int, suffix: str) -> HttpResponseBase:
     topic = get_object_or_404(visible_topics(Viewer.of(request)), pk=pk)
-    return download(log_table(topic), f"topic-{topic.pk}-log", suffix)
+    turns = Turn.objects.filter(engagement__topic=topic)
+    return download(request, partial(log_table, topic), turns, f"topic-{topic.pk}-log", suffix)
 
 
 def log_table(topic: Topic) -> Table:

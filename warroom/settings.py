@@ -152,6 +152,8 @@ CELERY_BEAT_SCHEDULE = {
     for name in ("sweep", "deliver")
 }
 
+HEAVY_READS_APART = True  # in warroom/web/heavy/'s processes. Most tests do without them
+
 # Where a lower layer calls one that it may not import
 
 RUN_NEXT_DUE = "ledgers.services.clock.run_next_due"  # for warroom/world/lock.py

@@ -14,7 +14,7 @@ from battles.access import visible_topics
 from battles.odds.limits import MAX_BYTES, SandboxThrottle, require_within_limits
 from battles.odds.outlook import Outlook
 from battles.odds.positions import Positions
-from battles.odds.reckoning import Position, reckon
+from battles.odds.reckoning import SANDBOX, Position, reckon
 from battles.odds.walls import breach_outlook, wall_of
 from battles.scenarios.battle import BattleScenario
 from battles.scenarios.files import parse_scenario
@@ -107,7 +107,7 @@ class ScenarioOdds(APIView):
         require_within_limits(tally)
         rules = scenario.rules
         position = Position.under(rules, tally, rules.start(tally), scenario.standing_orders())
-        return _answer(reckon(position, scope="sandbox"), position)
+        return _answer(reckon(position, scope=SANDBOX), position)
 
 
 def _body(request: Request) -> object:

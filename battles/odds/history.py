@@ -5,10 +5,10 @@ from time import monotonic
 from typing import get_args
 
 from battles.odds.positions import Positions
-from battles.odds.reckoning import busy
 from battles.rules.sides import SIDES, Result
 from warroom.core.charts import Chart, Series, line_chart
 from warroom.core.words import as_chance
+from warroom.web.heavy import lanes
 
 MAX_POINTS = 32
 SECONDS_A_REQUEST = 1.0
@@ -42,7 +42,7 @@ def history_of(positions: Positions) -> History:
     deadline, points, is_simulated = monotonic() + SECONDS_A_REQUEST, [], False
     for position in charted:
         if monotonic() > deadline:
-            raise busy()
+            raise lanes.ODDS.busy()
         outlook = positions.outlook(position)
         is_simulated |= outlook.method == "simulated"
         points.append(Point(position.state.turns_played, outlook.chances))

@@ -17,8 +17,8 @@ from warroom.accounts.viewer import Viewer
 
 
 class Positions:
-    def __init__(self, battle: Engagement, viewer: Viewer) -> None:
-        self.battle, self.board = battle, Board(battle, viewer)
+    def __init__(self, battle: Engagement, viewer: Viewer, patience: float | None = None) -> None:
+        self.battle, self.board, self.patience = battle, Board(battle, viewer), patience
         self.sides_seen = access.sides_with_visible_secrets(viewer, battle.topic)
 
     @property
@@ -49,7 +49,7 @@ class Positions:
             state, last = rules.play_turn(tally, state, ListedDice(turn.record.dice), {})
 
     def outlook(self, position: Position) -> Outlook:
-        return reckon(position, scope=f"engagement {self.battle.pk}")
+        return reckon(position, scope=f"engagement {self.battle.pk}", patience=self.patience)
 
     def _position(self, tally: Tally, state: State, opening_roll: Roll | None = None) -> Position:
         orders = in_force(self._orders_seen, state.turns_played + 1)

@@ -1,8 +1,8 @@
-"""Calls the calculation: once for each position, and never on so many threads that pages wait."""
+"""Calls the calculation: once for each position, and outside the web process."""
 
 import hashlib
 from dataclasses import dataclass, field
-from threading import BoundedSemaphore
+from functools import partial
 from typing import Self
 
 from django.core.cache.backends.locmem import LocMemCache
@@ -14,13 +14,12 @@ from battles.rules.sides import Side
 from battles.rules.state import State
 from battles.rules.systems import GUIDE, RuleSystem
 from battles.rules.tally import Tally
-from warroom.core.errors import Refusal
+from warroom.web.heavy import lanes
 
-BUSY = "odds_busy"
+SANDBOX = "sandbox"  # the scope of battles that anyone may make up
 
 # Not the site's cache, where a flood of battles would push out the limits on signing in.
 known = LocMemCache("odds", {"TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 2_000}})
-slots = BoundedSemaphore(2)
 
 
 @dataclass(frozen=True)
@@ -50,28 +49,25 @@ class Position:
         return Orders(self.retreat_at, self.retreat_at_morale)
 
 
-def busy() -> Refusal:
-    return Refusal(BUSY, "The odds are still being worked out. Try again in a moment.", status=429)
-
-
-def reckon(position: Position, *, scope: str) -> Outlook:
+def reckon(position: Position, *, scope: str, patience: float | None = None) -> Outlook:
     """`scope` keeps battles apart, or a quick answer would confirm a guess at a sealed order."""
     key = hashlib.sha256(repr((scope, position)).encode()).hexdigest()
     outlook: Outlook | None = known.get(key)
-    if outlook is None:
-        outlook = _calculate(position)
-        known.set(key, outlook)
+    if outlook is not None:
+        return outlook
+    work, keep = partial(_calculate, position), partial(known.set, key)
+    if scope != SANDBOX:
+        return lanes.ODDS.run_once(key, work, keep, patience)
+    try:
+        keep(outlook := lanes.CHECKS.run(work))
+    except lanes.Busy as busy:
+        busy.code = "odds_busy"  # which the API has promised for any odds
+        raise
     return outlook
 
 
 def _calculate(position: Position) -> Outlook:
-    # Waiting for a slot would tie up a thread that a turn may need.
-    if not slots.acquire(blocking=False):
-        raise busy()
-    try:
-        odds = position.rules.odds(
-            position.tally, position.state, position.orders, position.opening_roll
-        )
-    finally:
-        slots.release()
+    odds = position.rules.odds(
+        position.tally, position.state, position.orders, position.opening_roll
+    )
     return Outlook.of(odds, position.state.standing)

@@ -1,20 +1,24 @@
 """The sandbox's page."""
 
 import secrets
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from battles.odds import limits
-from battles.odds.reckoning import Position, reckon
+from battles.odds.reckoning import SANDBOX, Position, reckon
 from battles.odds.sample import play_sample
 from battles.odds.setups import Setup, example_query, is_a_setting
 from battles.rules.sides import SIDES
 from battles.rules.variants import VARIANTS, leaders
 from battles.selectors.house_rules import changed_settings
 from warroom.core.errors import Refusal
+from warroom.web.errors import with_retry_after
+from warroom.web.heavy import lanes
 from warroom.world.access import require_odds_shown
 from warroom.world.models import World
 
@@ -39,14 +43,19 @@ def sandbox(request: HttpRequest) -> HttpResponse:
         response = _page(request, setup, 429, error=error)
         response["Retry-After"] = int(throttle.wait() or 0) + 1
         return response
+    try:
+        outcome = _odds(setup.position)
+        if setup.seed:
+            outcome |= lanes.CHECKS.run(partial(_sample, setup.position, setup.seed))
+    except lanes.Busy as busy:
+        return with_retry_after(_page(request, setup, busy.status, error=busy.message), busy)
     return _page(
         request,
         setup,
         link=request.build_absolute_uri(f"?{setup.query()}"),
         another=setup.query(seed=secrets.randbelow(999_999) + 1),
         **_tally(setup.position),
-        **_odds(setup.position),
-        **_sample(setup.position, setup.seed),
+        **outcome,
     )
 
 
@@ -73,13 +82,19 @@ def _tally(position: Position) -> dict[str, Any]:
 def _odds(position: Position) -> dict[str, Any]:
     try:
         require_odds_shown()
-        return {"outlook": reckon(position, scope="sandbox")}
+        return {"outlook": reckon(position, scope=SANDBOX)}
+    except lanes.Busy:
+        raise
     except Refusal as refusal:
         return {"no_odds": refusal}
 
 
-def _sample(position: Position, seed: int | None) -> dict[str, Any]:
+def _sample(position: Position, seed: int) -> dict[str, Any]:
+    """With its turns drawn, which takes longer than playing them."""
     try:
-        return {"sample": play_sample(position, seed)} if seed else {}
+        sample = play_sample(position, seed)
     except Refusal as refusal:
         return {"no_sample": refusal}
+    names, variant = leaders(position.tally), VARIANTS[position.tally.kind]
+    context = {"turns": sample.turns, "names": names, "variant": variant}
+    return {"sample": sample, "sample_turns": render_to_string("odds/sample_turns.html", context)}

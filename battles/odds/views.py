@@ -12,13 +12,15 @@ from battles.models import Engagement, Topic
 from battles.odds.history import history_of
 from battles.odds.links import sandbox_link
 from battles.odds.positions import Positions
-from battles.odds.reckoning import BUSY
 from battles.odds.walls import breach_outlook, wall_of
 from battles.rules.variants import VARIANTS, leaders
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
 from warroom.web.answers import shared_by_onlookers
 from warroom.world.access import require_odds_shown
+
+# Seconds. A page asks again by itself, so its readers need not hold threads while they wait.
+PATIENCE = 0.2
 
 
 @never_cache
@@ -72,7 +74,12 @@ def _positions(request: HttpRequest, pk: int, number: int) -> Positions:
     battles = Engagement.objects.filter(kind__in=kinds_with_turns(), topic__in=seen).select_related(
         "topic"
     )
-    return Positions(get_object_or_404(battles, topic__pk=pk, number=number), Viewer.of(request))
+    battle = get_object_or_404(battles, topic__pk=pk, number=number)
+    return Positions(battle, Viewer.of(request), PATIENCE if _is_fragment(request) else None)
+
+
+def _is_fragment(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
 
 
 def _respond(
@@ -91,11 +98,12 @@ def _respond(
         context |= {
             "template": "odds/refusal.html",
             "refusal": refusal,
-            "retries": refusal.code == BUSY,
+            "retries": bool(refusal.retry_after),
         }
-    if "HX-Request" in request.headers:
+    if _is_fragment(request):
         response = render(request, str(context["template"]), context)  # htmx swaps in no error
-        if context.get("retries"):
-            response["Retry-After"] = "1"
-        return response
-    return render(request, "odds/page.html", context, status=status)
+    else:
+        response = render(request, "odds/page.html", context, status=status)
+    if context.get("retries"):
+        response["Retry-After"] = "1"
+    return response

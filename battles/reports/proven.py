@@ -4,6 +4,7 @@ Each has a page, a `proof_data` that is None until there is a proof, and that pr
 """
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, ClassVar
 
 from django.db.models import Model, QuerySet
@@ -23,6 +24,7 @@ from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
 from warroom.notices.models import Forum
 from warroom.web.errors import refusal_page
+from warroom.web.heavy import lanes
 from warroom.world.models import World
 
 Telling = Callable[[Any], Iterable[Section]]
@@ -43,7 +45,7 @@ def post_page(request: HttpRequest, pk: int, rows: Rows, tell: Telling) -> HttpR
 def check_page(request: HttpRequest, pk: int, rows: Rows) -> HttpResponse:
     subject = _find(request, rows, pk)
     try:
-        verdict = verify(_proof_of(subject))
+        verdict = lanes.CHECKS.run(partial(verify, _proof_of(subject)))
     except Refusal as refusal:
         return refusal_page(request, refusal)
     return render(request, "posts/proven_check.html", {"subject": subject, "verdict": verdict})

@@ -1,5 +1,6 @@
 """What a change of the rules would do, as plain data for a page or the API."""
 
+from functools import partial
 from typing import Any
 
 from battles.rulebook.realm import Realm
@@ -10,26 +11,30 @@ from battles.rules.systems import rules_for
 from battles.rules.variants import VARIANTS
 from warroom.core.errors import Refusal
 from warroom.core.house_rules import HouseRules
+from warroom.web.heavy import lanes
 from warroom.world.selectors import changes_in_words
 
 
 def preview_of(before: HouseRules, after: HouseRules, realm: Realm) -> dict[str, Any]:
     changes = changes_in_words(before, after, realm.goods)
-    samples = samples_for(before, after) if changes else []
     return {
         "seen": before.fingerprint(),
         "changes": changes,
         "warnings": [it for bonus in after.bonuses for it in realm.lacks(bonus)],
-        "samples": [
-            {
-                "title": it.title(realm.goods),
-                "troops": VARIANTS[it.kind].troops,
-                "old": _outcome(it, before),
-                "new": _outcome(it, after),
-            }
-            for it in samples
-        ],
+        "samples": lanes.CHECKS.run(partial(_samples, before, after, realm)) if changes else [],
     }
+
+
+def _samples(before: HouseRules, after: HouseRules, realm: Realm) -> list[dict[str, Any]]:
+    return [
+        {
+            "title": it.title(realm.goods),
+            "troops": VARIANTS[it.kind].troops,
+            "old": _outcome(it, before),
+            "new": _outcome(it, after),
+        }
+        for it in samples_for(before, after)
+    ]
 
 
 def _outcome(sample: Sample, rules: HouseRules) -> dict[str, Any]:

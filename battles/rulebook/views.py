@@ -10,7 +10,7 @@ from warroom.accounts.viewer import require_staff, signed_in
 from warroom.core.errors import Refusal
 from warroom.core.files import decode
 from warroom.core.own_bonuses import MAX_BONUSES
-from warroom.web.errors import refusal_page
+from warroom.web.errors import refusal_page, with_retry_after
 from warroom.world.models import World
 
 
@@ -50,8 +50,10 @@ def upload(request: HttpRequest) -> HttpResponse:
         return render(request, form.template, context, status=400)
     try:
         preview = form.submit({"file": text, "preview": "true"}).preview
-    except Refusal:
-        return render(request, form.template, {"form": form}, status=400)
+    except Refusal as refusal:
+        status = refusal.status if refusal.retry_after else 400
+        page = render(request, form.template, {"form": form}, status=status)
+        return with_retry_after(page, refusal)
     return render(request, form.template, {"form": form, "preview": preview})
 
 

@@ -80,7 +80,8 @@ def _revealed(order: Order) -> dict[str, object]:
 def proven_engagement(topic: Topic, number: int | None) -> Engagement:
     """The one numbered, or else the last to be settled."""
     settled = topic.engagements.filter(stage=Engagement.Stage.SETTLED).order_by("settled_at")
-    engagement = (settled if number is None else settled.filter(number=number)).last()
+    chosen = settled if number is None else settled.filter(number=number)
+    engagement = chosen.defer("proof_data").last()
     if engagement is None:
         raise Refusal(
             "not_settled", "There is no proof until an engagement is settled.", status=404

@@ -23,7 +23,7 @@ from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
 from warroom.world.models import World
 
-MAX_ENTRIES = 100_000  # in a workbook, which is written whole before any of it is sent
+MAX_ENTRIES = 100_000  # in a workbook, which is far slower to write than a CSV
 _HOUSES_A_QUERY, _ENTRIES_A_QUERY = 100, 2_000
 
 Lines = Iterator[dict[str, Any]]  # by column key

@@ -1,17 +1,13 @@
-"""A table as a CSV or XLSX download, in which text is never taken for a formula."""
+"""A table as a CSV or XLSX file, in which text is never taken for a formula."""
 
+import codecs
 import csv
-import io
 import re
-from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
-from itertools import islice
-from tempfile import TemporaryFile
 from typing import IO
 
-from django.http import FileResponse, Http404, HttpResponseBase, StreamingHttpResponse
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
@@ -23,23 +19,15 @@ Table = Iterable[Sequence[Cell]]  # the header first
 
 # An apostrophe goes before these, and `grids.py` takes one off again.
 _LIKE_A_FORMULA = re.compile(r"'*[=+\-@]|[\t\r]")
-_ROWS_A_WRITE = 500
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
-def download(table: Table, name: str, suffix: str) -> HttpResponseBase:
+def write(table: Table, name: str, suffix: str, file: IO[bytes]) -> None:
     """Neither kind is ever held whole in memory."""
-    response: HttpResponseBase
     table = ([_fit(cell) for cell in row] for row in table)
     if suffix == "csv":
-        response = StreamingHttpResponse(_as_csv(table), content_type="text/csv; charset=utf-8")
-    elif suffix == "xlsx":
-        response = FileResponse(_as_xlsx(table, name), content_type=_XLSX)
+        _write_csv(table, file)
     else:
-        raise Http404
-    response["Content-Disposition"] = f'attachment; filename="{name}.{suffix}"'
-    response["Cache-Control"] = "private, no-cache"
-    return response
+        _write_xlsx(table, name, file)
 
 
 def _fit(cell: Cell) -> Cell:
@@ -47,20 +35,17 @@ def _fit(cell: Cell) -> Cell:
     return UNFIT.sub("", ILLEGAL_CHARACTERS_RE.sub("", cell)) if isinstance(cell, str) else cell
 
 
-def _as_csv(table: Table) -> Iterator[bytes]:
+def _write_csv(table: Table, file: IO[bytes]) -> None:
     def written(cell: Cell) -> Cell:
         if isinstance(cell, datetime):
             return f"{cell.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
         return f"'{cell}" if isinstance(cell, str) and _LIKE_A_FORMULA.match(cell) else cell
 
-    yield BOM_UTF8  # without the mark, Excel garbles accents
-    remaining = iter(table)
-    while rows := list(islice(remaining, _ROWS_A_WRITE)):
-        csv.writer(text := io.StringIO()).writerows(map(written, row) for row in rows)
-        yield text.getvalue().encode()
+    text = codecs.getwriter("utf-8-sig")(file)  # without the mark, Excel garbles accents
+    csv.writer(text).writerows(map(written, row) for row in table)
 
 
-def _as_xlsx(table: Table, name: str) -> IO[bytes]:
+def _write_xlsx(table: Table, name: str, file: IO[bytes]) -> None:
     book = Workbook(write_only=True)
     tab = book.create_sheet(name[:31])
     tab.freeze_panes = "A2"
@@ -76,7 +61,4 @@ def _as_xlsx(table: Table, name: str) -> IO[bytes]:
 
     for row in table:
         tab.append([written(cell) for cell in row])
-    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
     book.save(file)
-    file.seek(0)
-    return file

@@ -36,6 +36,7 @@ from ledgers.selectors.map.scale import MAX_DAYS_ACROSS
 from ledgers.selectors.routes import MAX_PLACES
 from ledgers.services.upkeep import MAX_RATE
 from ledgers.sheets import changes, decimals, grids, lists, reading, row_numbers, unpacking
+from ledgers.sheets.sending import MAX_ROWS_AT_ONCE
 from tests.commands import ROOT
 from warroom.core import files, prose
 from warroom.core.numbers import MAX_NUMBER
@@ -46,6 +47,7 @@ from warroom.discord import linking
 from warroom.discord.interactions import deferring, incoming
 from warroom.pictures import decoding
 from warroom.web.bodies import MAX_REQUEST_BYTES
+from warroom.web.heavy import lanes
 from warroom.web.server import MAX_RECEIVED_BYTES
 from warroom.world import dating
 from warroom.world.models import STOPPAGES_KEPT
@@ -160,7 +162,12 @@ def test_the_table_is_the_codes():
         "Months in a year": dating.MAX_MONTHS,
         "Real days in a month": dating.MAX_DAYS_PER_MONTH,
         "Changes to it": dating.MAX_CHANGES,
-        "Requests that wait for one to be drawn, in a process": keeping.MAX_WAITING,
+        "Requests of one kind that wait, in a process": lanes.OWN_PLACES + lanes.SPARE_PLACES,
+        "Requests of all four kinds that wait, in a process": (
+            4 * lanes.OWN_PLACES + lanes.SPARE_PLACES
+        ),
+        "Cards, or battles' odds, in a process's queue": lanes.MAX_UNDER_WAY,
+        "Rows behind a download that never waits": MAX_ROWS_AT_ONCE,
         "Cards that a process keeps": keeping.MAX_KEPT,
         "Lines of the chronicle at once": sources.MAX_LINES,
         "Bonuses of the forum's own": MAX_BONUSES,

@@ -55,9 +55,10 @@ def test_onlookers_share_one_drawing_of_a_turn_and_captains_get_their_own(
     assert "<form" in clients[2].get(polls[2], **htmx).text
 
 
-def test_odds_that_were_too_busy_to_work_out_are_not_kept(cast, browse):
+def test_odds_that_were_too_busy_to_work_out_are_not_kept(cast, browse, monkeypatch):
     url = f"/topics/{cast.confirm(cast.battle()).topic_id}/engagements/1/odds/?onlooker"
     reckoning.known.clear()
-    with reckoning.slots, reckoning.slots:
+    with monkeypatch.context() as patch:
+        patch.setattr("warroom.web.heavy.lanes.MAX_UNDER_WAY", 0)
         assert "still being worked out" in browse().get(url, headers={"HX-Request": "true"}).text
     assert "%" in browse().get(url, headers={"HX-Request": "true"}).text

@@ -1,21 +1,28 @@
 """The one error type. It imports no Django, so that the rules can raise it too."""
 
-from typing import Self
+from typing import Any, Self
 
 
 class Refusal(Exception):
     """A request that was turned down, and changed nothing.
 
     `code` is stable and meant for programs, `message` is meant for people, and `field` names the
-    input at fault when there is one.
+    input at fault when there is one. After `retry_after` seconds, if any, it may be granted.
     """
 
-    def __init__(self, code: str, message: str, *, field: str = "", status: int = 400) -> None:
+    def __init__(
+        self, code: str, message: str, *, field: str = "", status: int = 400, retry_after: int = 0
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
         self.field = field
         self.status = status
+        self.retry_after = retry_after
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can come from another process. Pickle would call it with the message alone."""
+        return type(self).__new__, (type(self), *self.args), vars(self)
 
     @classmethod
     def forbidden(cls, message: str) -> Self:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -16,14 +16,22 @@ from warroom.web.bodies import DJANGOS_LIMITS, refusal_for
 from warroom.web.rates import api_rate
 
 Handler = Callable[[HttpRequest], HttpResponse]
+Answer = TypeVar("Answer", bound=HttpResponse)
 
 
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    return render(request, "refused.html", {"refusal": refusal}, status=refusal.status)
+    page = render(request, "refused.html", {"refusal": refusal}, status=refusal.status)
+    return with_retry_after(page, refusal)
 
 
 def refusal_json(refusal: Refusal, by_field: Mapping[str, Any]) -> HttpResponse:
-    return JsonResponse(_body(refusal, by_field), status=refusal.status)
+    return with_retry_after(JsonResponse(_body(refusal, by_field), status=refusal.status), refusal)
+
+
+def with_retry_after(response: Answer, refusal: Refusal) -> Answer:
+    if refusal.retry_after:
+        response["Retry-After"] = refusal.retry_after
+    return response
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -81,7 +89,7 @@ def _is_for_api(request: HttpRequest) -> bool:
 
 
 def error_response(refusal: Refusal, by_field: Mapping[str, Any]) -> Response:
-    return Response(_body(refusal, by_field), status=refusal.status)
+    return with_retry_after(Response(_body(refusal, by_field), status=refusal.status), refusal)
 
 
 def api_error(error: Exception, context: Mapping[str, Any]) -> Response | None:

@@ -19,7 +19,7 @@ from warroom.accounts.viewer import signed_in
 from warroom.core.errors import Refusal
 from warroom.web.actions import Action, Done, actions_in
 from warroom.web.bodies import taking_files_of
-from warroom.web.errors import refusal_json, refusal_page
+from warroom.web.errors import refusal_json, refusal_page, with_retry_after
 from warroom.web.inputs import WholeForm
 from warroom.web.receipts import key_of_form
 from warroom.web.running import FormRefusal, NotFound, Result, run_action
@@ -85,7 +85,7 @@ def _refused(request: HttpRequest, form: Action[Any], refusal: Refusal) -> HttpR
         messages.error(request, refusal.message)
         page: HttpResponse = stale_page(request, form.subject, status=409)
         return page
-    return _show(request, form, status=refusal.status)
+    return with_retry_after(_show(request, form, status=refusal.status), refusal)
 
 
 def _show(

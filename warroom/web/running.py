@@ -35,6 +35,7 @@ class FormRefusal(Refusal):
 
     def __init__(self, cause: Refusal, form: Action[Any]) -> None:
         super().__init__(cause.code, cause.message, field=cause.field, status=cause.status)
+        self.retry_after = cause.retry_after
         self.form = form
 
 

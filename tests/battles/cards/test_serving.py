@@ -2,7 +2,6 @@
 
 import re
 from html import unescape
-from threading import BoundedSemaphore
 
 import pytest
 
@@ -14,7 +13,9 @@ from battles.services.secrecy import hide_topic
 from ledgers.models import House
 from ledgers.services import secrecy
 from tests.battles.cards.reading import ask
-from warroom.world.lock import write_lock
+from tests.lanes import full
+from warroom.web.heavy import lanes
+from warroom.world.lock import current_stamp, write_lock
 
 
 @pytest.fixture
@@ -46,17 +47,17 @@ def test_an_unrelated_write_draws_nothing(cast, subjects, painted, django_assert
     assert len(painted) == 4
 
 
-def test_nor_does_it_lay_the_card_out_again(cast):
-    laid_out = []
+def starks_name():
+    name = House.objects.get(slug="stark").name
+    return f'<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1" id="{name}"/>'
 
-    def compose():
-        laid_out.append(House.objects.get(slug="stark").name)
-        return '<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>'
 
+def test_nor_does_it_lay_the_card_out_again(cast, monkeypatch):
+    keeping.present_card("card", starks_name)
+    monkeypatch.setattr(lanes, "MAX_UNDER_WAY", 0)  # so that a drawing would be refused
     for dice in (2, 3, 4):
         cast.rule(dice_per_roll=dice)
-        keeping.present_card("card", compose)
-    assert laid_out == ["Stark"]
+        assert keeping.present_card("card", starks_name).stamp == current_stamp()
 
 
 def test_a_write_while_it_is_drawn_is_not_missed(cast, monkeypatch):
@@ -114,12 +115,18 @@ def test_a_hidden_topic_is_one_that_does_not_exist_even_to_staff(cast, browse):
 
 def test_a_full_queue_turns_away_only_those_who_need_a_drawing(cast, browse, monkeypatch):
     ask(cast.stark)
-    monkeypatch.setattr(keeping, "_queue", BoundedSemaphore(0))
+    monkeypatch.setattr(lanes, "MAX_UNDER_WAY", 0)
     assert ask(cast.stark).status_code == 200
     answer = browse().get(card_url(cast.tully), follow=True)
     assert [status for _, status in answer.redirect_chain] == [302] * 9
     assert (answer.status_code, answer["Retry-After"]) == (503, "1")
     assert answer["Cache-Control"] == "no-store"
+
+
+def test_a_card_that_cannot_be_waited_for_is_ready_when_its_reader_comes_back(cast, browse):
+    with full(lanes.CARDS):
+        answer = browse().get(card_url(cast.tully), follow=True)
+    assert (len(answer.redirect_chain), answer.content[:4]) == (1, b"\x89PNG")
 
 
 def test_each_page_has_its_codes_and_its_preview(subjects, browse):

@@ -1,3 +1,5 @@
+from concurrent.futures import Future
+
 import pytest
 from django.db import connection
 from django.template.loader import render_to_string
@@ -10,8 +12,10 @@ from battles.selectors.sieges import Siege
 from battles.services import assaults, reshaping, turns
 from ledgers.services import holders
 from tests.cast import HIGH, LOW, Api, fresh
+from tests.lanes import full
 from warroom.accounts.viewer import Viewer
 from warroom.core.words import as_chance
+from warroom.web.heavy import lanes
 from warroom.world.models import StaffLogEntry, World
 
 HTMX = {"HX-Request": "true"}
@@ -143,12 +147,32 @@ def test_a_long_history_is_thinned_and_comes_over_several_requests(
     assert [it.after_turn for it in points(reader, battle)] == [0, 2, 4, 6]
 
 
-def test_when_every_slot_is_taken_a_request_does_not_wait(cast, browse):
+def test_odds_that_nobody_may_wait_for_are_worked_out_all_the_same(cast, calculated):
     battle = cast.battle()
-    with reckoning.slots, reckoning.slots:
-        assert "load delay" in browse().get(url(battle), headers=HTMX).text
-        assert Api().get(f"topics/{battle.topic_id}/odds/").json()["code"] == "odds_busy"
-    assert api_odds(battle)["method"] == "exact"
+    with full(lanes.ODDS):
+        answer = Api().get(f"topics/{battle.topic_id}/odds/")
+        assert (answer.json()["code"], answer["Retry-After"]) == ("odds_busy", "1")
+        assert api_odds(battle)["method"] == "exact"
+    assert len(calculated) == 1
+
+
+def test_no_download_and_no_sandbox_turns_a_battles_odds_away(cast, browse):
+    with full(lanes.DOWNLOADS, lanes.CHECKS, lanes.CARDS):
+        assert api_odds(battle := cast.battle())["method"] == "exact"
+        reckoning.known.clear()
+        with full(lanes.ODDS):
+            assert "%" in browse().get(url(battle), headers=HTMX).text
+
+
+def test_readers_of_slow_odds_share_one_calculation_and_look_again(cast, browse, monkeypatch):
+    battle, future, sent = cast.battle(), Future(), []
+    monkeypatch.setattr(lanes.ODDS.process, "submit", lambda work: sent.append(work) or future)
+    monkeypatch.setattr("battles.odds.views.PATIENCE", 0)
+    for reader in (None, cast.reader, None):
+        assert "load delay" in browse(reader).get(url(battle), headers=HTMX).text
+    future.set_result(sent[0]())
+    assert "%" in browse().get(url(battle), headers=HTMX).text
+    assert len(sent) == 1
 
 
 def test_a_siege_gives_the_chance_of_a_breach_and_the_odds_of_its_fights(cast, browse):

@@ -5,8 +5,13 @@ import pytest
 from openpyxl import load_workbook
 
 from ledgers.models import Force
-from ledgers.sheets.writing import download
+from ledgers.sheets.writing import write
 from tests.ledgers.sheets.test_importing import bring
+
+
+def written(table, suffix):
+    write(table, "names", suffix, file := io.BytesIO())
+    return file
 
 
 def rows_of(response, suffix):
@@ -19,12 +24,15 @@ def rows_of(response, suffix):
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
 @pytest.mark.parametrize("odd", "\uffff\ufffe\ufdd0\U0010ffff\ud800\0\x1b\u202e", ids=ascii)
 def test_a_download_survives_any_text(db, suffix, odd):
-    response = download([["Name"], [f"Wol{odd}ves 🐺"]], "names", suffix)
-    assert rows_of(response, suffix) == [["Name"], ["Wolves 🐺"]]
+    file = written([["Name"], [f"Wol{odd}ves 🐺"]], suffix)
+    assert rows_of(file, suffix) == [
+        ["Name"],
+        ["Wolves 🐺"],
+    ]
 
 
 def test_a_dropped_character_uncovers_no_formula(db):
-    assert rows_of(download([["\uffff=1+1"]], "names", "csv"), "csv") == [["'=1+1"]]
+    assert rows_of(written([["\uffff=1+1"]], "csv"), "csv") == [["'=1+1"]]
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])

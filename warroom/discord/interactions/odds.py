@@ -9,7 +9,7 @@ from battles.kinds.table import kinds_with_turns
 from battles.models import Topic
 from battles.odds.limits import require_within_limits
 from battles.odds.positions import Positions
-from battles.odds.reckoning import Position, reckon
+from battles.odds.reckoning import SANDBOX, Position, reckon
 from battles.odds.setups import Setup, rules_query
 from battles.odds.walls import breach_outlook, wall_of
 from battles.posts.blocks import Block, Heading, Line, Strong
@@ -69,7 +69,7 @@ def odds_of_armies(viewer: Viewer, attacker: str, defender: str) -> Slow:
     rows = in_rows(
         [link("Change it in the sandbox", path if len(path) < 400 else reverse("sandbox"))]
     )
-    return Slow(lambda: Reply([heading, *_told(position, "sandbox")], rows, True), True)
+    return Slow(lambda: Reply([heading, *_told(position, SANDBOX)], rows, True), True)
 
 
 def _army(viewer: Viewer, side: str, typed: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from django.db.models import F, OuterRef, Subquery, TextField
 from django.db.models.functions import Cast
 from django.http import Http404
 
-from battles.cards.keeping import Busy, present_card
+from battles.cards.keeping import present_card
 from battles.cards.topics import topic_card
 from battles.models import Engagement, Topic
 from battles.posts import fights
@@ -23,6 +23,7 @@ from warroom.notices.discord import Message
 from warroom.notices.models import Delivery, Webhook
 from warroom.notices.outbox import keep
 from warroom.notices.webhooks import enqueue_drawn
+from warroom.web.heavy.lanes import Busy
 from warroom.web.receipts import digest_of
 
 Kind = Delivery.Kind
