@@ -18,7 +18,7 @@ from warroom.web.errors import refusal_page
 from warroom.web.heavy import lanes
 
 MAX_ROWS_AT_ONCE = 100  # so few take no longer than a page
-_BYTES_A_SEND = 2**18
+_BYTES_A_SEND = 2**16
 _TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",

@@ -53,11 +53,11 @@ def _write_xlsx(table: Table, name: str, file: IO[bytes]) -> None:
     def written(cell: Cell) -> object:
         if isinstance(cell, datetime):
             return cell.astimezone(UTC).replace(tzinfo=None, microsecond=0)
-        if not isinstance(cell, str):
-            return cell
-        text = WriteOnlyCell(tab, cell)
-        text.data_type = "s"
-        return text if cell else None
+        if isinstance(cell, str) and cell.startswith(("=", "#")):  # a formula, or an error
+            text = WriteOnlyCell(tab, cell)
+            text.data_type = "s"
+            return text
+        return None if cell == "" else cell
 
     for row in table:
         tab.append([written(cell) for cell in row])

@@ -49,12 +49,14 @@ def tick(report, usual, large):
 
 def exports(report, usual, large):
     for path in ("journal.csv?daily=1", "journal.xlsx", "houses.csv", "armies.xlsx"):
+        children = []
         for realm in (usual, large):
             with realm.served():
                 realm.reader("staff").get(f"/sheets/{path}")
-        memory(report, f"the export {path}", usual, large)
+                children.append(realm.peak_memory_of_children)
+        memory(report, f"the export {path}", usual, large, children)
 
 
-def memory(report, what, usual, large):
-    small, big = usual.peak_memory, large.peak_memory
+def memory(report, what, usual, large, children=(0, 0)):
+    small, big = usual.peak_memory + children[0], large.peak_memory + children[1]
     report.add(f"Memory for {what}", big / small, most=2, note=f"[{small:.0f} MB and {big:.0f} MB]")

@@ -6,11 +6,13 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from http.client import HTTPConnection
+from pathlib import Path
 from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
 from tests.commands import ROOT, WARROOM, environment
+from tests.lanes import children_of
 
 
 class Answer(NamedTuple):
@@ -63,12 +65,21 @@ class Realm:
         """Of the last command or server to end, in MB."""
         return int((self.folder / "peak-kb").read_text()) / 1024
 
+    def run_module(self, name):
+        return subprocess.check_output([sys.executable, "-m", name], env=self._env, cwd=ROOT)
+
+    @property
+    def peak_memory_of_children(self):
+        """Of the server's, together, in MB."""
+        statuses = (Path(f"/proc/{it}/status").read_text() for it in children_of(self._pid))
+        return sum(int(re.search(r"VmHWM:\s*(\d+)", it)[1]) for it in statuses) / 1024
+
     @contextmanager
     def served(self):
-        probe = [sys.executable, "-m", "tests.benchmarks.probe"]
-        self.facts = json.loads(subprocess.check_output(probe, env=self._env, cwd=ROOT))
+        self.facts = json.loads(self.run_module("tests.benchmarks.probe"))
         command = [*WARROOM, "serve", "--port", "0"]
         process = subprocess.Popen(command, env=self._env, stdout=subprocess.PIPE, text=True)
+        self._pid = process.pid
         try:
             self.port = int(re.search(r"127.0.0.1:(\d+)", process.stdout.readline())[1])
             yield self

@@ -10,13 +10,13 @@ from tempfile import TemporaryDirectory
 
 import psycopg
 
-from tests.benchmarks import first_start, growth, polling, pulling
+from tests.benchmarks import first_start, growth, heavy, polling, pulling
 from tests.benchmarks.realms import Realm
 from tests.benchmarks.report import Report
 from tests.services.servers import throwaway_postgres
 
 SIZES = ("usual", "large")
-PARTS = ("pages", "ledgers", "polls", "tick", "memory", "start")
+PARTS = ("pages", "ledgers", "polls", "tick", "heavy", "memory", "start")
 
 
 def backups_in(folder, sizes):
@@ -59,6 +59,8 @@ def measure(report, realms, backups, parts):
             polling.crowd(report, usual)
         if "tick" in parts:
             growth.tick(report, usual, *large)
+        if "heavy" in parts:
+            heavy.reads(report, usual)
     if "memory" in parts:
         for realm in realms:
             realm.run("backup", realm.folder / "again")
@@ -74,7 +76,7 @@ def main():
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that all is cleared away
     parts = options.only or PARTS
-    compares = not {"ledgers", "polls", "start"}.issuperset(parts)
+    compares = not {"ledgers", "polls", "heavy", "start"}.issuperset(parts)
     report = Report("The site")
     with TemporaryDirectory(prefix="warroom-bench-") as scratch:
         backups = backups_in(options.keep or Path(scratch), SIZES if compares else SIZES[:1])

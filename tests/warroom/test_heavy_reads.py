@@ -63,10 +63,10 @@ def test_a_long_download_has_what_a_short_one_has_for_each_reader(cast, browse, 
 def test_a_download_holds_its_place_until_it_is_sent(
     cast, browse, every_download_is_long, tmp_path
 ):
-    unread = [browse().get("/sheets/journal.csv") for _ in range(3)]
-    fourth = browse().get("/sheets/journal.xlsx?daily=1")
-    assert (fourth.status_code, fourth["Retry-After"]) == (429, "30")
-    assert 'href="/sheets/journal.xlsx?daily=1" rel="nofollow">Try again' in fourth.text
+    unread = [browse().get("/sheets/journal.csv") for _ in range(2)]
+    third = browse().get("/sheets/journal.xlsx?daily=1")
+    assert (third.status_code, third["Retry-After"]) == (429, "30")
+    assert 'href="/sheets/journal.xlsx?daily=1" rel="nofollow">Try again' in third.text
     assert len({it.getvalue() for it in unread}) == 1
     assert browse().get("/sheets/journal.xlsx").getvalue().startswith(b"PK")
     assert not any(tmp_path.iterdir())

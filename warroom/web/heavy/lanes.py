@@ -1,6 +1,6 @@
 """Each kind of heavy read has a lane: one process, and a few places for requests that wait on it.
 
-So a download holds up no odds, and all kinds together take at most half of the 12 web threads.
+So a download holds up no odds, and all kinds together take at most 5 of the 12 web threads.
 """
 
 from collections.abc import Callable, Hashable, Iterator
@@ -17,7 +17,7 @@ from warroom.web.heavy.process import Process
 
 Result = TypeVar("Result")
 
-OWN_PLACES, SPARE_PLACES = 1, 2  # each lane's, and those that any lane may take
+OWN_PLACES, SPARE_PLACES = 1, 1  # each lane's, and those that any lane may take
 MAX_UNDER_WAY = 50  # pieces of work in a lane that go on whether or not anyone waits
 
 _spare_places = BoundedSemaphore(SPARE_PLACES)
