@@ -29,7 +29,7 @@ def main():
         while size < PROOF_BYTES:
             turns.play_turns(actor=cast.staff, battle=battle, turn=fresh(battle).next_turn)
             size += len(json.dumps(battle.turns.last().record_data))
-        turn = fresh(battle).next_turn
+        retreat = {"side": "attacker", "turn": fresh(battle).next_turn, "how": "retreat"}
         turns.leave_field(
             actor=cast.staff, battle=battle, side="attacker", turn=turn, how="retreat"
         )
