@@ -13,7 +13,7 @@ from battles.cards.painting import paint
 from warroom.web.heavy.lanes import Busy
 from warroom.web.paging import id_from
 
-MAX_TRIES = 10
+MAX_TRIES = 15  # some browsers follow only 16 redirects
 
 _HEADERS = {
     "Cache-Control": "no-cache, max-age=0",

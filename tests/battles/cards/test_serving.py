@@ -118,7 +118,7 @@ def test_a_full_queue_turns_away_only_those_who_need_a_drawing(cast, browse, mon
     monkeypatch.setattr(lanes, "MAX_UNDER_WAY", 0)
     assert ask(cast.stark).status_code == 200
     answer = browse().get(card_url(cast.tully), follow=True)
-    assert [status for _, status in answer.redirect_chain] == [302] * 9
+    assert [status for _, status in answer.redirect_chain] == [302] * 14
     assert (answer.status_code, answer["Retry-After"]) == (503, "1")
     assert answer["Cache-Control"] == "no-store"
 
