@@ -8,7 +8,7 @@ SCRATCH := WARROOM_DATA_DIR=.venv/scratch
 COMMON := not browser and not shared and not installed and not fuzz and not client
 PARALLEL := -q -n auto --maxprocesses 4 --dist worksteal
 
-.PHONY: run test test-slow test-browser test-installed test-services test-fuzz test-client faults bench lint format lock
+.PHONY: run test test-slow test-browser test-installed test-services test-stack test-postgresql test-shared test-fuzz test-client faults bench lint format lock
 
 run: $(READY)
 	$(BIN)/warroom serve --demo $(ARGS)
@@ -28,6 +28,17 @@ test-installed: $(READY)
 # Needs PostgreSQL's and Redis's programs, but no running server.
 test-services: $(READY)
 	$(BIN)/python -m tests.services $(PARALLEL) -m '$(COMMON)' $(ARGS)
+
+# The two halves of test-services, which CI runs apart.
+test-stack: $(READY)
+	$(BIN)/python -m tests.services $(PARALLEL) -m '$(COMMON) and services' $(ARGS)
+
+test-postgresql: $(READY)
+	$(BIN)/python -m tests.services $(PARALLEL) -m '$(COMMON) and not services' $(ARGS)
+
+# Needs WARROOM_CASES.
+test-shared: $(READY)
+	$(BIN)/pytest -q -m shared $(ARGS)
 
 # Seeded and quick. WARROOM_FUZZ_EXAMPLES and WARROOM_FUZZ_SEED make it look further.
 test-fuzz: $(READY)

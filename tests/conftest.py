@@ -1,23 +1,23 @@
+import functools
 import gc
-import os
 import shutil
 from itertools import count
 from types import SimpleNamespace
 
 import pytest
 from django.core.cache import cache
-from django.db import connection
-from django.test import Client, TransactionTestCase
+from django.test import Client
 from django.utils import timezone
 from hypothesis import settings
 
 from battles.cards import keeping
-from tests.cast import Cast
 from tests.commands import serving, succeed
 from tests.kept_cast import KeptCast
 from tests.passing_time import time_in
 from warroom.web import answers
 from warroom.world.models import World, next_midnight
+
+pytest_plugins = ["tests.two_databases"]
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -42,14 +42,13 @@ def db(db):
 
 @pytest.fixture(scope="session")
 def kept_cast(django_db_setup, django_db_blocker):
-    """None on PostgreSQL, where each new cast has new ids, which shows up any that are confused."""
     with django_db_blocker.unblock():
-        return KeptCast() if connection.vendor == "sqlite" else None
+        return KeptCast()
 
 
 @pytest.fixture
 def cast(db, kept_cast):
-    return kept_cast.copy() if kept_cast else Cast()
+    return kept_cast.copy()
 
 
 @pytest.fixture
@@ -85,16 +84,26 @@ def migrated(migrated_folder, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def built_demo(tmp_path_factory):
-    """Built once in each of pytest's processes, so they share nothing."""
-    folder = tmp_path_factory.mktemp("demo")
-    with serving("--demo", folder=folder):
-        return folder
+def todays_demo(tmp_path_factory):
+    """Gives a folder to copy. Yesterday's would begin by ending a day."""
+
+    @functools.cache
+    def built_on(date):
+        folder = tmp_path_factory.mktemp("demo")
+        with serving("--demo", folder=folder):
+            return folder
+
+    return lambda: built_on(timezone.now().date())
+
+
+@pytest.fixture(scope="module")
+def built_demo(todays_demo):
+    return todays_demo()
 
 
 @pytest.fixture
-def demo_folder(built_demo, tmp_path):
-    return shutil.copytree(built_demo, tmp_path / "data")
+def demo_folder(todays_demo, tmp_path):
+    return shutil.copytree(todays_demo(), tmp_path / "data")
 
 
 def pytest_configure(config):
@@ -105,19 +114,3 @@ def pytest_collection_finish():
     """Or the garbage collector goes through every module and test, again and again."""
     gc.freeze()
     gc.set_threshold(20_000)
-
-
-def pytest_collection_modifyitems(config, items):
-    """A test that uses no database would show nothing new on PostgreSQL."""
-    if os.environ.get("WARROOM_TEST_DATABASE_URL"):
-        needed = {
-            it for it in items if _uses_a_database(it) and not it.get_closest_marker("sqlite_only")
-        }
-        config.hook.pytest_deselected(items=[it for it in items if it not in needed])
-        items[:] = [it for it in items if it in needed]
-
-
-def _uses_a_database(test):
-    is_marked = any(test.get_closest_marker(it) for it in ("services", "django_db"))
-    is_djangos = issubclass(test.cls or object, TransactionTestCase)
-    return is_marked or is_djangos or bool({"db", "transactional_db"} & set(test.fixturenames))

@@ -82,6 +82,7 @@ def set_the_scene(cast):
         economy.set_yields(castle=fresh(house).seat, goods={"food": 400}, **cast.by_staff)
 
 
+@pytest.mark.postgresql
 def test_every_man_is_accounted_for_with_no_staff_adjustment(cast):
     set_the_scene(cast)
     with time_machine.travel(timezone.now()) as traveller:

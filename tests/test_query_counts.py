@@ -47,6 +47,7 @@ def at_each_size(measure, *sizes):
     return found
 
 
+@pytest.mark.postgresql
 def test_a_larger_realm_costs_no_more(cost):
     def measure(houses):
         generate(houses, day_count=3, topics_for_ten=3)

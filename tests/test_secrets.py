@@ -108,8 +108,8 @@ def secrets(cast):
 @pytest.mark.parametrize(
     ("role", "may_see"),
     [
-        (None, []),
-        ("ned", TOPIC + MARCH),
+        pytest.param(None, [], marks=pytest.mark.postgresql),
+        pytest.param("ned", TOPIC + MARCH, marks=pytest.mark.postgresql),
         pytest.param("reader", [], marks=pytest.mark.sqlite_only),
         pytest.param("tywin", TOPIC, marks=pytest.mark.sqlite_only),
         pytest.param("edmure", LEDGER, marks=pytest.mark.sqlite_only),
@@ -133,6 +133,7 @@ def test_what_is_hidden_stays_hidden(secrets, browse, role, may_see):
 
 
 @pytest.mark.slow
+@pytest.mark.postgresql
 def test_counts_and_search_leave_out_a_hidden_ledger(secrets, browse):
     assert browse().get("/houses/?q=riverrun").context["page"].paginator.count == 0
     assert "tully" not in [it["slug"] for it in Api().read("ledgers/")["results"]]

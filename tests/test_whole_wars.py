@@ -7,7 +7,6 @@ import os
 from collections import Counter
 
 import pytest
-from django.db import connection
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
@@ -38,9 +37,7 @@ def test_every_action_is_drawn_or_changes_no_ledger():
     assert listed - actions.keys() == set()
 
 
-@pytest.mark.skipif(
-    connection.vendor != "sqlite" and not WARS, reason="The seeded war is played on SQLite"
-)
+@(pytest.mark.postgresql if WARS else pytest.mark.sqlite_only)
 @pytest.mark.slow
 def test_no_war_breaks_a_law(db):
     reached = Counter()

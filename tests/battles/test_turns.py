@@ -59,6 +59,7 @@ def test_orders_cannot_change_once_a_turns_first_die_is_rolled(cast):
         turns.leave_field(how="retreat", **order)
 
 
+@pytest.mark.postgresql
 def test_the_latest_standing_order_is_obeyed(cast):
     battle = cast.confirm(cast.battle(typed_dice=True))
     order = {"actor": cast.ned, "battle": battle, "side": "defender", "turn": 1}

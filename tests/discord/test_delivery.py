@@ -32,6 +32,7 @@ def first(cast, discord):
 
 
 @pytest.mark.slow
+@pytest.mark.postgresql
 def test_a_battle_arrives_in_order_and_only_from_the_task(
     transactional_db, cast, discord, webhook, monkeypatch
 ):

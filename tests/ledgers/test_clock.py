@@ -37,6 +37,7 @@ def test_a_day_counts_once_and_is_stamped_with_when_it_was_due(cast, wait):
     assert World.load().next_day_at == due + timedelta(days=1)
 
 
+@pytest.mark.postgresql
 def test_a_short_outage_is_caught_up_in_order_with_the_arrivals(cast, wait):
     timekeeping.set_clock(day_length=timedelta(hours=8), **cast.by_staff)
     movement = cast.ask(cast.tully, 10)

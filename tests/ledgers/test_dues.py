@@ -54,6 +54,7 @@ def test_a_circle_of_lieges_is_neither_offered_nor_accepted(cast, browse):
     assert (fresh(cast.stark).liege, fresh(cast.stark).tax_percent) == (None, 0)
 
 
+@pytest.mark.postgresql
 def test_upkeep_is_rounded_up_once_and_comes_from_the_seat_and_then_the_oldest(cast):
     old = raise_army(cast, cast.stark, 1_100, gold=4)
     young = raise_army(cast, cast.stark, 1_100, gold=50)

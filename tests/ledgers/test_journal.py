@@ -70,6 +70,7 @@ def test_a_new_rating_is_written_in_the_journal(cast):
     assert Entry.objects.last().detail == "Stark: strength 4 → 5"
 
 
+@pytest.mark.postgresql
 def test_names_are_unique_whatever_their_case_and_slugs_never_clash(cast):
     def add(name):
         return realm.save_house(name=name, strength=1, sea=1, **cast.by_staff).slug

@@ -12,6 +12,7 @@ def house_names(page):
     return [house.name for house in page.context["page"]]
 
 
+@pytest.mark.postgresql
 def test_the_houses_sort_and_search(cast, browse):
     cast.army(cast.tully, 5)
     browse(cast.staff).post(

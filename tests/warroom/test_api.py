@@ -30,6 +30,7 @@ def test_a_ledger_gets_304_until_it_changes(cast, path):
     assert api.get(path, **unchanged).status_code == 200
 
 
+@pytest.mark.postgresql
 def test_the_journal_pages_in_order_and_filters(cast):
     api, seen, url = Api(), [], "/api/v1/journal/?page_size=4"
     while url:

@@ -133,6 +133,7 @@ def test_each_role_may_do_what_the_table_says_and_nothing_else(cast):
 
 
 @pytest.mark.slow
+@pytest.mark.postgresql
 def test_every_form_opens_for_staff_and_survives_nonsense(cast, browse):
     one_of_everything(cast)
     staff = browse(cast.staff)

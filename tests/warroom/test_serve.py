@@ -44,7 +44,7 @@ def test_the_wheel_serves_the_demo_from_any_folder(tmp_path):
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path)
     run(sys.executable, "-m", "venv", tmp_path / "venv")
     pip = tmp_path / "venv/bin/pip"
-    run(pip, "install", "-qq", "--require-hashes", "-r", "requirements/run.txt")
+    run(pip, "install", "-qq", "--no-compile", "--require-hashes", "-r", "requirements/run.txt")
     run(pip, "install", "-qq", "--no-index", *tmp_path.glob("*.whl"))
     program = [tmp_path / "venv/bin/warroom"]
     with serving("--demo", folder=tmp_path / "data", program=program, cwd=tmp_path) as server:

@@ -71,6 +71,7 @@ def test_a_setting_for_dragons_or_archers_shows_too(cast, change):
     assert any(it["old"] != it["new"] for it in shown["samples"])
 
 
+@pytest.mark.postgresql
 def test_past_changes_are_paged(cast, browse):
     for faces in range(2, 13):
         cast.rule(die_faces=faces)
