@@ -156,7 +156,7 @@ HEAVY_READS_APART = True  # in warroom/web/heavy/'s processes. Most tests do wit
 
 # Where a lower layer calls one that it may not import
 
-RUN_NEXT_DUE = "ledgers.services.clock.run_next_due"  # for warroom/world/lock.py
+HELP_THE_CLOCK = "ledgers.services.clock.help_the_clock"  # for warroom/world/lock.py
 LEDGER_LISTENER = "battles.services.listener.BattlesListener"  # for ledgers/listener.py
 
 # Django

@@ -44,6 +44,7 @@ def withdraw_those_who_said_to(battle: Engagement) -> None:
         with write_lock():
             pull_out(battle, battle.next_turn, forces, None, "on a standing order")
     except Refusal as refusal:
+        refusal.raise_if_temporary()
         reread(battle)
         _tell(battle, leaving, f"could not withdraw. {refusal.message}")
     else:

@@ -56,6 +56,7 @@ class Resettlement:
         try:
             rehearsal = rehearse(battle, old, miscounts)
         except Refusal as refusal:
+            refusal.raise_if_temporary()
             raise blocked(f"{refusal.message} Adjust the ledgers instead.") from None
         goes_on = battle.is_open or (topic.is_over and not rehearsal.topic.is_over)
         reopens = old.settlement is not None and goes_on
@@ -129,6 +130,7 @@ class Resettlement:
         try:
             return journal, amend(journal, self.old.effects, new, since, recounts)
         except Refusal as refusal:
+            refusal.raise_if_temporary()
             raise blocked(refusal.message) from None
 
     def _reopen(self) -> None:

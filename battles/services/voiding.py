@@ -88,6 +88,7 @@ def take_back(
             spare_the_dead=spare_the_dead,
         )
     except Refusal as refusal:
+        refusal.raise_if_temporary()
         raise blocked(refusal.message) from None
 
 

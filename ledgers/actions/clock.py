@@ -86,7 +86,8 @@ class SetClock(ClockAction):
 
 
 class PauseWorld(ClockAction):
-    """No day ends and no force arrives until staff let the world run again."""
+    """No day ends and no force arrives until staff let the world run again. If the clock is
+    catching up, the days that it has yet to reach are skipped."""
 
     route = "clock/pause/"
     heading = "Pause the world"
@@ -141,4 +142,5 @@ class ReleaseClock(ClockAction):
 
     def perform(self, data: dict[str, Any]) -> Done:
         timekeeping.release_clock(actor=self.actor, run_missed_days=data["missed_days"] == "run")
-        return Done("The clock is running.", self.back_url())
+        doing = "catching up" if World.load().is_catching_up else "running"
+        return Done(f"The clock is {doing}.", self.back_url())

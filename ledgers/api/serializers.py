@@ -220,13 +220,14 @@ class CharacterSerializer(serializers.ModelSerializer[Character]):
 class ClockSerializer(serializers.ModelSerializer[World]):
     day_length = serializers.SerializerMethodField(help_text="In seconds.")
     is_held = serializers.BooleanField()
+    is_catching_up = serializers.BooleanField()
     is_late = serializers.BooleanField()
 
     class Meta:
         model = World
         fields = [
             *("day", "next_day_at", "day_length", "time_zone", "weekdays_off", "dates_off"),
-            *("paused_at", "is_held", "last_ran_at", "is_late"),
+            *("paused_at", "is_held", "is_catching_up", "last_ran_at", "is_late"),
         ]
 
     def get_day_length(self, world: World) -> int:

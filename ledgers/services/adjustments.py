@@ -79,6 +79,7 @@ def adjust(
     try:
         journal.change(force, resource, change, of_house=of_house)
     except Refusal as refusal:
+        refusal.raise_if_temporary()
         raise Refusal(refusal.code, refusal.message, field="change") from None
     require_berths(force, field="change")
     if not force.claim:

@@ -11,6 +11,7 @@ from ledgers.models.journal import DAILY_CAUSES
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
 from warroom.core.numbers import MAX_NUMBER
+from warroom.world.lock import is_behind
 from warroom.world.models import World, signed_by
 
 
@@ -48,7 +49,7 @@ class Journal:
         house: House | None = None,
     ) -> None:
         self.actor = actor
-        self._clock_is_held = World.load().is_held
+        self._clock_is_held = is_behind() or World.load().is_held
         self.posting = Posting.objects.create(
             **signed_by(actor),
             **keys_of(about) | ({"house_id": house.pk} if house else {}),
@@ -159,6 +160,9 @@ def _worded(house_id: int, detail: str, other: Force | None) -> dict[str, object
 
 def require_clock_not_held() -> None:
     """The missed days must meet the castles as they were."""
+    if is_behind():
+        message = "The clock is catching up, and castles cannot change until it has. Try again."
+        raise Refusal("catching_up", message, status=409, retry_after=5)
     if World.load().is_held:
         message = "The clock holds after an outage. Castles cannot change until staff start it."
         raise Refusal("clock_held", message, status=409)

@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from ledgers.models import Movement, Stop
-from ledgers.services.clock import catch_up, end_world_day, run_marches_until
+from ledgers.services.clock import catch_up, end_extra_day, run_marches_until
+from ledgers.services.days import finish_day
 from ledgers.services.journal import require_clock_not_held
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
@@ -74,12 +75,16 @@ def plan_clock(
 
 @write_lock()
 def pause_world(*, actor: Member, reason: str) -> None:
+    """It also stops a catch-up, or a realm too large for its day could never be put right."""
     require_staff(actor)
-    require_clock_not_held()
-    if World.load().paused_at:
+    world = World.load()
+    if world.is_held:
+        require_clock_not_held()
+    if world.paused_at:
         raise Refusal.stale("The world is already paused.")
     World.objects.update(paused_at=timezone.now())
-    _record(actor, "Paused the world", reason)
+    skipping = ", and skipped the days not yet caught up" * world.is_overdue
+    _record(actor, f"Paused the world{skipping}", reason)
 
 
 @write_lock()
@@ -105,6 +110,7 @@ def advance_day(*, actor: Member, day: int, reason: str) -> None:
     world = World.load()
     if day != world.day:
         raise Refusal.stale(f"This is day {world.day + 1}, and not {day + 1}. No day was counted.")
+    finish_day()
     _record(actor, f"Ended day {day + 1} by hand", reason)
     _shift_marches(-world.day_length)
     Movement.objects.filter(was_due_at__lte=world.marching_time).update(was_due_at=None)
@@ -113,7 +119,7 @@ def advance_day(*, actor: Member, day: int, reason: str) -> None:
     landing = list(due.values_list("pk", flat=True))
     run_marches_until(until)
     Movement.objects.filter(pk__in=landing).update(arrives_at=timezone.now())
-    end_world_day(timezone.now())
+    end_extra_day()
 
 
 @write_lock()

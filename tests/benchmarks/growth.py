@@ -1,4 +1,4 @@
-"""What ten times the data costs: in pages, in turns, in a day's tick and in memory."""
+"""What ten times the data costs: in pages, in turns and in memory."""
 
 import json
 from functools import partial
@@ -35,16 +35,6 @@ def player_of(realm, topic):
     staff, path = realm.reader("staff"), f"/api/v1/topics/{topic}/"
     turn = count(json.loads(staff.get(path).body)["engagements"][0]["next_turn"])
     return lambda: staff.post(f"{path}engagements/1/play/", turn=next(turn)).seconds
-
-
-def tick(report, usual, large):
-    def end_day(staff):
-        day = json.loads(staff.get("/api/v1/clock/").body)["day"]
-        return staff.post("/api/v1/clock/advance/", day=day, reason="Benchmark").seconds
-
-    small, big = medians(*(partial(end_day, it.reader("staff")) for it in (usual, large)), times=3)
-    # A tenth is allowed for noise.
-    report.add("A day's tick, for each castle", big / small / 10, most=1.1, note=in_ms(small, big))
 
 
 def exports(report, usual, large):

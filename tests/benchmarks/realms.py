@@ -47,7 +47,7 @@ class Reader:
 class Realm:
     def __init__(self, folder, **env):
         folder.mkdir(parents=True, exist_ok=True)
-        self.folder = folder
+        self.folder, self.database_url = folder, env.get("DATABASE_URL")
         self._env = environment(
             folder,
             DJANGO_SETTINGS_MODULE="tests.benchmarks.settings",

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import psycopg
 
-from tests.benchmarks import first_start, growth, heavy, polling, pulling
+from tests.benchmarks import first_start, growth, heavy, polling, pulling, ticking
 from tests.benchmarks.realms import Realm
 from tests.benchmarks.report import Report
 from tests.services.servers import throwaway_postgres
@@ -57,10 +57,11 @@ def measure(report, realms, backups, parts):
         if "polls" in parts:
             polling.alone(report, usual)
             polling.crowd(report, usual)
-        if "tick" in parts:
-            growth.tick(report, usual, *large)
         if "heavy" in parts:
             heavy.reads(report, usual)
+        if "tick" in parts:
+            ticking.ticks(report, usual, *large)
+            ticking.catch_up(report, usual)
     if "memory" in parts:
         for realm in realms:
             realm.run("backup", realm.folder / "again")

@@ -66,6 +66,9 @@ class Client:
             except requests.RequestException as error:
                 failure = type(error).__name__
             else:
+                if response.status_code == 409 and "Retry-After" in response.headers:
+                    time.sleep(1)  # the clock is catching up
+                    continue
                 if response.status_code < 500:
                     assert response.ok, f"{method} {path}: {response.text[:300]}"
                     return response
@@ -73,4 +76,4 @@ class Client:
             self.failures.append((began, time.time(), f"{method} {path}: {failure}"))
             time.sleep(0.1)
             self.may_go_on()
-        raise TimeoutError(self.failures[-1][2])
+        raise TimeoutError(f"{method} {path}, after {self.failures[-1:]}")

@@ -87,7 +87,7 @@ class Deployment:
 @contextmanager
 def deployed(folder):
     with (
-        stoppable_postgres() as postgres,
+        stoppable_postgres(fsync=True) as postgres,
         throwaway_redis() as redis,
         Stack(folder, postgres.url, redis) as stack,
     ):

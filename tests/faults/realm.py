@@ -6,12 +6,14 @@ from datetime import timedelta
 
 import django
 
-MEN, GOLD, DAILY_GOLD = 10_000_000, 500, 7
+MEN, GOLD, DAILY_GOLD = 10_000_000, 500, 70
+TAX_PERCENT = 10  # from each front's defender to its attacker
 DAY = timedelta(seconds=3)
 
 
 def found(fronts):
-    from ledgers.services import economy, timekeeping
+    from ledgers.models import House
+    from ledgers.services import economy, lieges, timekeeping
     from tests.cast import Cast
     from warroom.accounts.models import Member
     from warroom.accounts.services import make_token
@@ -28,7 +30,12 @@ def found(fronts):
         cast.stock(cast.garrison(house), men=MEN, gold=GOLD)
         goods = {"gold": DAILY_GOLD, "food": MEN // 100}
         economy.set_yields(castle=house.seat, goods=goods, **cast.by_staff)
-        return known | {"house": house.slug, "garrison": cast.garrison(house).pk}
+        knight = cast.character(f"Ser {name}", house)
+        return known | {
+            "knight": knight.name,
+            "house": house.slug,
+            "garrison": cast.garrison(house).pk,
+        }
 
     plans = [
         {
@@ -38,6 +45,9 @@ def found(fronts):
         }
         for number in range(fronts)
     ]
+    for plan in plans:
+        liege, vassal = (House.objects.get(slug=it["house"]) for it in plan["sides"].values())
+        lieges.set_liege(house=vassal, liege=liege, tax_percent=TAX_PERCENT, **cast.by_staff)
     timekeeping.set_clock(day_length=DAY, **cast.by_staff)
     return plans
 

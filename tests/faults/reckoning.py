@@ -4,13 +4,14 @@ import hashlib
 import json
 from collections import Counter
 
-from tests.faults.realm import DAILY_GOLD, DAY, GOLD, MEN
+from tests.faults.realm import DAILY_GOLD, DAY, GOLD, MEN, TAX_PERCENT
 
 # Where a write's mark is stored, by the field that carried it.
 _MARKS = {
     "note": "SELECT note FROM ledgers_movement",
     "title": "SELECT title FROM battles_topic",
     "body": "SELECT body FROM battles_remark",
+    "name": "SELECT name FROM tourneys_tourney",
     "text": "SELECT text FROM ledgers_deal",
 }
 _HELD = (
@@ -40,13 +41,18 @@ def discrepancies(rows, fronts):
     digests = {topic: digest for front in fronts for topic, digest in front.digests.items()}
     proofs = rows("SELECT topic_id, proof_data FROM battles_engagement WHERE stage = 'settled'")
     yield from _compare("The proof", digests, {topic: _digest(proof) for topic, proof in proofs})
+    digests = {pk: digest for front in fronts for pk, digest in front.tourneys.items()}
+    proofs = rows("SELECT id, proof_data FROM tourneys_tourney")
+    yield from _compare("The tourney", digests, {pk: _digest(proof) for pk, proof in proofs})
 
+    tax = DAILY_GOLD * TAX_PERCENT // 100
+    income = {"attacker": DAILY_GOLD + tax, "defender": DAILY_GOLD - tax}
     ((days,),) = rows("SELECT day FROM world_world")
     men, gold = dict(rows(_HELD, "men")), dict(rows(_HELD, "gold"))
     for front in fronts:
         for side, known in front.sides.items():
             house = known["house"]
-            due = MEN - front.men_lost[side], GOLD + days * DAILY_GOLD + front.gold_gained[side]
+            due = MEN - front.men_lost[side], GOLD + days * income[side] + front.gold_gained[side]
             yield from _compare("Men and gold", {house: due}, {house: (men[house], gold[house])})
     ends = [due_at for (due_at,) in rows("SELECT due_at FROM ledgers_day ORDER BY number")]
     if [(end - ends[0]) / DAY for end in ends] != list(range(days)):

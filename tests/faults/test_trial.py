@@ -23,15 +23,17 @@ def test_nothing_is_lost_or_done_twice(site):
     assert trial.run([*stops, trial.kill_web, trial.kill_worker_in_mid_day]) == []
     site.audit()
     assert trial.figures["battles fought wholly with Redis down"] == 1
+    assert trial.figures["battles that played themselves"] == trial.figures["tourneys"] >= 2
 
     # The reckoning would have noticed: here one write is lost, and others are done twice.
     with site.database() as rows:
         rows("DELETE FROM battles_remark WHERE body LIKE 'trial-0-%' RETURNING id")
-        rows("UPDATE ledgers_movement SET note = 'trial-1-0' WHERE note = 'trial-1-2' RETURNING id")
+        rows("UPDATE ledgers_movement SET note = 'trial-1-3' WHERE note = 'trial-1-5' RETURNING id")
+        assert rows("SHOW fsync") == [("on",)]
         rows("UPDATE world_world SET day = day - 1 RETURNING id")
         found = "\n".join(reckoning.discrepancies(rows, trial.fronts))
-    assert "The rows of trial-0-7: acknowledged 1, stored None." in found
-    assert "The rows of trial-1-0: acknowledged 1, stored 2." in found
+    assert "The rows of trial-0-10: acknowledged 1, stored None." in found
+    assert "The rows of trial-1-3: acknowledged 1, stored 2." in found
     assert "Men and gold of attacker1" in found
     assert list(reckoning.unexcused_failures(trial.fronts, outages=[]))
 

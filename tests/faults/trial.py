@@ -55,7 +55,7 @@ class Trial:
         self.site.kill("worker")
 
     def kill_worker_in_mid_day(self):
-        """Any write runs the days that are due, so the worker has work only in a lull."""
+        """In so small a realm any write runs what is due, so the worker has days only in a lull."""
         self._busy.clear()
         self.site.wait_until_the_worker_writes()
         self._busy.set()
@@ -93,7 +93,7 @@ class Trial:
 
     def _fight(self, front):
         while not self._ending.is_set():
-            front.fight_a_battle()
+            front.fight_a_round()
 
     def _may_go_on(self):
         self._busy.wait()
@@ -115,6 +115,9 @@ class Trial:
         time.sleep(self.dice.uniform(0, 0.2))
 
     def _reckon(self):
+        with self.site.database() as rows:  # or the pause would skip days
+            on_time = "SELECT 1 FROM world_world WHERE next_day_at > now()"
+            wait_for(lambda: rows(on_time), "the clock to be on time", 120)
         self._reserve.client.write("clock/pause/", self._reserve.staff, reason="The trial is over")
         cut_off = [write for write in self._writes() if write.cut_off_at]
         with self.site.database() as rows:
@@ -128,6 +131,8 @@ class Trial:
                     "acknowledged writes sent again": sum(it.client.repeats for it in self.fronts),
                     "battles": sum(len(it.turns) for it in self.fronts),
                     "battles fought wholly with Redis down": len(self._reserve.turns),
+                    "battles that played themselves": sum(it.left_alone for it in self.fronts),
+                    "tourneys": sum(len(it.tourneys) for it in self.fronts),
                     "turns": sum(sum(it.turns.values()) for it in self.fronts),
                     "days": rows("SELECT day FROM world_world")[0][0],
                 }

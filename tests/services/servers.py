@@ -41,7 +41,7 @@ def throwaway_postgres():
 
 
 @contextmanager
-def stoppable_postgres():
+def stoppable_postgres(fsync=False):
     programs, port, password = _postgres_programs(), free_port(), secrets.token_hex(16)
     with tempfile.TemporaryDirectory(prefix="warroom-postgres-") as name:
         folder = Path(name)
@@ -52,7 +52,8 @@ def stoppable_postgres():
         initdb += ["--auth=scram-sha-256", "--encoding=UTF8", f"--locale={locale}", "--no-sync"]
         subprocess.run(initdb, check=True, stdout=subprocess.DEVNULL, **options)
         command = [programs / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(port)]
-        command += ["--unix_socket_directories=", "--fsync=off", "--log_min_messages=panic"]
+        command += ["--unix_socket_directories=", "--log_min_messages=panic"]
+        command.append(f"--fsync={'on' if fsync else 'off'}")
         url = f"postgres://warroom:{password}@127.0.0.1:{port}/postgres"
         server = Postgres(url, command, options)
         try:

@@ -47,32 +47,32 @@ def test_a_services_refusal_leaves_an_overdue_arrival_done(cast, time):
 
 
 def test_a_day_that_breaks_loses_no_earlier_one_and_lets_no_caller_in(cast, time, monkeypatch):
-    fourth, end_world_day = World.load().day + 4, clock.end_world_day
+    fourth, begin_day = World.load().day + 4, clock.begin_day
 
     def break_on_the_fourth(due_at):
-        end_world_day(due_at)
+        begin_day(due_at)
         if Day.objects.filter(number=fourth).exists():
             raise MemoryError
 
-    monkeypatch.setattr(clock, "end_world_day", break_on_the_fourth)
+    monkeypatch.setattr(clock, "begin_day", break_on_the_fourth)
     time.traveller.shift(timedelta(days=6))
     with pytest.raises(MemoryError):
         time.pause()
     assert (days_eaten(cast), World.load().paused_at) == (3, None)
 
-    monkeypatch.setattr(clock, "end_world_day", end_world_day)
+    monkeypatch.setattr(clock, "begin_day", begin_day)
     time.pause()
     assert (days_eaten(cast), faults()) == (6, [])
 
 
 def test_a_caller_waits_for_a_day_that_falls_due_during_the_catch_up(cast, time, monkeypatch):
-    delays, end_world_day = [timedelta(days=1)], clock.end_world_day
+    delays, begin_day = [timedelta(days=1)], clock.begin_day
 
     def slowly(due_at):
-        end_world_day(due_at)
+        begin_day(due_at)
         time.traveller.shift(delays.pop() if delays else timedelta())
 
-    monkeypatch.setattr(clock, "end_world_day", slowly)
+    monkeypatch.setattr(clock, "begin_day", slowly)
     time.traveller.shift(timedelta(days=1))
     with write_lock():
         assert days_eaten(cast) == 2

@@ -24,6 +24,11 @@ class Refusal(Exception):
         """So that it can come from another process. Pickle would call it with the message alone."""
         return type(self).__new__, (type(self), *self.args), vars(self)
 
+    def raise_if_temporary(self) -> None:
+        """For a caller that would reword it, or go on without: "not now" must reach the member."""
+        if self.retry_after:
+            raise self
+
     @classmethod
     def forbidden(cls, message: str) -> Self:
         return cls("forbidden", message, status=403)

@@ -81,7 +81,7 @@ def _run(request: HttpRequest, action: type[Action[Any]], keywords: Any) -> Resu
 
 def _refused(request: HttpRequest, form: Action[Any], refusal: Refusal) -> HttpResponse:
     stale_page = type(form).stale_page
-    if refusal.status == 409 and stale_page and not refusal.field:
+    if refusal.status == 409 and stale_page and not (refusal.field or refusal.retry_after):
         messages.error(request, refusal.message)
         page: HttpResponse = stale_page(request, form.subject, status=409)
         return page

@@ -1,7 +1,10 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
+
+from warroom.world.queueing import wait_alertly
 
 
 class WorldConfig(AppConfig):
@@ -9,6 +12,7 @@ class WorldConfig(AppConfig):
 
     def ready(self) -> None:
         post_migrate.connect(self._create_the_world, sender=self)
+        connection_created.connect(wait_alertly)
 
     def _create_the_world(self, **signal: Any) -> None:
         self.get_model("World")._default_manager.get_or_create(pk=1)

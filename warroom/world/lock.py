@@ -5,17 +5,23 @@ and lost updates, and gives the journal a single order.
 """
 
 import secrets
+import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
+from itertools import count
 
 from django.conf import settings
 from django.db import connection, models, transaction
 from django.utils.module_loading import import_string
 
 from warroom.world.models import World
+from warroom.world.queueing import TRY_EVERY
 
 _held = ContextVar("write_lock_held", default=False)
+_is_behind = ContextVar("world_is_behind", default=False)
+_slicing = threading.Lock()  # or two threads' slices would fill each other's gaps
 _LOW_BITS = 31  # of the stamp
 
 
@@ -23,21 +29,39 @@ _LOW_BITS = 31  # of the stamp
 def write_lock(*, catch_up: bool = True, is_routine: bool = False) -> Iterator[None]:
     """A transaction that holds the lock. It nests, and an error undoes only the inner part.
 
-    Whatever is due comes first, each item in a transaction of its own, so the caller's failure
-    cannot undo it. The caller gets the first transaction that finds nothing due.
+    A little due work comes first, each item in a transaction of its own, so the caller's failure
+    cannot undo it. More is left to the beat, and the caller may then find the world `is_behind`.
     One that `is_routine` makes a new stamp like any other, but does not move `last_change`.
     """
     if _held.get():
         with transaction.atomic():
             yield
         return
-    run_next_due: Callable[[], bool] = import_string(settings.RUN_NEXT_DUE)
-    while True:
-        with _locked(is_routine):
-            if not (catch_up and run_next_due()):
-                yield
+    help_the_clock: Callable[[World, int], bool] = import_string(settings.HELP_THE_CLOCK)
+    for steps_taken in count():
+        with _locked(is_routine and not steps_taken):
+            world = World.load() if catch_up else None
+            if not (world and help_the_clock(world, steps_taken)):
+                token = _is_behind.set(bool(world and world.is_catching_up))
+                try:
+                    yield
+                finally:
+                    _is_behind.reset(token)
                 return
-        is_routine = False
+
+
+def is_behind() -> bool:
+    """Whether the holder of the lock was let in while the clock is catching up."""
+    return _is_behind.get()
+
+
+@contextmanager
+def one_slice() -> Iterator[None]:
+    """The lock, for one short part of long work. A writer who waits goes before the next part."""
+    with nullcontext() if _held.get() else _slicing:
+        with write_lock(catch_up=False):
+            yield
+        time.sleep(1.5 * TRY_EVERY)
 
 
 @contextmanager

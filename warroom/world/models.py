@@ -14,6 +14,7 @@ from warroom.world.calendar import Calendar
 from warroom.world.dates import Almanac, day_in_words
 
 LATE_AFTER = timedelta(minutes=5)
+BEHIND_AFTER = timedelta(minutes=1)
 STOPPAGES_KEPT = 200
 
 
@@ -122,6 +123,22 @@ class World(models.Model):
         now = timezone.now()
         was_down = now - self.attended_at > self.hold_after
         return was_down and self.next_day_at <= now and not self.paused_at
+
+    @property
+    def is_overdue(self) -> bool:
+        """The next day should have begun to end a while ago."""
+        return not self.stopped_at and timezone.now() - self.next_day_at > BEHIND_AFTER
+
+    @property
+    def is_catching_up(self) -> bool:
+        is_in_a_late_day = bool(self.unfinished_day and self.behind_since) and not self.is_held
+        return self.is_overdue or is_in_a_late_day
+
+    @property
+    def percent_caught_up(self) -> int:
+        began = self.behind_since or self.next_day_at
+        missed = max(timezone.now() - began, BEHIND_AFTER)
+        return min(int(100 * (self.next_day_at - began) / (missed + self.day_length)), 99)
 
     @property
     def is_late(self) -> bool:

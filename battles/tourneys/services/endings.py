@@ -27,6 +27,7 @@ def void(contest: Duel | Tourney, actor: Member, reason: str) -> None:
         try:
             touched = undo(first, later=later, actor=actor, reason=reason, about=contest)
         except Refusal as refusal:
+            refusal.raise_if_temporary()
             raise Refusal("blocked", f"The ledgers have moved on. {refusal.message}") from None
         disband_the_empty([force.pk for force in touched])
     end(contest, contest.State.VOID, f"Void: {reason}")

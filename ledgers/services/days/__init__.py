@@ -9,7 +9,7 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from ledgers.models import Day, Force
+from ledgers.models import Blockade, Castle, Day, Force
 from ledgers.services.days import castles, dues, levies
 from ledgers.services.days.daybook import last_seq
 from ledgers.services.days.progress import Progress
@@ -18,7 +18,7 @@ from ledgers.services.injuries import tell_of_healing
 from warroom.world.models import World
 
 SLICE = 400  # in castles at peace, or work that takes as long
-_FORCES_A_CASTLE = 6
+_FORCES_A_CASTLE, _AN_EMPTY_DAY = 6, 100
 
 
 def _leave_footprints(day: Day, progress: Progress, room: int) -> int:
@@ -45,6 +45,11 @@ _STAGES: dict[str, Callable[[Day, Progress, int], int]] = {
     "footprints": _leave_footprints,
     "news": _tell,
 }
+
+
+def work_of_a_day() -> int:
+    """At a guess, in the unit of `SLICE`. A castle stands for its House's dues and levy too."""
+    return _AN_EMPTY_DAY + 4 * Castle.objects.count() + castles.SIEGE * Blockade.objects.count()
 
 
 def begin_day(due_at: datetime) -> None:

@@ -23,7 +23,7 @@ from warroom.notices.services import News, notify_each, notify_staff
 from warroom.world.bulk import any_of, insert_rows
 from warroom.world.models import World
 
-SIEGE = 40  # a siege's day takes about as long as those of this many castles at peace
+SIEGE = 80  # a siege's day takes about as long as those of this many castles at peace
 
 logger = logging.getLogger(__name__)
 

@@ -1,6 +1,7 @@
 import signal
 import sys
 from argparse import ArgumentParser
+from threading import Thread
 from typing import Any
 
 from celery.beat import EmbeddedService
@@ -31,7 +32,7 @@ class Command(DatabaseCommand):
             ensure_demo()
         server = _bind(host, port)
         run_tasks_in_process()
-        sweep.apply()  # the beat waits one interval before its first tick
+        _sweep_once()
         beat: Any = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
         beat.start()
         self._announce(host, getattr(server, "effective_port", port))
@@ -47,6 +48,13 @@ class Command(DatabaseCommand):
         else:
             self.offer_first_staff(url)
         self.stdout.flush()
+
+
+def _sweep_once() -> None:
+    """The beat waits one interval before its first tick. A long catch-up goes on as we serve."""
+    sweeping = Thread(target=sweep.apply, daemon=True)
+    sweeping.start()
+    sweeping.join(timeout=1)
 
 
 def _bind(host: str, port: int) -> Any:
