@@ -8,7 +8,7 @@ from functools import partial
 from django.core.cache.backends.locmem import LocMemCache
 
 from battles.cards import painting
-from battles.cards.readings import Query, digest_of_rows, noting_queries
+from battles.cards.readings import Query, condensed, digest_of_rows, noting_queries
 from warroom.web.heavy import lanes
 from warroom.world.lock import current_stamp
 
@@ -41,8 +41,9 @@ def present_card(key: str, compose: Callable[[], str]) -> Card:
 
 def _draw(compose: Callable[[], str], last: Card | None) -> Card:
     stamp = current_stamp()
-    with noting_queries() as queries:
+    with noting_queries() as noted:
         svg = compose()
+    queries = list(condensed(noted))
     rows = digest_of_rows(queries)
     is_of_one_moment = current_stamp() == stamp
     etag = f'"{hashlib.sha256(svg.encode()).hexdigest()[:32]}"'

@@ -15,6 +15,7 @@ Query = tuple[str, tuple[Any, ...]]
 
 # The world's columns that change with every write or sweep. No card shows them.
 _RESTLESS = {"stamp", "last_ran_at", "attended_at"}
+_FEW_ROWS = 20
 
 
 @contextmanager
@@ -28,6 +29,25 @@ def noting_queries() -> Iterator[list[Query]]:
 
     with connection.execute_wrapper(note):
         yield queries
+
+
+def condensed(queries: Iterable[Query]) -> Iterator[Query]:
+    """Each that gives many rows becomes one that gives them as one value."""
+    with connection.cursor() as cursor:
+        for sql, params in queries:
+            cursor.execute(sql, params)
+            is_long = len(cursor.fetchall()) > _FEW_ROWS
+            yield as_one_value(sql, len(cursor.description)) if is_long else sql, params
+
+
+def as_one_value(sql: str, width: int) -> str:
+    """The database joins the rows up, many times faster than Python could fetch them."""
+    columns = ", ".join(f"c{at}" for at in range(width))
+    if connection.vendor == "postgresql":
+        joined = "md5(string_agg(seen::text, ''))"
+    else:
+        joined = f"group_concat(json_array({columns}))"
+    return f"WITH seen({columns}) AS ({sql}) SELECT {joined} FROM seen"
 
 
 def digest_of_rows(queries: Iterable[Query]) -> bytes:

@@ -15,7 +15,7 @@ from battles.models import Topic
 from ledgers.access import visible_movements
 from ledgers.cartography.frames import Frame, Line, Spot
 from ledgers.cartography.land import Land
-from ledgers.heraldry import tint_of
+from ledgers.heraldry import Arms, tint_of
 from ledgers.models import House
 from ledgers.selectors.map.geography import Geography
 from ledgers.selectors.map.pieces import Piece
@@ -75,7 +75,7 @@ class _Sheet:
             for place, castle in fights.values_list("place", "castle")
         ]
         self.castles = {it.place_id: it for it in self.pieces if it.holds_castle and it.place_id}
-        self.houses = House.objects.in_bulk()
+        self.houses = House.objects.only(*Arms._fields, "sigil").order_by().in_bulk()
         ahead = _ways_ahead()
         self.marches = {it.id: ahead[it.id] for it in self.pieces if it.id in ahead}
 

@@ -57,8 +57,6 @@ def measure(report, realms, backups, parts):
         if "polls" in parts:
             polling.alone(report, usual)
             polling.crowd(report, usual)
-        if "heavy" in parts:
-            heavy.reads(report, usual)
         if "tick" in parts:
             ticking.ticks(report, usual, *large)
             ticking.catch_up(report, usual)
@@ -67,6 +65,9 @@ def measure(report, realms, backups, parts):
             realm.run("backup", realm.folder / "again")
         growth.memory(report, "a backup", *realms)
         growth.exports(report, *realms)
+    if "heavy" in parts:  # last, as it adds Houses and battles that other parts do not expect
+        with realms[0].served() as usual:
+            heavy.reads(report, usual)
 
 
 def main():
