@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Self
+from typing import Self, cast
 
 from django.core.cache.backends.locmem import LocMemCache
 
@@ -51,19 +51,26 @@ class Position:
 
 def reckon(position: Position, *, scope: str, patience: float | None = None) -> Outlook:
     """`scope` keeps battles apart, or a quick answer would confirm a guess at a sealed order."""
-    key = hashlib.sha256(repr((scope, position)).encode()).hexdigest()
+    if scope == SANDBOX:
+        try:
+            return lanes.CHECKS.run(partial(reckon_made_up, position))
+        except lanes.Busy as busy:
+            busy.code = "odds_busy"  # which the API has promised for any odds
+            raise
+    key = _key(scope, position)
     outlook: Outlook | None = known.get(key)
-    if outlook is not None:
-        return outlook
     work, keep = partial(_calculate, position), partial(known.set, key)
-    if scope != SANDBOX:
-        return lanes.ODDS.run_once(key, work, keep, patience)
-    try:
-        keep(outlook := lanes.CHECKS.run(work))
-    except lanes.Busy as busy:
-        busy.code = "odds_busy"  # which the API has promised for any odds
-        raise
-    return outlook
+    return outlook or lanes.ODDS.run_once(key, work, keep, patience)
+
+
+def reckon_made_up(position: Position) -> Outlook:
+    """For work that is in its lane already."""
+    outlook = known.get_or_set(_key(SANDBOX, position), partial(_calculate, position))
+    return cast(Outlook, outlook)
+
+
+def _key(scope: str, position: Position) -> str:
+    return hashlib.sha256(repr((scope, position)).encode()).hexdigest()
 
 
 def _calculate(position: Position) -> Outlook:

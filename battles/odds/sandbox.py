@@ -10,14 +10,14 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from battles.odds import limits
-from battles.odds.reckoning import SANDBOX, Position, reckon
+from battles.odds.reckoning import Position, reckon_made_up
 from battles.odds.sample import play_sample
 from battles.odds.setups import Setup, example_query, is_a_setting
 from battles.rules.sides import SIDES
 from battles.rules.variants import VARIANTS, leaders
 from battles.selectors.house_rules import changed_settings
 from warroom.core.errors import Refusal
-from warroom.web.errors import with_retry_after
+from warroom.web.errors import refusal_page
 from warroom.web.heavy import lanes
 from warroom.world.access import require_odds_shown
 from warroom.world.models import World
@@ -25,14 +25,22 @@ from warroom.world.models import World
 
 @require_safe
 def sandbox(request: HttpRequest) -> HttpResponse:
+    try:
+        with lanes.CHECKS.place():
+            return _answer(request)
+    except lanes.Busy as busy:
+        return refusal_page(request, busy)  # its link back holds all that was typed
+
+
+def _answer(request: HttpRequest) -> HttpResponse:
     query = request.GET.dict()
     rulings = World.load().rulings
     if not any(map(is_a_setting, query)):
-        return _page(request, Setup(example_query(rulings)))
+        return _page(request, example_query(rulings), is_example=True)
     setup = Setup(query, rulings.bonuses)
     if setup.position is None:
         return _page(
-            request, setup, 400, error="Some values were not accepted. See what is marked below."
+            request, query, 400, error="Some values were not accepted. See what is marked below."
         )
     if query != setup.values():
         # The address is what gets shared, so it is made short, with any House spelled out.
@@ -40,28 +48,28 @@ def sandbox(request: HttpRequest) -> HttpResponse:
     throttle: Any = limits.SandboxThrottle()
     if not throttle.allow_request(request, None):
         error = f"The sandbox takes {limits.BATTLES_A_MINUTE} battles a minute. Try again shortly."
-        response = _page(request, setup, 429, error=error)
+        response = _page(request, query, 429, error=error)
         response["Retry-After"] = int(throttle.wait() or 0) + 1
         return response
-    try:
-        outcome = _odds(setup.position)
-        if setup.seed:
-            outcome |= lanes.CHECKS.run(partial(_sample, setup.position, setup.seed))
-    except lanes.Busy as busy:
-        return with_retry_after(_page(request, setup, busy.status, error=busy.message), busy)
-    return _page(
-        request,
-        setup,
-        link=request.build_absolute_uri(f"?{setup.query()}"),
-        another=setup.query(seed=secrets.randbelow(999_999) + 1),
-        **_tally(setup.position),
-        **outcome,
-    )
+    return _page(request, query, link=request.build_absolute_uri(f"?{setup.query()}"))
 
 
-def _page(request: HttpRequest, setup: Setup, status: int = 200, **shown: Any) -> HttpResponse:
-    context = {"setup": setup, "limits": limits.A_SIDE, **shown}
-    return render(request, "odds/sandbox.html", context, status=status)
+def _page(
+    request: HttpRequest, query: dict[str, str], status: int = 200, **shown: Any
+) -> HttpResponse:
+    battle = lanes.CHECKS.run_in_place(partial(_draw, query, shown))
+    return render(request, "odds/sandbox.html", {"battle": battle}, status=status)
+
+
+def _draw(query: dict[str, str], shown: dict[str, Any]) -> str:
+    """The form too, as drawing its hundred fields takes longer than most odds."""
+    world = World.load()
+    setup = Setup(query, world.rulings.bonuses)
+    context = {"setup": setup, "limits": limits.A_SIDE, "shows_odds": world.shows_odds, **shown}
+    if "link" in shown and (position := setup.position):
+        context |= _tally(position) | _odds(position) | _sample(position, setup.seed)
+        context["another"] = setup.query(seed=secrets.randbelow(999_999) + 1)
+    return render_to_string("odds/sandbox_battle.html", context)
 
 
 def _tally(position: Position) -> dict[str, Any]:
@@ -82,19 +90,13 @@ def _tally(position: Position) -> dict[str, Any]:
 def _odds(position: Position) -> dict[str, Any]:
     try:
         require_odds_shown()
-        return {"outlook": reckon(position, scope=SANDBOX)}
-    except lanes.Busy:
-        raise
+        return {"outlook": reckon_made_up(position)}
     except Refusal as refusal:
         return {"no_odds": refusal}
 
 
-def _sample(position: Position, seed: int) -> dict[str, Any]:
-    """With its turns drawn, which takes longer than playing them."""
+def _sample(position: Position, seed: int | None) -> dict[str, Any]:
     try:
-        sample = play_sample(position, seed)
+        return {"sample": play_sample(position, seed)} if seed else {}
     except Refusal as refusal:
         return {"no_sample": refusal}
-    names, variant = leaders(position.tally), VARIANTS[position.tally.kind]
-    context = {"turns": sample.turns, "names": names, "variant": variant}
-    return {"sample": sample, "sample_turns": render_to_string("odds/sample_turns.html", context)}

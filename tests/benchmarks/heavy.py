@@ -22,9 +22,10 @@ def _both_sides(**army):
 
 
 SANDBOX = (
-    # The most of everything, which takes the odds to their limit.
-    _both_sides(men=10_000_000, commanders=20, large=10, teenage=10, scorpions=100)
-    | {"unit_percent": 1, "unit_basis": "each_turn", "hits_to_down": 20, "scorpion_hits_on": 55},
+    # The slowest odds that were found: the largest armies, in a long battle by morale.
+    _both_sides(men=10_000_000, large=10, teenage=10, scorpions=100)
+    | {"battle_system": "morale", "morale_start": 1_000, "loser_percent": 1}
+    | {"hits_to_down": 20, "scorpion_hits_on": 60},
     # Nearly the most turns and dice that a sample battle may show.
     _both_sides(men=4_000, commanders=20) | {"unit_percent": 1, "dice_per_roll": 10},
 )
