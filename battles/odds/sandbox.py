@@ -66,7 +66,8 @@ def _draw(query: dict[str, str], shown: dict[str, Any]) -> str:
     world = World.load()
     setup = Setup(query, world.rulings.bonuses)
     context = {"setup": setup, "limits": limits.A_SIDE, "shows_odds": world.shows_odds, **shown}
-    if "link" in shown and (position := setup.position):
+    position = setup.position  # which also marks the fields that are at fault
+    if position and "link" in shown:
         context |= _tally(position) | _odds(position) | _sample(position, setup.seed)
         context["another"] = setup.query(seed=secrets.randbelow(999_999) + 1)
     return render_to_string("odds/sandbox_battle.html", context)

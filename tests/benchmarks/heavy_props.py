@@ -49,9 +49,11 @@ def main():
         transaction.set_rollback(True)
 
     cast.rule(unit_percent=1)  # so that each lasts for 90 turns
-    topics = [cast.confirm(cast.battle(2_000, 2_000)).topic_id for _ in range(BATTLES)]
+    battles = [cast.confirm(cast.battle(2_000, 2_000)) for _ in range(BATTLES)]
+    for battle in battles:
+        turns.play_turns(actor=cast.staff, battle=battle, turn=1)
     cast.rule(unit_percent=rulings.unit_percent)
-    facts = {"topics": topics, "force": cast.garrison(cast.tully).pk}
+    facts = {"topics": [it.topic_id for it in battles], "force": cast.garrison(cast.tully).pk}
     (settings.DATA_DIR / "props.json").write_text(json.dumps(facts))
 
 
