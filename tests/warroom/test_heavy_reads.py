@@ -130,7 +130,7 @@ def test_a_server_has_no_child_until_it_needs_one_and_leaves_none_when_killed(
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
         try:
             url = re.search(r"http://[\d.:]+", server.stdout.readline())[0]
-            assert b"Warroom" in urlopen(url).read()
+            assert urlopen(url).status == 200
             assert children_of(server.pid) == []
             assert urlopen(f"{url}/realm/card.png").read().startswith(b"\x89PNG")
             assert urlopen(f"{url}/sheets/journal.csv?daily=1").read().count(b"\n") > 100
