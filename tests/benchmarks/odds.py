@@ -12,10 +12,16 @@ from time import perf_counter
 
 from battles.rules.odds import battle_odds
 from battles.scenarios.files import parse_scenario
+from tests.battles.rules import large_battles
 from tests.battles.rules.notation import dragons, side
 from tests.battles.rules.with_icepool import icepool_odds
+from tests.benchmarks.realms import in_ms
+from tests.benchmarks.report import Report
 
 RUNS, SECONDS_EACH = 21, 3
+RESULTS = ("attacker", "defender", "draw")
+LEAST_OVER_ICEPOOL = 800
+OVER_ICEPOOL_AT_RELEASE = 1_236  # of 0.1.0, which passed 800 too, since this model is a slow one
 
 OWN_CASES = {
     "plain": (side(("Tully", 38_000)), side(("Frey", 34_000))),
@@ -27,6 +33,11 @@ OWN_CASES = {
         side(("Velaryon", 41_000), dragons=dragons(A="large", B="large", C="teenage"), scorpions=2),
         side(("Redwyne", 43_000), dragons=dragons(D="large", E="teenage"), scorpions=3),
     ),
+}
+AT_THE_LIMITS = {
+    "with 8 dragons and 8 scorpions a side": large_battles.EIGHT_DRAGONS,
+    "for 12 turns of each_turn": large_battles.TWELVE_TURNS,
+    "for those with 3 dragons and 2 scorpions a side": large_battles.TWELVE_TURNS_WITH_DRAGONS,
 }
 MOST_FOR_MORALE = 10  # times the heavy case
 BY_MORALE = {"even": (41_000, 43_000), "uneven": (80_000, 20_000)}
@@ -79,34 +90,55 @@ def morale_odds(men):
     return scenario.rules.odds(tally, scenario.rules.start(tally), {})
 
 
-def morale_beside_dragons():
+def morale_beside_dragons(report):
     attacker, defender = OWN_CASES["heavy"]
     own = {"kind": "field", "attacker": attacker, "defender": defender}
     _, heavy = timed(our_odds, cases().get("heavy", own))
-    print(f"By morale, beside the heavy case's {heavy * 1000:.1f} ms")
     for name, men in BY_MORALE.items():
         odds, took = timed(morale_odds, men)
-        print(f"{name:10}{took * 1000:9.1f} ms{took / heavy:8.2f}×", flush=True)
-        if odds.method != "exact" or took > MOST_FOR_MORALE * heavy:
-            sys.exit(f"{name}: not exact within {MOST_FOR_MORALE} times the heavy case.")
+        if odds.method != "exact":
+            sys.exit(f"{name}: the odds by morale are not exact.")
+        what = f"An {name} battle by morale over the heavy case"
+        report.add(what, took / heavy, most=MOST_FOR_MORALE, note=in_ms(took, heavy))
 
 
-def main():
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "icepool"))
-    print(f"Python {platform.python_version()}, {libraries}, {os.cpu_count()} cores")
+def beside_icepool(report):
     print(f"{'case':10}{'warroom':>12}{'icepool':>14}{'ratio':>9}{'peak':>11}{'differ by':>11}")
+    # Ours first, since icepool leaves the process with a heap that a server's does not have.
+    timings = {name: timed(our_odds, case) for name, case in cases().items()}
+    ratios = {}
     for name, case in cases().items():
-        ours, our_time = timed(our_odds, case)
-        theirs, their_time = timed(icepool_odds, case)
-        gap = max(abs(getattr(ours, it) - theirs[it]) for it in ("attacker", "defender", "draw"))
+        (ours, our_time), (theirs, their_time) = timings[name], timed(icepool_odds, case)
+        gap = max(abs(getattr(ours, it) - theirs[it]) for it in RESULTS)
+        ratios[name] = their_time / our_time
         print(
             f"{name:10}{our_time * 1000:9.1f} ms{their_time * 1000:11,.1f} ms"
-            f"{their_time / our_time:8,.1f}×{peak_megabytes(case):8.1f} MB{gap:11.0e}",
+            f"{ratios[name]:8,.1f}×{peak_megabytes(case):8.1f} MB{gap:11.0e}",
             flush=True,
         )
         if ours.method != "exact" or gap > 1e-9:
             sys.exit(f"{name}: the answers differ, so the times cannot be compared.")
-    morale_beside_dragons()
+    if "heavy" in ratios:
+        what = "icepool over the exact odds of five dragons against five scorpions"
+        report.add(what, ratios["heavy"], least=LEAST_OVER_ICEPOOL)
+        report.add("That over release 0.1.0's", ratios["heavy"] / OVER_ICEPOOL_AT_RELEASE, least=2)
+
+
+def at_the_limits(report):
+    for what, case in AT_THE_LIMITS.items():
+        odds, took = timed(our_odds, case)
+        note = f"[{odds.method}, {took * 1000:,.0f} ms, {peak_megabytes(case):,.0f} MB]"
+        report.add(f"The margin of error in points, {what}", 100 * odds.margin, most=0, note=note)
+
+
+def main():
+    report = Report("The odds")
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "icepool"))
+    print(f"Python {platform.python_version()}, {libraries}, {os.cpu_count()} cores")
+    beside_icepool(report)
+    at_the_limits(report)
+    morale_beside_dragons(report)
+    report.finish()
 
 
 if __name__ == "__main__":

@@ -6,16 +6,28 @@ the states of a turn form a grid, with nothing to sort or merge:
     chances[clashes that the attacker won, fire on the attacker, fire on the defender]
 """
 
+from math import prod
+
 import numpy as np
 
-from battles.rules.odds.arrays import Chances, Counts
-from battles.rules.odds.dragons import Dragons
+from battles.rules.odds.arrays import Chances, Counts, Flags, Scratch, starts_run
 from battles.rules.odds.fight import Fight
-from battles.rules.odds.limits import MAX_GRID_STATES, Budget
+from battles.rules.odds.fire import Fire
+from battles.rules.odds.limits import GRID, Budget
 from battles.rules.odds.results import Endings, Odds
-from battles.rules.sides import SIDES
+from battles.rules.sides import SIDES, Result
 
-_PRODUCTS_A_STATE = 200  # in a matrix product, that take about as long as one state's turn
+# How far a side gets through a turn. The one that gets less far has lost.
+_FATES = _FALLS_IN_CLASH, _BURNS, _RETREATS, _STANDS = range(4)
+_IS_FATE = np.eye(len(_FATES))
+_OUTLASTS = np.tri(len(_FATES), k=-1)
+# By the attacker's fate and the defender's.
+_RESULTS: dict[Result, Chances] = {
+    "attacker": _OUTLASTS,
+    "defender": _OUTLASTS.T,
+    "draw": np.diag([float(it != _STANDS) for it in _FATES]),
+}
+_PLACE_COST = 8  # in states, of the figures that are kept for a place on an axis of fire
 
 
 def fits_grid(fight: Fight) -> bool:
@@ -23,129 +35,106 @@ def fits_grid(fight: Fight) -> bool:
     return fight.rulings.unit_basis == "start" and not spares and not fight.houses
 
 
-class _Fire:
-    """One axis of the grid: each pair of troops burned so far and hits taken by the dragons."""
-
-    def __init__(self, dragons: Dragons) -> None:
-        self.dragons = dragons
-        self.burned: Counts = np.zeros(1, np.int64)
-        self._hits: Counts = np.zeros(1, np.int64)
-
-    def burn(self) -> None:
-        self.burned = self.burned + self.dragons.burns[self._hits]
-
-    def shoot(self, possible: Counts, breadth: int, budget: Budget) -> Chances:
-        """Moves on by a volley, and gives the chance of each new place from each old one.
-
-        Only the `possible` places go on. `breadth` is the size of the rest of the grid.
-        """
-        volley = self.dragons.volley
-        budget.spend(len(possible) * len(volley))
-        row, hits = np.nonzero(volley[self._hits[possible]])
-        old = possible[row]
-        pairs, new = np.unique(self.burned[old] * len(volley) + hits, return_inverse=True)
-        size = len(self.burned) * len(pairs)
-        budget.charge(size * breadth // _PRODUCTS_A_STATE)
-        budget.spend(max(size, breadth * len(pairs)))
-        moves = np.zeros((len(self.burned), len(pairs)))
-        moves[old, new] = volley[self._hits[old], hits]
-        self.burned, self._hits = np.divmod(pairs, len(volley))
-        return moves
-
-
 class _Grid:
+    """Between turns, `chances` has a spare row of noughts, for one more clash won."""
+
     def __init__(self, fight: Fight) -> None:
-        self.fight, self.endings, self.budget = fight, Endings(), Budget(MAX_GRID_STATES)
+        self.fight, self.endings, self.budget = fight, Endings(), Budget(GRID)
         self.turn = 0
-        self.wins: Counts = np.zeros(1, np.int64)
-        self.fire = _Fire(fight.dragons[1]), _Fire(fight.dragons[0])
-        self.chances: Chances = np.ones((1, 1, 1))
-        self._count_troops()
+        self.fire = Fire(fight.dragons[1]), Fire(fight.dragons[0])
+        self.chances: Chances = np.array([[[1.0]], [[0.0]]])
+        self.in_use, self.free = Scratch(), Scratch()
+        # Each side's troops in each row, if none had been burned.
+        self.unburned: list[Counts] = [side.now for side in fight.troops]
 
-    def play_turn(self) -> None:
+    def play_turn(self) -> bool:
+        """Whether any battle goes on."""
         self._clash()
-        self._settle(0, 0)
-        if any(fire.dragons.burns[0] for fire in self.fire):
-            for fire in self.fire:
-                fire.burn()
-            self._count_troops()
-            self._settle(0, 0)
-        if any(self.fight.retreat_at):
-            self._settle(*self.fight.retreat_at)
-        self._trim()
-        if len(self.wins):
-            self._shoot()
+        clashed = self._troops()
+        for fire in self.fire:
+            fire.burn()
+        burned = self._troops()
+        stands = [it > least for it, least in zip(burned, self.fight.retreat_at, strict=True)]
+        if not (stands[0].all() and stands[1].all()):
+            self._settle(clashed, burned, stands)
+            going_on = (stands[0].any(axis=1) & stands[1].any(axis=1)).nonzero()[0]
+            if not len(going_on):
+                return False
+            rows = slice(going_on[0], going_on[-1] + 1)
+            self.chances, self.unburned = self.chances[rows], [it[rows] for it in self.unburned]
+            stands = [it[rows] for it in stands]
+        for fire, standing in zip(self.fire, stands, strict=True):
+            self._shoot(fire, standing)
+        return True
 
-    def _count_troops(self) -> None:
-        """Each side's, by clashes won and by its own axis of fire."""
-        fight, wins, losses = self.fight, self.wins, self.turn - self.wins
-        self.troops: list[Counts] = [
-            np.maximum((side.standing - loss)[:, None] - fire.burned, 0)
-            for side, fire, loss in zip(
-                fight.troops,
-                self.fire,
-                (
-                    wins * fight.fodder + losses * fight.unit,
-                    wins * fight.unit + losses * fight.fodder,
-                ),
-                strict=True,
-            )
-        ]
+    def _troops(self) -> list[Counts]:
+        """Each side's, by row and by its own axis of fire. They may be below nought."""
+        return [self.unburned[0] - self.fire[0].burned, self.unburned[1] - self.fire[1].burned]
 
     def _clash(self) -> None:
-        self.turn += 1
-        rows, *others = self.chances.shape
-        self.budget.spend((rows + 1) * others[0] * others[1])
+        fight, self.turn = self.fight, self.turn + 1
         attacker, defender = (
             side.bonus(troops[None])
-            for side, troops in zip(self.fight.troops, self.troops, strict=True)
+            for side, troops in zip(fight.troops, self._troops(), strict=True)
         )
-        won = self.fight.win_chance(self.turn, attacker[:, :, None], defender[:, None, :])
-        won *= self.chances
-        after = np.empty((rows + 1, *others))
-        np.subtract(self.chances, won, out=after[:-1])
-        after[-1] = 0
-        after[1:] += won
-        self.chances, self.wins = after, np.arange(self.wins[0], self.wins[-1] + 2)
-        self._count_troops()
+        # Neighbours mostly have the same bonus, so the chances are looked up once for each run.
+        is_first = starts_run(attacker)
+        rows, places = is_first.nonzero()
+        by_run = fight.win_chance(self.turn, attacker[rows, places, None], defender.take(rows, 0))
+        before = self.chances[:-1]
+        won = self.free.lend(*before.shape)
+        by_run.take(is_first.cumsum().reshape(is_first.shape) - 1, axis=0, out=won, mode="clip")
+        won *= before
+        before -= won
+        self.chances[1:] += won
+        attacker, defender = self.unburned
+        self.unburned = [
+            np.concatenate([attacker - fight.unit, attacker[-1:] - fight.fodder]),
+            np.concatenate([defender - fight.fodder, defender[-1:] - fight.unit]),
+        ]
 
-    def _settle(self, attacker_at: int, defender_at: int) -> None:
-        """Takes out the states in which a side is down to its number, or below."""
-        attacker_out, defender_out = self.troops[0] <= attacker_at, self.troops[1] <= defender_at
-        if not (attacker_out.any() or defender_out.any()):
-            return
-        by_attacker, by_defender = self.chances, self.chances.transpose(0, 2, 1)
-        # For each place on one side's axis, the chances that the other is out and that it is not.
-        views = (by_attacker, attacker_out, defender_out), (by_defender, defender_out, attacker_out)
-        for side, troops, (chances, out, enemy_out) in zip(SIDES, self.troops, views, strict=True):
-            split = chances @ np.stack([enemy_out, ~enemy_out], axis=2, dtype=np.float64)
-            enemy_beaten, enemy_stands = split[..., 0], split[..., 1]
-            self.endings.add_result(side, enemy_beaten[~out].sum(), self.turn)
-            # Each side sees the same draws.
-            self.endings.add_result("draw", enemy_beaten[out].sum() / 2, self.turn)
-            self.endings.add_standing(side, troops, enemy_beaten + enemy_stands * out)
-        by_attacker[attacker_out] = 0
-        by_defender[defender_out] = 0
+    def _settle(self, clashed: list[Counts], burned: list[Counts], stands: list[Flags]) -> None:
+        """Adds the battles that this turn ends to `endings`."""
+        clashed, burned = ([np.maximum(it, 0) for it in pair] for pair in (clashed, burned))
+        fates = [
+            _IS_FATE.take(np.sign(clashed[it]) + np.sign(burned[it]) + stands[it], axis=0)
+            for it in (0, 1)
+        ]
+        # For each place on a side's own axis, the chance of each fate for the enemy.
+        by_enemy = self.chances @ fates[1], self.chances.mT @ fates[0]
+        both = fates[0].reshape(-1, len(_FATES)).T @ by_enemy[0].reshape(-1, len(_FATES))
+        for result, is_result in _RESULTS.items():
+            self.endings.add_result(result, float(np.vdot(both, is_result)), self.turn)
+        for own, (side, chances) in enumerate(zip(SIDES, by_enemy, strict=True)):
+            # If the enemy falls in the clash, its dragons burn nobody.
+            self.endings.add_standing(side, clashed[own], chances[..., _FALLS_IN_CLASH])
+            later = chances[..., _BURNS] + chances[..., _RETREATS]
+            later += chances[..., _STANDS] * ~stands[own]
+            self.endings.add_standing(side, burned[own], later)
 
-    def _trim(self) -> None:
-        """Drops the numbers of wins, at either end, with which no battle goes on."""
-        going_on = np.flatnonzero(self.chances.any(axis=(1, 2)))
-        rows = slice(going_on[0], going_on[-1] + 1) if len(going_on) else slice(0)
-        self.chances, self.wins = self.chances[rows], self.wins[rows]
-        self.troops = [troops[rows] for troops in self.troops]
-
-    def _shoot(self) -> None:
-        for axis, fire in enumerate(self.fire):
-            if fire.dragons.most_hits:
-                standing = self.troops[axis].max(axis=0) > self.fight.retreat_at[axis]
-                breadth = self.chances.size // len(standing)
-                moves = fire.shoot(np.flatnonzero(standing), breadth, self.budget)
-                self.chances = self.chances @ moves if axis else moves.T @ self.chances
-                self._count_troops()
+    def _shoot(self, fire: Fire, stands: Flags) -> None:
+        """Takes out the battles in which the middle axis's side is beaten, and has its scorpions
+        shoot. That axis then comes last, ready for the other side's pass."""
+        before = self.chances[: len(stands)]
+        before[~stands] = 0
+        volley = None
+        if fire.dragons.most_hits:
+            self.budget.spend(_PLACE_COST * len(fire.burned) * len(fire.dragons.volley))
+            volley = fire.shoot(stands.any(axis=0))
+        shape = len(stands) + 1, before.shape[2], len(fire.burned)
+        self.budget.spend(_PLACE_COST * shape[0] * shape[2])
+        self.budget.spend(prod(shape))
+        self.chances = self.free.lend(*shape)
+        self.in_use, self.free = self.free, self.in_use
+        self.chances[-1] = 0
+        if volley:
+            volley.move(before, self.chances[:-1])
+        else:
+            self.chances[:-1] = before.mT
 
 
 def grid_odds(fight: Fight) -> Odds:
     grid = _Grid(fight)
-    while len(grid.wins):
-        grid.play_turn()
+    while grid.play_turn():
+        pass
     return grid.endings.odds()

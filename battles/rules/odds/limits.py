@@ -1,12 +1,22 @@
 """How much work the odds may take. Limits count work, not time, so every machine agrees."""
 
-MAX_GRID_STATES = 20_000_000  # over all turns
-MAX_TABLE_STATES = 5_000_000  # over all turns
-MAX_STATES_AT_ONCE = 1_000_000  # this one bounds memory
+from typing import NamedTuple
+
+
+class States(NamedTuple):
+    in_all: int  # over all turns, which bounds time
+    at_once: int  # which bounds memory
+
+
+GRID = States(200_000_000, 10_000_000)
+TABLE = States(5_000_000, 1_000_000)
+# A long battle would spend all of this and still be simulated, so only a short one may.
+SHORT_TABLE, SHORT_TURNS = States(30_000_000, 6_000_000), 12
 MAX_HITS = 200  # that it would take to down all of one side's dragons
 MAX_SPREAD = 100_000  # numbers of troops with which one side could end
 
 MAX_SAMPLE_TURNS = 8_000_000  # over all sample battles
+MAX_STATES_AT_ONCE = 1_000_000  # of all sample battles together
 MOST_SAMPLES = 40_000
 FEWEST_SAMPLES = 400
 MAX_PLAYED_TURNS = 20_000  # over all sample battles, where each turn is really played
@@ -19,13 +29,16 @@ class TooManyStates(Exception):
 
 
 class Budget:
-    def __init__(self, states: int) -> None:
-        self._left = states
+    def __init__(self, most: States) -> None:
+        self._left, self._at_once = most
 
     def spend(self, states: int) -> None:
         """Called before the states are made."""
+        self.require_room(states)
         self._left -= states
-        if self._left < 0 or states > MAX_STATES_AT_ONCE:
+
+    def require_room(self, states: int) -> None:
+        if states > min(self._left, self._at_once):
             raise TooManyStates
 
     def charge(self, states: int) -> None:

@@ -10,6 +10,9 @@ from battles.rules.odds.arrays import Chances, Counts
 from battles.rules.odds.limits import MAX_SPREAD, TooManyStates
 from battles.rules.sides import SIDES, Result, Side
 
+_MERGED_PAST = 2_000  # endings, which would otherwise be kept until the last turn
+_COUNTS_TO_A_SORT = 10  # empty counters take as long as one ending takes to sort
+
 
 @dataclass(frozen=True)
 class Odds:
@@ -35,7 +38,8 @@ class Endings:
 
     def add_standing(self, side: Side, troops: Counts, chances: Chances) -> None:
         possible = chances > 0
-        self._standing[side].append((troops[possible], chances[possible]))
+        part = troops[possible], chances[possible]
+        self._standing[side].append(_merged(*part) if len(part[0]) > _MERGED_PAST else part)
 
     def odds(self, *, samples: int = 0) -> Odds:
         # Dividing by the total turns counts of samples into chances, and keeps a certainty at 1.
@@ -60,8 +64,19 @@ class Endings:
 
     def _spread(self, side: Side) -> tuple[Counts, Chances]:
         troops, chances = map(np.concatenate, zip(*self._standing[side], strict=True))
-        distinct, place = np.unique(troops, return_inverse=True)
-        if len(distinct) > MAX_SPREAD:
-            raise TooManyStates
-        merged = np.bincount(place, chances)
+        distinct, merged = _merged(troops, chances)
         return distinct, merged / merged.sum()
+
+
+def _merged(troops: Counts, chances: Chances) -> tuple[Counts, Chances]:
+    """Each number of troops once, in order, with all its chance."""
+    if troops.max() < _COUNTS_TO_A_SORT * len(troops):
+        by_troops = np.bincount(troops, chances)
+        distinct = np.flatnonzero(by_troops > 0)
+        merged = by_troops[distinct]
+    else:
+        distinct, place = np.unique(troops, return_inverse=True)
+        merged = np.bincount(place, chances)
+    if len(distinct) > MAX_SPREAD:
+        raise TooManyStates
+    return distinct, np.asarray(merged, np.float64)

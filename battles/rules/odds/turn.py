@@ -1,5 +1,6 @@
 """A turn's clash and dragonfire, and the end that they may bring, in many battles at once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,19 @@ class Battles:
     def now(cls, fight: Fight) -> "Battles":
         no_hits = np.zeros(1, np.int64)
         return cls([side.now for side in fight.troops], [no_hits, no_hits], np.ones(1))
+
+    @classmethod
+    def joined(cls, parts: list["Battles"]) -> "Battles":
+        return cls(
+            [np.concatenate([it.hosts[side] for it in parts], axis=1) for side in (0, 1)],
+            [np.concatenate([it.hits[side] for it in parts]) for side in (0, 1)],
+            np.concatenate([it.weights for it in parts]),
+        )
+
+    def in_batches(self, size: int) -> Iterator["Battles"]:
+        for span in (slice(at, at + size) for at in range(0, len(self), size)):
+            hosts, hits = [it[:, span] for it in self.hosts], [it[span] for it in self.hits]
+            yield Battles(hosts, hits, self.weights[span])
 
     def __len__(self) -> int:
         return len(self.weights)

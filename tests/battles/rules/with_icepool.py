@@ -1,4 +1,4 @@
-"""An open-field battle under the default rules, worked out by icepool.
+"""An open-field battle by icepool, under the default rules or with a unit for each turn.
 
 It reads a scenario file's JSON and shares no code with the site, so it is an independent check.
 """
@@ -14,7 +14,9 @@ SIDE_KEYS = {"forces", "dragons", "scorpions", "retreat_at"}
 
 def icepool_odds(scenario):
     sides = [scenario[side] for side in SIDES]
-    known = set(scenario) == {"kind", *SIDES} and all(set(it) <= SIDE_KEYS for it in sides)
+    each_turn = scenario.get("rulings") == {"unit_basis": "each_turn"}
+    keys = {"kind", *SIDES, *["rulings"] * each_turn}
+    known = set(scenario) == keys and all(set(it) <= SIDE_KEYS for it in sides)
     if not known or scenario["kind"] != "field":
         raise ValueError("This model knows only men, Strength, dragons, scorpions and orders.")
     men = [sum(force["men"] for force in side["forces"]) for side in sides]
@@ -25,8 +27,7 @@ def icepool_odds(scenario):
         sorted(BURNS[it["size"]] for it in side.get("dragons", ()) if it["size"] in BURNS)
         for side in sides
     ]
-    unit = -(-max(men) // 10)
-    fodder = unit // 10
+    larger = max(men)
     roll = 3 @ icepool.d20
     difference, hit = roll - roll, (roll >= 40).simplify()
 
@@ -40,6 +41,8 @@ def icepool_odds(scenario):
 
     def clash(state):
         a, d, *flying = state
+        unit = -(-(max(a, d) if each_turn else larger) // 10)
+        fodder = unit // 10
         lead = 3 * (a // 5000 - d // 5000) + strength[0] - strength[1]
         won, lost = burn(a - fodder, d - unit, *flying), burn(a - unit, d - fodder, *flying)
         return icepool.Die([won, lost], times=ways_to_win_and_lose(lead))
