@@ -36,7 +36,10 @@ def present_card(key: str, compose: Callable[[], str]) -> Card:
         kept.set(key, card := replace(last, stamp=stamp))
         return card
     # By the stamp, as a drawing that began before the last write may be out of date.
-    return lanes.CARDS.run_once((key, stamp), partial(_draw, compose, last), partial(kept.set, key))
+    drawn: Card = lanes.CARDS.run_once(
+        (key, stamp), partial(_draw, compose, last), partial(kept.set, key)
+    )
+    return drawn
 
 
 def _draw(compose: Callable[[], str], last: Card | None) -> Card:

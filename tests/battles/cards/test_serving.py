@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from battles.cards import keeping
+from battles.cards import keeping, readings
 from battles.cards.addresses import card_url, page_url
 from battles.cards.readings import digest_of_rows
 from battles.posts.styles import STYLES
@@ -58,6 +58,27 @@ def test_nor_does_it_lay_the_card_out_again(cast, monkeypatch):
     for dice in (2, 3, 4):
         cast.rule(dice_per_roll=dice)
         assert keeping.present_card("card", starks_name).stamp == current_stamp()
+
+
+def test_many_rows_are_compared_in_the_database_and_each_change_is_seen(cast, monkeypatch):
+    monkeypatch.setattr(readings, "_FEW_ROWS", 1)
+    with readings.noting_queries() as noted:
+        list(House.objects.filter(strength__gt=0).values_list("name", "levy_cap", "notes"))
+    queries = list(readings.condensed(noted))
+    digests = {digest_of_rows(queries)}
+    for change in ({"name": "Snow"}, {"levy_cap": 0}, {"notes": {"a": "b"}}, {"sea": 5}):
+        House.objects.filter(pk=cast.stark.pk).update(**change)
+        digests.add(digest_of_rows(queries))
+    assert (len(digests), queries[0][0][:4]) == (4, "WITH")
+
+
+@pytest.mark.slow
+def test_every_query_of_the_map_can_be_compared_so(cast, monkeypatch):
+    monkeypatch.setattr(readings, "_FEW_ROWS", 1)
+    army = cast.army(cast.stark, 900)
+    before = ask(None)["ETag"]
+    cast.stock(army, men=5_000)
+    assert ask(None)["ETag"] != before
 
 
 def test_a_write_while_it_is_drawn_is_not_missed(cast, monkeypatch):
