@@ -6,7 +6,9 @@ import sys
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError
+
+from warroom.world.disk import DISK_IS_FULL, is_from_a_full_disk
 
 # These run without settings, so they start fast and leave no data folder behind.
 _NEED_NO_DATABASE = ("resolve", "odds", "verify", "beer_cart_selfplay")
@@ -54,5 +56,9 @@ def _run_with_settings(argv: list[str]) -> None:
         execute_from_command_line(argv)
     except ImproperlyConfigured as error:
         sys.exit(str(error))
-    except OperationalError as error:
+    except (DatabaseError, OSError) as error:
+        if is_from_a_full_disk(error):
+            sys.exit(f"{DISK_IS_FULL} Make room, and run the command again.")
+        if not isinstance(error, OperationalError):
+            raise
         sys.exit(f"Cannot use the database: {error}")

@@ -14,6 +14,7 @@ from rest_framework.response import Response
 from warroom.core.errors import Refusal
 from warroom.web.bodies import DJANGOS_LIMITS, refusal_for
 from warroom.web.rates import api_rate
+from warroom.world.disk import DISK_IS_FULL, is_from_a_full_disk
 
 Handler = Callable[[HttpRequest], HttpResponse]
 Answer = TypeVar("Answer", bound=HttpResponse)
@@ -42,6 +43,8 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if is_from_a_full_disk(exception):  # Django takes a session that it cannot save for deleted
+        return _bare(request, _disk_full())
     return _bare(request, Refusal("bad_request", "The request was not understood.", status=400))
 
 
@@ -57,12 +60,19 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     # Django passes no exception to this handler, but calls it while handling one.
+    if is_from_a_full_disk(sys.exception()):
+        return _bare(request, _disk_full())
     if not isinstance(sys.exception(), OperationalError | InterfaceError):
         return _bare(request, Refusal("server_error", "Something broke on the site.", status=500))
     message = "The site cannot reach its database. Try again in a minute."
     response = _bare(request, Refusal("unavailable", message, status=503))
     response["Retry-After"] = "60"
     return response
+
+
+def _disk_full() -> Refusal:
+    message = f"{DISK_IS_FULL} Send it again once whoever runs the site has made room."
+    return Refusal("disk_full", message, status=507)
 
 
 def wrong_method_page(get_response: Handler) -> Handler:
@@ -79,7 +89,7 @@ def wrong_method_page(get_response: Handler) -> Handler:
 
 def _bare(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     """Reads neither the database nor the session, which may be what failed."""
-    if _is_for_api(request):
+    if _is_for_api(request) or request.headers.get("Warroom-Answer") == "json":
         return refusal_json(refusal, {})
     return HttpResponse(render_to_string(f"{refusal.status}.html"), status=refusal.status)
 

@@ -20,6 +20,7 @@ from battles.models import Engagement, Topic
 from battles.services.losses import losses_due
 from ledgers.models import Entry, Force, House, Posting, Stock, Toll
 from warroom.core.errors import Refusal
+from warroom.core.progress import with_progress
 from warroom.ops.audit import economy, plots, rolls, tourneys
 from warroom.ops.audit.proofs import differences, why_unproven
 from warroom.ops.audit.shape import faults_of_shape
@@ -37,20 +38,16 @@ class Audit:
         self.checked: Counter[str] = Counter()
 
     def faults(self) -> Iterator[str]:
-        yield from self._journal()
-        yield from self._balances()
-        yield from faults_of_shape()
-        yield from self._undoings()
-        yield from self._engagements()
-        yield from self._purses()
-        yield from self._records()
-        yield from self._bets()
-        yield from self._games()
-        for part in (rolls, plots, tourneys, economy):
-            yield from part.faults(self.checked)
+        parts = [
+            *(self._journal(), self._balances(), faults_of_shape(), self._undoings()),
+            *(self._engagements(), self._purses(), self._records(), self._bets(), self._games()),
+            *(it.faults(self.checked) for it in (rolls, plots, tourneys, economy)),
+        ]
+        for part in with_progress(parts, "Auditing"):
+            yield from part
 
     def _each(self, what: str, rows: Iterable[Row]) -> Iterator[Row]:
-        for row in rows:
+        for row in with_progress(rows, f"Checking {what}"):
             self.checked[what] += 1
             yield row
 
@@ -96,7 +93,8 @@ class Audit:
     def _engagements(self) -> Iterator[str]:
         standing = _standing_postings()
         rows = Engagement.objects.order_by("pk").select_related("topic")
-        for it in rows.prefetch_related("turns", "tallies").iterator(_PROOFS):
+        each = rows.prefetch_related("turns", "tallies").iterator(_PROOFS)
+        for it in with_progress(each, "Checking engagements", rows.count()):
             postings = standing.pop(it.pk, {})
             if it.stage == Engagement.Stage.SETTLED:
                 self.checked["engagements"] += 1

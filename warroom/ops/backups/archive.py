@@ -3,10 +3,9 @@
 import gzip
 import hashlib
 import json
-import os
-import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, Literal
@@ -14,10 +13,14 @@ from typing import IO, Any, Literal
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from warroom.core.errors import Refusal
+from warroom.core.progress import progress_bar
+from warroom.ops.backups.drafts import replacing
+from warroom.world.disk import is_from_a_full_disk
 
 FORMAT = "warroom-backup"
 VERSION = 1
 _MAX_LINE_BYTES = 64 * 2**20
+_LINES_A_STEP = 200  # of the progress bar
 _UNPACKING_ERRORS = (gzip.BadGzipFile, EOFError, zlib.error)
 
 
@@ -37,19 +40,13 @@ def too_new() -> Refusal:
 
 
 def write(path: Path, header: Header, records: Iterable[object]) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
     try:
         _require_replaceable(path)
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".warroom-backup-") as folder:
-            draft = Path(folder, "draft")
-            draft.touch(mode=0o600)
-            with draft.open("wb") as file:
-                _pack(file, chain([header.model_dump(mode="json")], records))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
+        with replacing(path) as file:
+            _pack(file, chain([header.model_dump(mode="json")], records))
     except OSError as error:
-        raise Refusal("unwritable_file", f"Cannot write it: {error.strerror}.") from None
+        why = "the disk is full" if is_from_a_full_disk(error) else error.strerror
+        raise Refusal("unwritable_file", f"Cannot write it: {why}.") from None
 
 
 def _require_replaceable(path: Path) -> None:
@@ -84,7 +81,7 @@ def checked_header(path: Path) -> Header:
         raise Refusal("not_a_backup", "It is not a Warroom backup, or its start is damaged.")
     if isinstance(first.get("version"), int) and first["version"] > VERSION:
         raise too_new()
-    for _ in _lines(path):
+    for _ in _lines(path, "Checking the backup"):
         pass
     try:
         return Header.model_validate(first)
@@ -103,7 +100,7 @@ def _first_record(path: Path) -> dict[str, Any] | None:
 
 def records(path: Path) -> Iterator[Any]:
     """All that lies between the header and the checksum."""
-    lines = _lines(path)
+    lines = _lines(path, "Restoring")
     next(lines)
     for number, line in enumerate(lines, 2):
         try:
@@ -112,15 +109,22 @@ def records(path: Path) -> Iterator[Any]:
             raise damaged(f"line {number} is not JSON") from None
 
 
-def _lines(path: Path) -> Iterator[bytes]:
+def _lines(path: Path, doing: str) -> Iterator[bytes]:
     digest = hashlib.sha256()
     try:
-        with gzip.open(path) as file:
-            line = file.readline(_MAX_LINE_BYTES)
-            while following := file.readline(_MAX_LINE_BYTES):
+        with (
+            path.open("rb") as packed,
+            gzip.open(packed) as file,
+            progress_bar(f"{doing} (kB)", path.stat().st_size // 1000) as advance,
+        ):
+            line, shown = file.readline(_MAX_LINE_BYTES), 0
+            for number, following in enumerate(iter(partial(file.readline, _MAX_LINE_BYTES), b"")):
                 digest.update(line)
                 yield line
                 line = following
+                if number % _LINES_A_STEP == 0:
+                    advance((read := packed.tell() // 1000) - shown)
+                    shown = read
     except _UNPACKING_ERRORS:
         raise damaged("it is cut short or corrupt") from None
     if line != _line({"sha256": digest.hexdigest()}):

@@ -7,7 +7,7 @@ from django.db.migrations.executor import MigrationExecutor
 from warroom.core.words import counted
 from warroom.ops.audit import Audit
 from warroom.ops.commands import DatabaseCommand
-from warroom.ops.snapshot import snapshot
+from warroom.world.snapshot import snapshot
 
 _CHECKED = (
     *("entries", "balances", "corrections", "engagements", "purses", "bets", "games"),
@@ -25,13 +25,13 @@ class Command(DatabaseCommand):
             raise CommandError("This database is empty or out of date. Run `warroom prepare`.")
 
     def run(self, **options: Any) -> None:
-        audit, found = Audit(), 0
+        audit = Audit()
         with snapshot():
-            for fault in audit.faults():
-                found += 1
-                self.stdout.write(fault)
+            faults = list(audit.faults())  # first, as a line would be written across the bar
+        for fault in faults:
+            self.stdout.write(fault)
         checked = ", ".join(f"{what} {audit.checked[what]:,}" for what in _CHECKED)
         self.stdout.write(f"Checked: {checked}.")
-        if found:
-            raise CommandError(f"The audit found {counted(found, 'fault')}.")
+        if faults:
+            raise CommandError(f"The audit found {counted(len(faults), 'fault')}.")
         self.stdout.write("The audit found no fault.")

@@ -1,3 +1,5 @@
+import signal
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -25,6 +27,8 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> None:
         path = options["file"]
+        # Python would die at once. Leaving by an exception removes a draft that has a name.
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
         try:
             back_up(path)
         except Refusal as refusal:

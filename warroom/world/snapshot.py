@@ -9,9 +9,12 @@ from django.db import connection, transaction
 @contextmanager
 def snapshot() -> Iterator[None]:
     """Every read inside sees the same moment, and no writer waits for it."""
+    if connection.in_atomic_block:  # the caller's transaction has settled what it sees
+        yield
+        return
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            with transaction.atomic(durable=True):
+            with transaction.atomic():
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
                 yield
         else:
