@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import partial
 
 from django.urls import reverse
 
@@ -11,20 +12,17 @@ from ledgers.cartography.azgaar.scenery import Line, Scenery
 from ledgers.cartography.azgaar.towns import NEUTRAL, Country, Town
 from ledgers.cartography.frames import Spot
 from ledgers.cartography.land import Land
-from ledgers.listener import listener
 from ledgers.map_import.fitting import fit, rounded
 from ledgers.models import House, Movement, Place, Region
 from ledgers.models.named import name_key
 from ledgers.sheets.castles import found_castle
 from ledgers.sheets.charting import way_called
 from ledgers.sheets.draft import Draft
-from ledgers.sheets.importing import Outcome
+from ledgers.sheets.planning import Outcome, plan_and_save
 from warroom.accounts.models import Member
-from warroom.accounts.viewer import require_staff
+from warroom.core.progress import Tracker, untracked
 from warroom.core.words import counted, listed, some_of
-from warroom.world.lock import write_lock
 from warroom.world.services import record_staff_action
-from warroom.world.trials import trial
 
 _SHORTEST_WAY = Decimal("0.1")  # days
 
@@ -51,22 +49,29 @@ class MapOutcome(Outcome):
         return f"added {self.additions}" if self.additions else counted(len(self.changes), "change")
 
 
-@write_lock()
 def import_map(
-    *, actor: Member, chart: Chart, choices: Choices, dry_run: bool = False, seen: str | None = None
+    *,
+    actor: Member,
+    chart: Chart,
+    choices: Choices,
+    dry_run: bool = False,
+    seen: str | None = None,
+    track: Tracker = untracked,
 ) -> MapOutcome:
     """With `seen`, the digest of a preview, it saves only if the changes are still the same."""
-    require_staff(actor)
-    with trial() as tried:
-        draft = Draft(actor, f"Imported the map of {chart.survey.name}")
-        outcome = _Overlay(draft, chart, choices).lay()
+
+    def plan(draft: Draft) -> MapOutcome:
+        outcome = _Overlay(draft, chart, choices).lay(track)
+        summary = f"{draft.reason}: {outcome.summary}"
+        draft.pending.later(partial(record_staff_action, actor, summary, url=reverse("realm")))
+        return outcome
+
+    def should_save(outcome: MapOutcome) -> bool:
         is_allowed = choices.replaces or not outcome.clash
-        if outcome.changes and is_allowed and not dry_run and seen in (None, outcome.digest):
-            draft.close()
-            record_staff_action(actor, f"{draft.reason}: {outcome.summary}", url=reverse("realm"))
-            listener().ledgers_edited(actor)
-            outcome.is_saved = tried.is_kept = True
-    return outcome
+        return is_allowed and not dry_run and seen in (None, outcome.digest)
+
+    reason = f"Imported the map of {chart.survey.name}"
+    return plan_and_save(actor, reason, plan, should_save, track)
 
 
 class _Overlay:
@@ -80,12 +85,12 @@ class _Overlay:
         self.places = self._known_places()  # by the town's name
         self.regions: dict[int, Region] = {}  # by state
 
-    def lay(self) -> MapOutcome:
+    def lay(self, track: Tracker) -> MapOutcome:
         self._note_what_is_there()
         self._lay_regions()
-        for town in self.chart.towns:
+        for town in track(self.chart.towns, "Placing towns"):
             self._lay_town(town)
-        for way in self.chart.ways:
+        for way in track(self.chart.ways, "Laying roads"):
             self._lay_way(way)
         if self.choices.makes_houses:
             self._lay_houses()
@@ -120,7 +125,7 @@ class _Overlay:
             self.draft.note(f"Not in the export, and left with no position: {some_of(unplaced)}.")
 
     def _lay_regions(self) -> None:
-        by_id, new = {it.pk: it for it in self.draft.regions.values()}, []
+        by_id = {it.pk: it for it in self.draft.regions.values()}
         towns = [it for it in self.chart.survey.towns if it.name in self.places]
         as_before = {it.state: by_id[self.places[it.name].region_id] for it in reversed(towns)}
         for number, state in self.chart.survey.states.items():
@@ -128,10 +133,9 @@ class _Overlay:
             if region is None and self.fit.is_repeat:
                 region = as_before.get(number)  # it has been renamed
             if region is None:
-                new.append(region := Region(name=state.name, key=name_key(state.name), homeland=1))
+                region = self.draft.pending.add(Region(name=state.name, homeland=1))
                 self._add("region", f"New region {region}, Homeland 1")
             self.regions[number] = region
-        Region.objects.bulk_create(new)
 
     def _lay_town(self, town: Town) -> None:
         place, spot = self.places.get(town.name), self.fit.spot(town.at)
@@ -144,7 +148,7 @@ class _Overlay:
             self.charting.move(place, spot)
             self.draft.changes.append(f"{place} is put where the export has it")
             if town.water and place.terrain == Place.Terrain.INLAND:
-                place.terrain = Place.Terrain.COAST
+                self.draft.pending.edit(place, terrain=Place.Terrain.COAST)
                 self.draft.changes.append(f"{place} is on the coast, since it is a port")
 
     def _lay_way(self, way: Way) -> None:
@@ -211,7 +215,7 @@ class _Overlay:
         elif board.land_data and not (scenery or self.fit.is_repeat):
             board.land_data = None
             changes.append("The old map's coast and borders are removed")
-        self.charting.edited(board)
+        self.draft.pending.later(board.save)
 
     def _land(self, scenery: Scenery) -> Land:
         def spots(line: Line) -> tuple[Spot, ...]:

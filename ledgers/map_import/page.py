@@ -17,10 +17,12 @@ from ledgers.cartography.azgaar.survey import Survey, survey
 from ledgers.map_import.choices import ChoicesForm, usual_choices
 from ledgers.map_import.importing import import_map
 from ledgers.map_import.sketch import sketch
+from ledgers.sheets.progress import shown_to
 from ledgers.sheets.uploads import MOST_SHOWN
 from warroom.accounts.viewer import signed_in
 from warroom.core.errors import Refusal
 from warroom.core.files import megabytes
+from warroom.web.giving_way import giving_way
 from warroom.web.guards import staff_only
 
 _SALT = "import-map"
@@ -44,7 +46,8 @@ def import_page(request: HttpRequest) -> HttpResponse:
         if held := request.POST.get("held"):
             return _review(request, _opened(held), held, request.POST)
         if form.is_valid():
-            read = survey(form.cleaned_data["file"].read(MAX_EXPORT_BYTES + 1))
+            with giving_way():
+                read = survey(form.cleaned_data["file"].read(MAX_EXPORT_BYTES + 1))
             return _review(request, read, _held(read), usual_choices())
     except Refusal as refusal:
         form.errors.clear()
@@ -70,6 +73,7 @@ def _opened(held: str) -> Survey:
         raise Refusal.stale("That preview can no longer be used. Give the file again.") from None
 
 
+@giving_way()
 def _review(request: HttpRequest, read: Survey, held: str, sent: Any) -> HttpResponse:
     form = ChoicesForm(read, sent)
     context = {"survey": read, "held": held, "form": form, "most": MOST_SHOWN}
@@ -77,13 +81,15 @@ def _review(request: HttpRequest, read: Survey, held: str, sent: Any) -> HttpRes
         form.fields["replace"].widget.is_empty = "replace" not in sent
         return render(request, "map_import/preview.html", context, status=400)
     (chart, choices), saves = form.chosen(), "save" in sent
-    outcome = import_map(
-        actor=signed_in(request),
-        chart=chart,
-        choices=choices,
-        dry_run=not saves,
-        seen=sent.get("seen", ""),
-    )
+    with shown_to(actor := signed_in(request)) as track:
+        outcome = import_map(
+            actor=actor,
+            chart=chart,
+            choices=choices,
+            dry_run=not saves,
+            seen=sent.get("seen", ""),
+            track=track,
+        )
     if outcome.is_saved:
         messages.success(request, f"Imported the map of {read.name}: {outcome.summary}.")
         return redirect("realm")

@@ -7,7 +7,7 @@ def business_of(force: Force) -> str:
     """The rest of "It is…", or nothing for a free force."""
     if force.claim:
         return f"in {force.claim}"
-    if force.pk is None:
+    if force._state.adding:
         return ""
     if force.is_garrison:
         return "under siege" if hasattr(force, "castle") and force.castle.siege else ""

@@ -37,7 +37,6 @@ class Batch(Journal):
         self._stocks: defaultdict[int, dict[str, Stock]] = defaultdict(dict)
         self._new: defaultdict[type[Model], list[Model]] = defaultdict(list)
         self._changed: dict[int, Stock] = {}
-        self._rated: list[Character] = []
         self._entries: list[Entry] = []
         self._emptied: set[int] = set()
 
@@ -55,11 +54,6 @@ class Batch(Journal):
         if isinstance(row, Named):
             row.key = name_key(row.name)
         self._new[type(row)].append(row)
-
-    def save_ratings(self, character: Character) -> None:
-        """One who is new is saved whole."""
-        if character.pk:
-            self._rated.append(character)
 
     def held(self, force: Force, resource: str) -> int:
         stock = self._stocks[id(force)].get(resource)
@@ -105,13 +99,6 @@ class Batch(Journal):
             unique_fields=["id"],
             update_fields=["amount"],
         )
-        Character.objects.bulk_create(
-            self._rated,
-            batch_size=500,
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=["skills"],
-        )
         if self._entries:
             last = Entry.objects.aggregate(last=Max("seq"))["last"] or 0
             for seq, entry in enumerate(self._entries, last + 1):
@@ -119,7 +106,7 @@ class Batch(Journal):
             Entry.objects.bulk_create(self._entries, batch_size=500)
         self._emptied |= {it.force_id for it in self._changed.values() if not it.amount}
         self._new.clear()
-        self._changed, self._rated, self._entries = {}, [], []
+        self._changed, self._entries = {}, []
 
     def close(self) -> None:
         """Forces are disbanded last, since a later cell may fill one again."""

@@ -72,7 +72,7 @@ def edit_character(*, actor: Member, character: Character, reason: str, **fields
     dies = changed.get("state") == Character.State.DEAD
     if dies:
         del changed["state"]
-    _settle_whereabouts(character, changed)
+    settle_whereabouts(character, changed)
     _require_title_is_open(character, changed)
     left = character.force
 
@@ -84,11 +84,15 @@ def edit_character(*, actor: Member, character: Character, reason: str, **fields
     if dies:
         kill(journal, character, "dies")
         record_edit(actor, f"Recorded the death of {character}", character, reason)
+    require_a_captor(character)
+    if left and not left.claim:
+        disband_if_empty(left)
+
+
+def require_a_captor(character: Character) -> None:
     if character.is_captive and (not character.force or character.force.house == character.house):
         message = "A captive must be with a force of another House."
         raise Refusal("no_captor", message, field="force")
-    if left and not left.claim:
-        disband_if_empty(left)
 
 
 def require_approved(character: Character) -> None:
@@ -98,17 +102,21 @@ def require_approved(character: Character) -> None:
 
 def kill(journal: Journal, character: Character, how: str) -> None:
     reread(character)
-    if not character.is_living:
-        return
+    if character.is_living:
+        Character.objects.filter(pk=character.pk).update(claim=None)
+        record_death(journal, character, how)
+
+
+def record_death(journal: Journal, character: Character, how: str) -> None:
+    """It writes only through the journal, so an import can plan it."""
     if character.house:
         journal.note(character.house, f"{character} {how}", Resource.CHARACTERS, toll=Toll.DEAD)
         pass_the_headship(journal, character.house, character)
     url = character.get_absolute_url()
     if character.title:
         title = character.get_title_display()
-        notify_staff(f"{character}, {title}, is dead. The title is empty.", url)
-    notify([character.player], f"{character} {how}.", journal.posting.url or url)
-    Character.objects.filter(pk=character.pk).update(claim=None)
+        journal.tell_staff(f"{character}, {title}, is dead. The title is empty.", url)
+    journal.tell([character.player], f"{character} {how}.", journal.posting.url or url)
     journal.set(character, state=Character.State.DEAD, title="", force=None, place=None)
 
 
@@ -121,7 +129,7 @@ def pass_the_headship(journal: Journal, house: House, dead: Character) -> None:
         news = f"{dead} was the heir"
     journal.set(house, head=house.heir if dead == house.head else house.head, heir=None)
     journal.note(house, news, Resource.CHARACTERS)
-    notify_staff(f"{house}: {news}. Name a new heir.", house.get_absolute_url())
+    journal.tell_staff(f"{house}: {news}. Name a new heir.", house.get_absolute_url())
 
 
 def _start_at_home(character: Character) -> None:
@@ -146,7 +154,7 @@ def _require_proposed(character: Character) -> None:
         raise Refusal.stale(f"{character} has already been approved.")
 
 
-def _settle_whereabouts(character: Character, changed: dict[str, object]) -> None:
+def settle_whereabouts(character: Character, changed: dict[str, object]) -> None:
     """Whichever of force and place was newly given replaces the other."""
     force, place = changed.get("force"), changed.get("place")
     if force and place:
@@ -165,6 +173,11 @@ def _require_title_is_open(character: Character, changed: dict[str, object]) -> 
         return
     if changed.get("state", character.state) == Character.State.DEAD:
         raise Refusal("dead", "The dead hold no title.", field="title")
-    if holder := Character.objects.filter(title=str(title)).first():
+    require_no_holder(Character.objects.filter(title=str(title)).first())
+
+
+def require_no_holder(holder: Character | None) -> None:
+    """Of a title that is to be given."""
+    if holder:
         message = f"{holder} is {holder.get_title_display()}. Take the title away first."
         raise Refusal("title_taken", message, field="title")

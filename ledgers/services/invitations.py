@@ -1,7 +1,6 @@
 """Links that seat a member at a House, once. A key must reach no log, notice or receipt."""
 
 import secrets
-from collections.abc import Mapping
 
 from django.urls import reverse
 from django.utils import timezone
@@ -29,22 +28,16 @@ def invite(*, actor: Member, house: House, player: str = "") -> Invitation:
     if house.is_extinct:
         raise Refusal("extinct", f"{house} is extinct.", field="house")
     record_staff_action(actor, f"Made an invitation to {house}", url=house.get_absolute_url())
-    return make_invitations({house: player})[0]
+    Invitation.objects.filter(house=house).delete()
+    invitation = new_invitation(house, player)
+    invitation.save()
+    return invitation
 
 
-def make_invitations(players: Mapping[House, str]) -> list[Invitation]:
-    """A step of services that hold the lock."""
-    Invitation.objects.filter(house__in=players).delete()
-    expires_at = timezone.now() + INVITATION_LASTS
-    return Invitation.objects.bulk_create(
-        Invitation(
-            house=house,
-            player=player,
-            nonce=secrets.token_hex(_NONCE_LENGTH // 2),
-            expires_at=expires_at,
-        )
-        for house, player in players.items()
-    )
+def new_invitation(house: House, player: str) -> Invitation:
+    """It is not saved."""
+    nonce, expires_at = secrets.token_hex(_NONCE_LENGTH // 2), timezone.now() + INVITATION_LASTS
+    return Invitation(house=house, player=player, nonce=nonce, expires_at=expires_at)
 
 
 @write_lock()

@@ -1,5 +1,6 @@
 """The only code that changes a balance. Callers hold the write lock."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Protocol
 
@@ -11,6 +12,7 @@ from ledgers.models.journal import DAILY_CAUSES
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
 from warroom.core.numbers import MAX_NUMBER
+from warroom.notices.services import notify
 from warroom.world.lock import is_behind
 from warroom.world.models import World, signed_by
 
@@ -138,6 +140,13 @@ class Journal:
         after = {column: getattr(row, column) for column in columns}
         model = str(row._meta.model_name)
         self.posting.imprints.create(model=model, row_id=row.pk, before=before, after=after)
+
+    def tell(self, members: Iterable[Member | None], text: str, url: str) -> None:
+        """For a notice that must wait with the entries, in a journal that does not write yet."""
+        notify(members, text, url)
+
+    def tell_staff(self, text: str, url: str) -> None:
+        self.tell(Member.objects.filter(is_staff=True), text, url)
 
     def _append(self, **fields: object) -> None:
         force = fields["force"]

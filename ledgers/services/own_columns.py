@@ -1,6 +1,6 @@
 """Staff's own columns. No value goes on the record, since a column may later be made private."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db.models import Manager
@@ -19,14 +19,18 @@ from warroom.world.services import record_staff_action
 @write_lock()
 def add_column(*, actor: Member, of: str, name: str, visibility: str) -> OwnColumn:
     require_staff(actor)
-    if OwnColumn.objects.filter(of=of).count() >= MAX_OWN_COLUMNS:
-        message = f"There can be {MAX_OWN_COLUMNS} own columns for {of}. Remove one first."
-        raise Refusal("past_limit", message)
     column = OwnColumn(of=of, name=name, visibility=visibility)
-    _require_new_name(column)
+    require_room_for(column, [*OwnColumn.objects.filter(of=of)])
     column.save()
-    record_staff_action(actor, f"Added {_in_public(column)}")
+    record_staff_action(actor, f"Added {in_public(column)}")
     return column
+
+
+def require_room_for(column: OwnColumn, others: Collection[OwnColumn]) -> None:
+    if len(others) >= MAX_OWN_COLUMNS:
+        message = f"There can be {MAX_OWN_COLUMNS} own columns for {column.of}. Remove one first."
+        raise Refusal("past_limit", message)
+    _require_new_name(column, others)
 
 
 @write_lock()
@@ -35,9 +39,9 @@ def edit_column(*, actor: Member, column: OwnColumn, name: str, visibility: str)
     reread(column)
     if (name, visibility) != (column.name, column.visibility):
         column.name, column.visibility = name, visibility
-        _require_new_name(column)
+        _require_new_name(column, OwnColumn.objects.filter(of=column.of).exclude(pk=column.pk))
         column.save()
-        record_staff_action(actor, f"Changed {_in_public(column)}")
+        record_staff_action(actor, f"Changed {in_public(column)}")
 
 
 @write_lock()
@@ -49,7 +53,7 @@ def remove_column(*, actor: Member, column: OwnColumn, reason: str) -> None:
     for row in filled:
         del row.notes[column.slot]
     save_notes(column.of, filled)
-    record_staff_action(actor, f"Removed {_in_public(column)}", reason=reason)
+    record_staff_action(actor, f"Removed {in_public(column)}", reason=reason)
     column.delete()
 
 
@@ -90,12 +94,11 @@ def save_notes(of: str, rows: Sequence[House | Character]) -> None:
     )
 
 
-def _in_public(column: OwnColumn) -> str:
+def in_public(column: OwnColumn) -> str:
     which = f"the column {column}" if column.is_public else f"a {column.visibility} column"
     return f"{which} for {column.of}"
 
 
-def _require_new_name(column: OwnColumn) -> None:
-    others = OwnColumn.objects.filter(of=column.of).exclude(pk=column.pk)
+def _require_new_name(column: OwnColumn, others: Iterable[OwnColumn]) -> None:
     if any(name_key(it.name) == name_key(column.name) for it in others):
         raise Refusal("name_taken", f"There is already a column called {column}.", field="name")

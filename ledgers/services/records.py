@@ -1,6 +1,7 @@
 """Putting what staff do on the record."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from django.db.models import Model
 from django.utils.text import slugify
@@ -17,12 +18,15 @@ from warroom.world.services import record_staff_action
 
 
 def record_edit(actor: Member, summary: str, about: HasPage, reason: str = "") -> None:
+    record_staff_action(actor, summary, reason=reason, **log_keys(about))
+    listener().ledgers_edited(actor)
+
+
+def log_keys(about: HasPage) -> dict[str, Any]:
+    """What a line of the staff log links to, and whose ledger it is hidden with."""
     house = about if isinstance(about, House) else getattr(about, "house", None)
     url = about.url_in_list if isinstance(about, Character) else about.get_absolute_url()
-    record_staff_action(
-        actor, summary, reason=reason, url=url, house_id=house.pk if house else None
-    )
-    listener().ledgers_edited(actor)
+    return {"url": url, "house_id": house.pk if house else None}
 
 
 def record_if_standing_in(actor: Member, house: House, summary: str, about: HasPage) -> None:
@@ -48,14 +52,20 @@ def _parties_to(about: HasPage) -> list[int]:
 
 def save_changes(row: Named, fields: Mapping[str, object]) -> str:
     """Saves `fields` to a new or existing row, and says in words what changed."""
-    is_new, changes = row.pk is None, []
+    changes = set_fields(row, fields, is_new=row.pk is None)
+    _require_new_name(row)
+    row.save()
+    return changes
+
+
+def set_fields(row: Named, fields: Mapping[str, object], *, is_new: bool = False) -> str:
+    """As `save_changes`, but only in memory."""
+    changes = []
     for name, value in fields.items():
         if not is_new and getattr(row, name) != value:
             before, after = getattr(row, name), value
             changes.append(f"{name.replace('_', ' ')} {_shown(row, before)} → {_shown(row, after)}")
         setattr(row, name, value)
-    _require_new_name(row)
-    row.save()
     return "added" if is_new else ", ".join(changes)
 
 

@@ -2,7 +2,7 @@
 
 from ledgers.models import Force, House, Place
 from ledgers.models.named import name_key
-from ledgers.services.adjustments import relocate
+from ledgers.services.forces import require_free, require_terrain
 from ledgers.sheets.draft import Draft
 from ledgers.sheets.rows import Values, goods_in
 from warroom.core.errors import Refusal
@@ -34,7 +34,7 @@ def import_army(draft: Draft, row: Values) -> None:
         raise Refusal("wrong_force", f"{force} cannot hold {wrong}.", field=wrong)
     elif place and place is not force.place:
         _move(draft, force, place)
-    draft.given["force", str(id(force))] = True
+    draft.given["force", str(force.pk)] = True
     for resource, amount in amounts.items():
         draft.set_amount(force, resource, amount)
 
@@ -55,8 +55,8 @@ def _known(draft: Draft, house: House, kind: str, place: Place | None, name: str
     """By name, or with none by kind and place. Rows that are alike take the forces in turn."""
     key, seat = name_key(name), draft.seats.get(house.key)
     place = place or (seat.place if seat else None)
-    for force in draft.forces[house.key]:
-        if force.is_garrison or ("force", str(id(force))) in draft.given:
+    for force in draft.forces_of(house):
+        if force.is_garrison or ("force", str(force.pk)) in draft.given:
             continue
         if name_key(force.name) == key if name else force.kind == kind and force.place is place:
             return force
@@ -69,8 +69,15 @@ def _known(draft: Draft, house: House, kind: str, place: Place | None, name: str
 def _move(draft: Draft, force: Force, place: Place) -> None:
     if draft.is_busy(force):
         draft.leave_alone(force)
-    else:
-        if force.is_fleet:
-            draft.open_to_ships(place)
-        change = f"{force}: at {place}, not {force.place}"
-        draft.call(relocate, change, "place", force=force, place=place)
+        return
+    if force.is_fleet:
+        draft.open_to_ships(place)
+    if ("claimed",) not in draft.given:
+        draft.given["claimed",] = [it for it in draft.characters.values() if it.claim]
+    require_free(*(it for it in draft.given["claimed",] if it.force is force), field="place")
+    require_terrain(force, place, field="place")
+    draft.changes.append(f"{force}: at {place}, not {force.place}")
+    summary = f"{force} is at {place}, not {force.place}"
+    draft.pending.edit(force, place=place, came_from=None)
+    draft.pending.note(force.house, summary, force=force)
+    draft.pending.log(summary, force)

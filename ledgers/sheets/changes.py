@@ -37,7 +37,7 @@ def read_changes(content: bytes) -> Changes:
     if not sheet.faults and sum(bool(it.column) for it in sheet.headings) < 2:
         changes.faults.append(Fault(None, None, "No column is headed Men, Ships, Levy or a good."))
     houses = {it.name: it for it in House.objects.all()}
-    spellings = Spellings({"house": list(houses)}, changes.notes.append)
+    spellings = Spellings(lambda what: houses, changes.notes.append)
     rows_by_name: dict[str, int] = {}
     for row in sheet.rows:
         try:

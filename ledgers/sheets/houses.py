@@ -5,9 +5,6 @@ from functools import partial
 
 from ledgers.models import Castle, Dragon, Force, House, Place, Resource
 from ledgers.models.named import name_key
-from ledgers.services.adjustments import edit_dragon
-from ledgers.services.levies import set_levy
-from ledgers.services.realm import save_house
 from ledgers.sheets.castles import found_castle, update_castle
 from ledgers.sheets.cells import Gain, after
 from ledgers.sheets.draft import Draft
@@ -26,17 +23,17 @@ def import_house(draft: Draft, row: Values) -> None:
     def home() -> Force:
         return castle.garrison if castle else army()
 
-    forces, men, garrison = draft.forces[house.key], row.get("men"), row.get("garrison")
+    forces, men, garrison = draft.forces_of(house), row.get("men"), row.get("garrison")
     if men is not None:  # before the garrison changes what the House has
-        men = after(men, sum(draft.batch.held(it, Resource.MEN) for it in forces))
+        men = after(men, sum(draft.pending.held(it, Resource.MEN) for it in forces))
     if castle and garrison is not None:
-        garrison = after(garrison, draft.batch.held(castle.garrison, Resource.MEN))
+        garrison = after(garrison, draft.pending.held(castle.garrison, Resource.MEN))
         if men is not None and garrison > men:
             message = f"The garrison is part of the House's {men:,} men, so it cannot be more."
             raise Refusal("garrison_too_large", message, field="garrison")
         draft.set_amount(castle.garrison, Resource.MEN, garrison)
         if men is not None:
-            rest = max(0, men - draft.batch.held(castle.garrison, Resource.MEN))
+            rest = max(0, men - draft.pending.held(castle.garrison, Resource.MEN))
             _set_total(draft, [it for it in forces if it is not castle.garrison], "men", rest, army)
     else:
         _set_total(draft, forces, Resource.MEN, men, home)
@@ -67,18 +64,32 @@ def _house(draft: Draft, row: Values) -> House:
     wanted = {"region": region, "strength": row.get("strength"), "sea": row.get("sea")}
     if edits := {key: it for key, it in wanted.items() if it and it != getattr(house, key)}:
         said = [f"{key.title()} {getattr(house, key) or 'none'} → {edits[key]}" for key in edits]
-        draft.call(save_house, f"{house}: {', '.join(said)}", "house", house=house, **edits)
+        draft.changes.append(f"{house}: {', '.join(said)}")
+        summary = f"{house}: {draft.edit(house, **edits)}"
+        draft.pending.note(house, summary)
+        draft.pending.log(f"House {summary}", house)
     if cap is not None and cap != house.levy_cap:
-        change, pool = f"{house}: levy cap {cap:,}", min(cap, house.levy_pool)
-        draft.call(set_levy, change, "levy_cap", house=house, cap=cap, pool=pool)
+        _cap_the_levy(draft, house, cap)
     return house
+
+
+def _cap_the_levy(draft: Draft, house: House, cap: int) -> None:
+    pool, summary = draft.pools.get(house.key), f"{house}'s levy cap is {cap:,}"
+    unraised = draft.pending.held(pool, Resource.LEVY) if pool else 0
+    draft.pending.edit(house, levy_cap=cap)
+    draft.pending.note(house, summary)
+    if pool and unraised > cap:
+        draft.pending.set_balance(pool, Resource.LEVY, cap)
+    draft.pending.log(f"{summary}, with {min(cap, unraised):,} in the pool", house)
+    draft.changes.append(f"{house}: levy cap {cap:,}")
 
 
 def _with_daily_income(draft: Draft, house: House, row: Values) -> Values:
     """Weekly Income is the gold of the House's one castle, where it can mean nothing else."""
     if (weekly := row.get("weekly_income")) is None:
         return row
-    castles = {name_key(it.castle.name) for it in draft.forces[house.key] if hasattr(it, "castle")}
+    garrisons = [it for it in draft.forces_of(house) if it.is_garrison]
+    castles = {name_key(it.castle.name) for it in garrisons if hasattr(it, "castle")}
     castles |= {name_key(row["castle"])} if row.get("castle") else set()
     if "gold" in yields_in(row):
         draft.note("Weekly Income was passed over in the rows that give a Gold Yield.")
@@ -115,7 +126,7 @@ def _castle(draft: Draft, house: House, row: Values) -> Castle | None:
 
 def _force(draft: Draft, house: House, castle: Castle | None, row: Values, kind: str) -> Force:
     """The House's first free army or fleet, the one at its castle for choice, or else a new one."""
-    free = [it for it in draft.forces[house.key] if it.kind == kind and not draft.is_busy(it)]
+    free = [it for it in draft.forces_of(house) if it.kind == kind and not draft.is_busy(it)]
     if free:
         return next((it for it in free if castle and it.place is castle.place), free[0])
     return draft.new_force(house, kind, castle.place if castle else _camp(draft, house, row))
@@ -129,10 +140,11 @@ def _set_total(
     draft: Draft, forces: list[Force], resource: str, total: int | None, home: Home
 ) -> None:
     """A gain goes home. A loss comes from the free forces, in the order that they were made."""
-    held = partial(draft.batch.held, resource=resource)
+    if total is None:
+        return
+    held = partial(draft.pending.held, resource=resource)
     before = sum(map(held, forces))
-    change = 0 if total is None else after(total, before) - before
-    if not change:
+    if not (change := after(total, before) - before):
         return
     for force in forces:
         if held(force) and draft.is_busy(force):
@@ -161,12 +173,15 @@ def _dragon(draft: Draft, house: House, home: Home, name: str, size: str) -> Non
         elif dragon.size != size and draft.is_busy(dragon.force):
             draft.leave_alone(dragon.force)
         elif dragon.size != size:
-            change = f"{dragon}: {dragon.size} → {size}"
-            draft.call(edit_dragon, change, "dragons", dragon=dragon, size=size)
+            draft.changes.append(f"{dragon}: {dragon.size} → {size}")
+            summary = f"{dragon}: {draft.edit(dragon, size=size)}"
+            draft.pending.edit(dragon, awaits_fate=False)  # as any edit by staff does
+            draft.pending.note(house, summary, Resource.DRAGONS, dragon.force)
+            draft.pending.log(f"Dragon {summary}", dragon)
     elif draft.is_busy(lair := home()):
         draft.leave_alone(lair)
     else:
-        draft.batch.add(Dragon(name=name, size=size, house=house, force=lair))
-        flock = draft.batch.held(lair, Resource.DRAGONS) + 1
-        draft.batch.set_balance(lair, Resource.DRAGONS, flock, f"{name} ({size})")
+        draft.pending.add(Dragon(name=name, size=size, house=house, force=lair))
+        flock = draft.pending.held(lair, Resource.DRAGONS) + 1
+        draft.pending.set_balance(lair, Resource.DRAGONS, flock, f"{name} ({size})")
         draft.changes.append(f"New {size} dragon of {house}: {name}")

@@ -16,8 +16,7 @@ def import_lieges(draft: Draft, sheet: Sheet, rows: list[Row]) -> Iterator[Fault
     rows = [it for it in rows if it.values.get("liege") or it.values.get("tax") is not None]
     if not rows:
         return
-    draft.batch.flush()
-    by_key = {it.key: it for it in House.objects.all()}
+    by_key = draft.houses
     by_id = {it.pk: it for it in by_key.values()}
     changed: dict[House, int] = {}  # with its row
     moved: dict[House, int] = {}  # those of them that have another liege
@@ -40,11 +39,11 @@ def import_lieges(draft: Draft, sheet: Sheet, rows: list[Row]) -> Iterator[Fault
         names[_NAMED_IN_A_CIRCLE:] = ["…"] * (len(names) > _NAMED_IN_A_CIRCLE)
         message = f"{last} would be its own liege: {' → '.join(names)} → {last}."
         yield sheet.fault_at(moved[last], "liege", message)
-    House.objects.bulk_update(changed, ["liege", "tax_percent"], batch_size=200)
     for house in changed:
+        draft.pending.edited(house, "liege", "tax_percent")
         liege = by_id.get(house.liege_id or 0)
         sworn = f"is sworn to {liege}, at {house.tax_percent}%" if liege else "has no liege"
-        draft.batch.note(house, f"{house} {sworn}")
+        draft.pending.note(house, f"{house} {sworn}")
         draft.changes.append(f"{house} {sworn}")
 
 

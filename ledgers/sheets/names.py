@@ -77,7 +77,8 @@ class _Register:
 class Spellings:
     """Gives a name as the realm, or an earlier row, spells it."""
 
-    def __init__(self, names: dict[str, list[str]], note: Callable[[str], None]) -> None:
+    def __init__(self, names: Callable[[str], Iterable[str]], note: Callable[[str], None]) -> None:
+        """`names` gives the realm's names of one kind of thing, such as "house"."""
         self._names, self._note = names, note
         self._registers: dict[str, _Register] = {}
 
@@ -119,5 +120,5 @@ class Spellings:
     def _register(self, what: str) -> _Register:
         if what not in self._registers:
             like = house_likeness if what == "house" else likeness
-            self._registers[what] = _Register(self._names.get(what, ()), like)
+            self._registers[what] = _Register(self._names(what), like)
         return self._registers[what]

@@ -20,16 +20,13 @@ def import_place(draft: Draft, row: Values) -> None:
         place = draft.place(row["place"], region)
         place.terrain, place.ground = row.get("terrain") or place.terrain, row.get("ground") or ""
         draft.changes[-1] += f": {', '.join(filter(None, [place.terrain, place.ground]))}"
-        draft.charting.edited(place)
         return
     wanted = {"region": region, "terrain": row.get("terrain"), "ground": row.get("ground")}
     if edits := {key: it for key, it in wanted.items() if it and it != getattr(place, key)}:
         said = [f"{key.title()} {getattr(place, key) or 'none'} → {edits[key]}" for key in edits]
-        for key, value in edits.items():
-            setattr(place, key, value)
+        draft.pending.edit(place, **edits)
         for force in _forces_at(draft, place) if "terrain" in edits else ():
             require_terrain(force, place, field="terrain")
-        draft.charting.edited(place)
         draft.changes.append(f"{place}: {', '.join(said)}")
 
 
@@ -37,7 +34,9 @@ def _forces_at(draft: Draft, place: Place) -> list[Force]:
     """With those that are on their way there."""
     if ("forces",) not in draft.given:
         marching = Movement.objects.filter(state__in=Movement.UNDER_WAY).select_related("force")
-        standing = (it for of in draft.forces.values() for it in of if not it.aboard_id)
+        standing = (it for it in draft.all_forces if not it.aboard_id)
+        draft.pending.watch(marching, "force", "destination")
+        draft.pending.watch(Force.objects.active(), "pk", "place", "aboard")
         by_place: dict[int | None, list[Force]] = {}
         for at, force in (
             *((it.place_id, it) for it in standing),

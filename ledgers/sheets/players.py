@@ -5,7 +5,7 @@ from collections import defaultdict
 from ledgers.models import House
 from ledgers.models.bookkeeping import Invitation
 from ledgers.models.named import name_key
-from ledgers.services.invitations import make_invitations
+from ledgers.services.invitations import new_invitation
 from ledgers.sheets.draft import Draft
 from ledgers.sheets.reading import Row
 
@@ -21,14 +21,15 @@ def invite_players(draft: Draft, rows: list[Row]) -> int:
     named = {key: it for key, it in named.items() if name_key(it).strip("?()[] ") not in _NOBODY}
     if not named:
         return 0
-    draft.batch.flush()
+    draft.pending.watch(Invitation.objects.all())
+    draft.pending.watch(House.holders.through.objects.all())
     invited = dict(Invitation.objects.open().values_list("house", "player"))
     holders: defaultdict[int, set[str]] = defaultdict(set)
     for pk, name in House.holders.through.objects.values_list("house", "member__username"):
         holders[pk].add(name_key(name))
     players = {}
-    for house in House.objects.filter(is_extinct=False):
-        if (player := named.get(house.key)) is None:
+    for key, player in sorted(named.items()):
+        if (house := draft.houses[key]).is_extinct:
             continue
         if holders[house.pk]:
             if name_key(player) not in holders[house.pk]:
@@ -42,4 +43,8 @@ def invite_players(draft: Draft, rows: list[Row]) -> int:
             )
     if players:
         draft.note("Each invitation is a link for you to send. They are listed at /invitations/.")
-    return len(make_invitations(players))
+    for house, player in players.items():
+        draft.pending.add(new_invitation(house, player))
+    # A House has one link, so a used or expired one makes way.
+    draft.pending.remove(Invitation.objects.filter(house__in=[it.pk for it in players]))
+    return len(players)

@@ -20,6 +20,7 @@ from ledgers.sheets.kinds import kind_of
 from ledgers.sheets.row_numbers import read_row_numbers, rows_named
 from ledgers.sheets.rows import SUBJECTS
 from warroom.core.errors import Refusal
+from warroom.core.progress import Tracker, untracked
 from warroom.core.words import listed
 
 MAX_FAULTS = 1_000
@@ -101,6 +102,7 @@ def read_sheet(
     mapping: Mapping[str, str] | None = None,
     skip: str = "",
     columns: list[Column] | None = None,
+    track: Tracker = untracked,
 ) -> Sheet:
     """`mapping` gives a column's key, or "" to leave it out, by heading or by `Column C`.
 
@@ -108,13 +110,13 @@ def read_sheet(
     like `3, 7-9`. `columns` are read in place of the kind's own.
     """
     if kind in MAP_COLUMNS:
-        return _read(content, {kind: MAP_COLUMNS[kind]}, kind, mapping, skip)
+        return _read(content, {kind: MAP_COLUMNS[kind]}, kind, mapping, skip, track)
     by_kind = {it: [*found, *ONLY_READ.get(it, ())] for it, found in columns_by_kind().items()}
-    sheet = _read(content, by_kind, kind, mapping, skip, columns)
+    sheet = _read(content, by_kind, kind, mapping, skip, track, columns)
     # The map's headings have no say in a sheet of the ledgers, which may have a Days or a Terrain.
     if kind or not (sheet.lacks_a_column or _may_be_places(sheet)):
         return sheet
-    other = _read(content, MAP_COLUMNS, "", mapping, skip)
+    other = _read(content, MAP_COLUMNS, "", mapping, skip, track)
     if not sheet.lacks_a_column:
         return other if {"place", "x", "y"} <= other.keys else sheet
     return other if len(other.keys) >= len(sheet.keys) + other.lacks_a_column else sheet
@@ -132,6 +134,7 @@ def _read(
     kind: str,
     mapping: Mapping[str, str] | None,
     skip: str,
+    track: Tracker,
     columns: list[Column] | None = None,
 ) -> Sheet:
     vocabulary = Vocabulary(columns or (it for found in by_kind.values() for it in found))
@@ -166,7 +169,8 @@ def _read(
     if not body:
         sheet.faults.append(Fault(at, None, "There are no rows below the header."))
     if not sheet.faults:
-        _read_rows(sheet, body, split_cells(header, body) if grid.separator == "," else {})
+        splits = split_cells(header, body) if grid.separator == "," else {}
+        _read_rows(sheet, body, splits, track)
     sheet.notes += settle_marks(it.values for it in sheet.rows)
     sheet.notes = list(dict.fromkeys(sheet.notes))
     return sheet
@@ -255,13 +259,13 @@ def _note_hidden(sheet: Sheet, grid: Grid, body: list[Line]) -> None:
         sheet.notes.append(f"Hidden in the workbook, but read: {listed(hidden)}.")
 
 
-def _read_rows(sheet: Sheet, body: list[Line], splits: dict[int, str]) -> None:
+def _read_rows(sheet: Sheet, body: list[Line], splits: dict[int, str], track: Tracker) -> None:
     used = [(it.index, it.column) for it in sheet.headings if it.column]
     width = 1 + max(it.index for it in sheet.headings if it.text or it.column)
     plain = [it for _, it in used if not it.is_extra]
     subject, asides = SUBJECTS.get(sheet.kind, ""), Asides(plain, body)
     seen: dict[str, int] = {}
-    for number, cells in body:
+    for number, cells in track(body, "Reading rows"):
         if len(sheet.faults) >= MAX_FAULTS:
             message = f"After {MAX_FAULTS:,} faults, the rows from here on were not read."
             sheet.faults.append(Fault(number, None, message))

@@ -15,6 +15,7 @@ from ledgers.sheets.columns import ALL_KINDS, MAP_KINDS
 from ledgers.sheets.importing import import_sheet
 from ledgers.sheets.kinds import ROW_IS
 from ledgers.sheets.positions import SCALE_HELP
+from ledgers.sheets.progress import shown_to
 from ledgers.sheets.reading import read_sheet
 from ledgers.sheets.row_numbers import MAX_TYPED
 from warroom.accounts.models import Member
@@ -24,6 +25,7 @@ from warroom.core.files import MAX_FILE_BYTES
 from warroom.core.words import counted
 from warroom.web.errors import refusal_page
 from warroom.web.fields import Line, Reason
+from warroom.web.giving_way import giving_way
 
 KEPT_SECONDS = 3_600  # between a preview and its import
 MOST_SHOWN = 300
@@ -105,6 +107,7 @@ def _again(request: HttpRequest, actor: Member) -> HttpResponse:
     return _review(request, actor, content, ChoicesForm(request.POST, label_suffix=""))
 
 
+@giving_way()
 def _review(
     request: HttpRequest, actor: Member, content: bytes, choices: ChoicesForm | None = None
 ) -> HttpResponse:
@@ -115,16 +118,18 @@ def _review(
     keeps_columns = chosen.get("kind") == sent.get("mapped_as", "")
     mapping = {key: sent.get(key, "") for key in sent if key.startswith("Column ")}
     kind, skip = chosen.get("kind", ""), chosen.get("skip", "")
-    sheet = read_sheet(content, kind, mapping if keeps_columns else {}, skip)
     saves = is_valid and "save" in sent
-    outcome = import_sheet(
-        actor=actor,
-        sheet=sheet,
-        reason=chosen.get("reason", "A preview"),
-        dry_run=not saves,
-        seen=sent.get("seen", ""),
-        scale=chosen.get("scale", ""),
-    )
+    with shown_to(actor) as track:
+        sheet = read_sheet(content, kind, mapping if keeps_columns else {}, skip, track=track)
+        outcome = import_sheet(
+            actor=actor,
+            sheet=sheet,
+            reason=chosen.get("reason", "A preview"),
+            dry_run=not saves,
+            seen=sent.get("seen", ""),
+            scale=chosen.get("scale", ""),
+            track=track,
+        )
     if outcome.is_saved:
         messages.success(request, f"Imported, with {counted(len(outcome.changes), 'change')}.")
         if outcome.invitations:

@@ -10,13 +10,13 @@ from tempfile import TemporaryDirectory
 
 import psycopg
 
-from tests.benchmarks import first_start, growth, heavy, polling, pulling, ticking
+from tests.benchmarks import first_start, growth, heavy, importing, polling, pulling, ticking
 from tests.benchmarks.realms import Realm
 from tests.benchmarks.report import Report
 from tests.services.servers import throwaway_postgres
 
 SIZES = ("usual", "large")
-PARTS = ("pages", "ledgers", "polls", "tick", "heavy", "memory", "start")
+PARTS = ("pages", "ledgers", "polls", "tick", "heavy", "memory", "import", "start")
 
 
 def backups_in(folder, sizes):
@@ -65,9 +65,14 @@ def measure(report, realms, backups, parts):
             realm.run("backup", realm.folder / "again")
         growth.memory(report, "a backup", *realms)
         growth.exports(report, *realms)
-    if "heavy" in parts:  # last, as it adds Houses and battles that other parts do not expect
+    # Last, as they add Houses and battles that other parts do not expect.
+    if {"heavy", "import"} & set(parts):
         with realms[0].served() as usual:
-            heavy.reads(report, usual)
+            if "heavy" in parts:
+                heavy.reads(report, usual)
+            if "import" in parts:
+                with report.part("import"):
+                    importing.writes(report, usual)
 
 
 def main():
@@ -78,7 +83,7 @@ def main():
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that all is cleared away
     parts = options.only or PARTS
-    compares = not {"ledgers", "polls", "heavy", "start"}.issuperset(parts)
+    compares = not {"ledgers", "polls", "heavy", "import", "start"}.issuperset(parts)
     report = Report("The site")
     with TemporaryDirectory(prefix="warroom-bench-") as scratch:
         backups = backups_in(options.keep or Path(scratch), SIZES if compares else SIZES[:1])

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.browser
 
 NOT_CRAWLED = {
     "not HTML": "picture healthz cart-judge journal-sheet ledger-sheet topic-log "
-    "rules-file chronicle-feed map-geography map-situation",
+    "rules-file chronicle-feed map-geography map-situation import-progress",
     "a part of a page that is checked whole": "topic-live tavern-live cart-live route "
     "duel-live tourney-live place-on-map force-on-map house-on-map",
     "takes a POST and redirects": "demo-sign-in mail-wish revoke-token upload-batch upload-rules",

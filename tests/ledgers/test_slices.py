@@ -12,6 +12,7 @@ from ledgers.services.lieges import set_liege
 from ledgers.services.upkeep import set_upkeep
 from tests.audited import faults
 from tests.cast import Api, fresh, refused
+from tests.ledgers.sheets.bringing import bring
 from tests.passing_time import time_in
 from warroom.notices.models import Notice
 from warroom.world.lock import one_slice
@@ -155,6 +156,14 @@ def test_a_catch_up_refuses_only_what_touches_a_castle(cast, time, browse):
     assert api.post(path, gift, headers=key).status_code == 200
     assert (gold(cast)[2], World.load().day - first, faults()) == (987, 4, [])
     assert "atching up" not in browse().get("/clock/").text
+
+
+def test_a_catch_up_refuses_a_sheet_only_if_it_touches_a_castle(cast, time):
+    catch_up_on(cast, time, missed=4)
+    step(20)
+    with refused("catching_up"):
+        bring(cast, "House,Gold\nTully,7")
+    assert bring(cast, "House,Sea\nTully,5").is_saved
 
 
 def test_writers_get_a_catch_up_done_if_the_beat_is_dead(cast, time):

@@ -36,6 +36,7 @@ from ledgers.selectors.map.scale import MAX_DAYS_ACROSS
 from ledgers.selectors.routes import MAX_PLACES
 from ledgers.services.upkeep import MAX_RATE
 from ledgers.sheets import changes, decimals, grids, lists, reading, row_numbers, unpacking
+from ledgers.sheets.planning import MOST_PLANS
 from ledgers.sheets.sending import MAX_ROWS_AT_ONCE
 from tests.commands import ROOT
 from warroom.core import files, prose
@@ -76,6 +77,7 @@ def test_the_table_is_the_codes():
             MAX_RECEIVED_BYTES
         ),
         "Characters in the list of rows to leave out": row_numbers.MAX_TYPED,
+        "Times that an import is worked out, while others keep outdating it": MOST_PLANS,
         "An X or a Y, either side of 0": decimals.FURTHEST,
         "An export's file": size(azgaar.MAX_EXPORT_BYTES),
         "Towns in an export": azgaar.MAX_TOWNS,

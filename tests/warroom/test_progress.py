@@ -2,6 +2,10 @@ import os
 import subprocess
 import sys
 
+import pytest
+
+from tests.commands import WARROOM, environment
+from tests.ledgers.azgaar.exports import as_file, minimal
 from tests.terminal import on_a_terminal
 
 COUNTING = [
@@ -23,3 +27,21 @@ def test_a_terminal_gets_a_bar_that_is_wiped_at_the_end():
 def test_a_pipe_gets_no_bar_and_does_not_load_the_library():
     done = subprocess.run(COUNTING, capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == ("719400 False\n", "")
+
+
+@pytest.mark.slow
+@pytest.mark.sqlite_only
+def test_each_long_command_shows_its_progress(migrated, tmp_path):
+    (sheet := tmp_path / "sheet.csv").write_text("House,Men\nReed,5\nUmber,6")
+    (export := tmp_path / "map.json").write_bytes(as_file(minimal()))
+    for folder, arguments, bar, last_line in (
+        (tmp_path, ["import_map", export], "Placing towns:   0%", "New: "),
+        (tmp_path, ["import_ledger", sheet], "Checking rows:   0%", "changes saved."),
+        (tmp_path, ["backup", tmp_path / "backup"], "Saving rows:   0%", "Keep it private"),
+        (tmp_path / "new", ["restore", tmp_path / "backup"], "Restoring (kB):   0%", "Restored"),
+        (tmp_path / "new", ["audit"], "Auditing:   0%", "no fault"),
+    ):
+        output, shown = on_a_terminal([*WARROOM, *arguments], env=environment(folder))
+        assert bar in shown
+        assert last_line in output.splitlines()[-1]
+        assert "%" not in output

@@ -1,11 +1,22 @@
 """Progress bars for long commands. They go to stderr, and only if that is a terminal."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Collection, Iterable, Iterator, Sized
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 Item = TypeVar("Item")
+
+
+class Tracker(Protocol):
+    """How work that a command and a page share tells of its progress. `with_progress` is one."""
+
+    def __call__(self, items: Collection[Item], label: str, /) -> Iterable[Item]: ...
+
+
+def untracked(items: Collection[Item], label: str) -> Iterable[Item]:
+    return items
+
 
 _WITH_TOTAL = "{desc}: {percentage:3.0f}%|{bar}| {n:,}/{total:,} [{elapsed}<{remaining}]"
 _WITHOUT_TOTAL = "{desc}: {n:,} [{elapsed}]"

@@ -7,15 +7,16 @@ from typing import Any
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 
-from ledgers.management.operator import operator
 from ledgers.sheets.columns import ALL_KINDS
-from ledgers.sheets.importing import Outcome, import_sheet
+from ledgers.sheets.importing import import_sheet
 from ledgers.sheets.keeping import KEEP, WAYS
 from ledgers.sheets.kinds import ROW_IS
+from ledgers.sheets.planning import Outcome, command_line, run_what_is_due
 from ledgers.sheets.positions import SCALE_HELP
 from ledgers.sheets.reading import Fault, read_sheet
 from warroom.core.errors import Refusal
 from warroom.core.files import read_bytes
+from warroom.core.progress import with_progress
 from warroom.core.words import counted, listed
 
 
@@ -58,7 +59,8 @@ class Command(BaseCommand):
         mapping |= {heading: KEEP + way for heading, _, way in kept}
         try:
             content = read_bytes(options["file"])
-            sheet = read_sheet(content, options["kind"] or "", mapping, options["skip"])
+            kind = options["kind"] or ""
+            sheet = read_sheet(content, kind, mapping, options["skip"], track=with_progress)
             if not options["kind"]:
                 guess = f"Taken for a sheet of {sheet.kind}: each row is {ROW_IS[sheet.kind]}."
                 self.stderr.write(f"{guess} If that is wrong, give --kind.", style_func=str)
@@ -66,14 +68,16 @@ class Command(BaseCommand):
                 advice = f"To keep {listed(unknown)}, give --keep HEADING=public, private or good."
                 self.stderr.write(advice, style_func=str)
             rows = [row.values | ({"adds": row.adds} if row.adds else {}) for row in sheet.rows]
-            with operator() as actor:
-                outcome = import_sheet(
-                    actor=actor,
-                    sheet=sheet,
-                    reason=options["reason"],
-                    dry_run=options["dry_run"],
-                    scale=options["scale"],
-                )
+            if not options["dry_run"]:
+                run_what_is_due()
+            outcome = import_sheet(
+                actor=command_line(),
+                sheet=sheet,
+                reason=options["reason"],
+                dry_run=options["dry_run"],
+                scale=options["scale"],
+                track=with_progress,
+            )
         except Refusal as refusal:
             outcome = Outcome([], [], [Fault(None, None, refusal.message)])
         for note in outcome.notes:

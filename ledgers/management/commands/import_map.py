@@ -7,11 +7,12 @@ from django.core.management.base import BaseCommand, CommandError
 
 from ledgers.cartography.azgaar.export import MAX_EXPORT_BYTES
 from ledgers.cartography.azgaar.survey import survey
-from ledgers.management.operator import operator
 from ledgers.map_import.choices import ChoicesForm, usual_choices
 from ledgers.map_import.importing import MapOutcome, import_map
+from ledgers.sheets.planning import command_line, run_what_is_due
 from warroom.core.errors import Refusal
 from warroom.core.files import read_bytes
+from warroom.core.progress import with_progress
 from warroom.core.words import counted
 
 
@@ -56,10 +57,15 @@ class Command(BaseCommand):
         for name, errors in form.errors.items():
             raise Refusal("invalid", f"--{name.replace('_', '-')}: {errors[0]}")
         chart, choices = form.chosen()
-        with operator() as actor:
-            outcome = import_map(
-                actor=actor, chart=chart, choices=choices, dry_run=options["dry_run"]
-            )
+        if not options["dry_run"]:
+            run_what_is_due()
+        outcome = import_map(
+            actor=command_line(),
+            chart=chart,
+            choices=choices,
+            dry_run=options["dry_run"],
+            track=with_progress,
+        )
         offers = [
             f"  --smallest {size}: {counted(count, 'town')}" for size, count in form.sizes.items()
         ]
