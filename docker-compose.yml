@@ -41,7 +41,9 @@ services:
 
   web:
     <<: *app
-    command: gunicorn warroom.wsgi --bind 0.0.0.0:8000 --threads 12 --no-control-socket
+    command: >-
+      uvicorn warroom.asgi:application --host 0.0.0.0 --port 8000
+      --http h11 --no-proxy-headers --timeout-keep-alive 120 --log-level warning
     environment:
       <<: *environment
       WEB_CONCURRENCY: ${WEB_CONCURRENCY:-2}

@@ -14,9 +14,9 @@ from battles.odds.links import sandbox_link
 from battles.odds.positions import Positions
 from battles.odds.walls import breach_outlook, wall_of
 from battles.rules.variants import VARIANTS, leaders
+from battles.views.onlookers import shared_by_onlookers
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
-from warroom.web.answers import shared_by_onlookers
 from warroom.world.access import require_odds_shown
 
 # Seconds. A page asks again by itself, so its readers need not hold threads while they wait.

@@ -13,10 +13,11 @@ from battles.selectors.logs import TURNS_A_PAGE, Log
 from battles.selectors.topics import engagement_shown, listed_topics, parley_of
 from battles.selectors.waiting import next_steps
 from battles.selectors.wars import timeline_of, toll_of
+from battles.views.onlookers import shared_by_onlookers
+from battles.views.polls import poll_url
 from warroom.accounts.viewer import Viewer
-from warroom.web.answers import shared_by_onlookers
 from warroom.web.paging import id_from, page_of
-from warroom.web.polling import polled
+from warroom.web.polling import NEXT_POLL, polled
 
 
 def topics(request: HttpRequest) -> HttpResponse:
@@ -63,14 +64,18 @@ def page_about(request: HttpRequest, subject: Any, status: int) -> HttpResponse:
 def live(request: HttpRequest, pk: int) -> HttpResponse:
     """What changed since the reader's page was drawn."""
     context = _context(request, pk, id_from(request.GET.get("engagement", "")), is_poll=True)
-    if "board" not in context or context["phase"] != request.GET.get("phase"):
-        return render(request, "battles/live_whole.html", context)
-    after, log = id_from(request.GET.get("after", "")) or 0, context["log"]
-    if len(log.turns) - after > TURNS_A_PAGE:
-        return render(request, "battles/live_whole.html", context)
-    # A reader who has turned to an earlier page of the log is left there.
-    context["new_turns"] = [] if log.asked else log.turns[after:]
-    return render(request, "battles/live_turns.html", context | {"is_news": True})
+    # One drawing goes to every onlooker, who would otherwise each ask for its odds.
+    context["comes_with_odds"] = "onlooker" in request.GET and "HX-Request" in request.headers
+    after, log = id_from(request.GET.get("after", "")) or 0, context.get("log")
+    is_alike = context.get("phase") == request.GET.get("phase")
+    if log and is_alike and len(log.turns) - after <= TURNS_A_PAGE:
+        # A reader who has turned to an earlier page of the log is left there.
+        context["new_turns"] = [] if log.asked else log.turns[after:]
+        news = render(request, "battles/live_turns.html", context)
+    else:
+        news = render(request, "battles/live_whole.html", context)
+    news[NEXT_POLL] = context["poll_url"]
+    return news
 
 
 def _context(
@@ -102,4 +107,4 @@ def _context(
     if board := context.get("board"):
         asked = id_from(request.GET.get("turn", ""))
         context["log"] = Log(board.turns, asked, from_the_end=is_poll or board.battle.is_open)
-    return context
+    return context | {"poll_url": poll_url(context)}

@@ -72,7 +72,8 @@ class WarMap extends HTMLElement {
 
     await this.pieces.loadedFonts; // names are measured in them
     await this.card.attempt(() => this.load());
-    this.poller = setTimeout(() => this.#poll(), POLL);
+    // A topic's map is drawn again with its page, which may have a thousand readers.
+    if (!this.classList.contains("small")) this.poller = setTimeout(() => this.#poll(), POLL);
   }
 
   async #poll() {

@@ -19,7 +19,7 @@ SECONDS = 90
 class Watcher:
     def __init__(self, realm, topic, cookie):
         self._reader = Reader(realm.port, {"Cookie": cookie, "HX-Request": "true"})
-        self.news = self.odds_wait = 0
+        self.news = 0
         self._follow(self._reader.get(f"/topics/{topic}/"))
 
     def poll(self):
@@ -33,7 +33,6 @@ class Watcher:
         """News brings a new address to poll, and the odds to fetch."""
         addresses = map(html.unescape, re.findall(r'hx-get="([^"]*)"', answer.body.decode()))
         self._next, *odds = sorted(addresses, key=lambda it: "/live/" not in it)
-        sleep(self.odds_wait if b"delay:1s" in answer.body else 0)
         for address in odds:
             self._reader.get(address)
 
@@ -58,8 +57,6 @@ def crowd(report, realm):
         watcher.poll()
     (idle_poll,) = medians(watchers[0].poll, times=300)
 
-    for watcher in watchers:
-        watcher.odds_wait = 1
     began = monotonic() + 1
     tasks = [
         (it.poll, POLL_EVERY, POLL_EVERY * at / len(watchers)) for at, it in enumerate(watchers)

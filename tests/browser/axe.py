@@ -62,9 +62,8 @@ class Audit:
     def check(self, page, address=None, status=200):
         if address:
             assert page.goto(address).status == status, address
-        if page.locator("[hx-trigger^=load]").count():
-            page.wait_for_load_state("networkidle")  # the odds come after the page
         page.wait_for_load_state()
+        page.locator(".htmx-request").first.wait_for(state="detached")  # the odds come later
         self._run(page, page.url)
 
     def check_crawled(self, page, address, html):

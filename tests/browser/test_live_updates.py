@@ -60,3 +60,60 @@ def test_a_new_tally_keeps_the_phrase_and_what_was_closed(visit):
     expect(phrase).to_have_value("winter is coming")
     expect(stark.locator("#odds")).not_to_have_attribute("open", "")
     expect(staff.get_by_role("link", name="Call it off")).to_be_visible()
+
+
+def requests_of(page):
+    made = []
+    page.on("request", lambda it: "/topics/" in it.url and made.append(it.resource_type))
+    return made
+
+
+def test_an_onlooker_is_sent_each_turn_with_its_odds_and_asks_for_nothing(visit):
+    reader, staff = visit("reader"), visit("staff")
+    for page in (reader, staff):
+        page.goto("/topics/2/")
+    expect(reader.locator("#chances-history svg")).to_be_attached()
+    made = requests_of(reader)
+    for turn in (4, 5):
+        press(staff, "Play one turn")
+        expect(reader.locator("#chances-odds")).to_contain_text(f"After turn {turn}")
+        expect(reader.locator(f"#turn-{turn}")).to_have_count(1)
+    press(staff, "Play to the end")
+    press(staff, "Play")
+    sees(reader, "Replay it")
+    assert made == []
+
+
+def test_a_page_polls_where_no_stream_gets_through(visit):
+    reader, staff = visit("reader"), visit("staff")
+    reader.route(
+        "**/live/*", lambda it: it.abort() if it.request.resource_type != "xhr" else it.continue_()
+    )
+    made = requests_of(reader)
+    for page in (reader, staff):
+        page.goto("/topics/2/")
+    press(staff, "Play one turn")
+    expect(reader.locator("#chances-odds")).to_contain_text("After turn 4")
+    assert made.count("eventsource") == 1
+
+
+def test_a_tab_that_nobody_sees_lets_go_and_catches_up_when_it_is_seen(visit):
+    def hide(is_hidden):
+        reader.evaluate(
+            """(value) => {
+                Object.defineProperty(document, "hidden", { value, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            is_hidden,
+        )
+
+    reader, staff = visit("reader"), visit("staff")
+    for page in (reader, staff):
+        page.goto("/topics/2/")
+    hide(True)
+    for turn in (4, 5):
+        press(staff, "Play one turn")
+        expect(staff.locator("#chances-odds")).to_contain_text(f"After turn {turn}")
+    assert reader.locator("#turn-4").count() == 0
+    hide(False)
+    expect(reader.locator("#turn-4, #turn-5")).to_have_count(2)

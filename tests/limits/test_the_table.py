@@ -48,8 +48,8 @@ from warroom.discord import linking
 from warroom.discord.interactions import deferring, incoming
 from warroom.pictures import decoding
 from warroom.web.bodies import MAX_REQUEST_BYTES
+from warroom.web import intake, pushing
 from warroom.web.heavy import lanes
-from warroom.web.server import MAX_RECEIVED_BYTES
 from warroom.world import dating
 from warroom.world.models import STOPPAGES_KEPT
 
@@ -74,8 +74,10 @@ def test_the_table_is_the_codes():
         "Pixels a side, of any other": decoding.LIMITS.side,
         "Scans in a JPEG": decoding.MAX_JPEG_SCANS,
         "A body that `warroom serve` receives before it cuts the sender off": size(
-            MAX_RECEIVED_BYTES
+            intake.MAX_RECEIVED_BYTES
         ),
+        "Seconds of silence in the middle of a body": intake.MAX_SILENT_SECONDS,
+        "Pages that one process pushes news to. Further ones poll": pushing.MAX_STREAMS,
         "Characters in the list of rows to leave out": row_numbers.MAX_TYPED,
         "Times that an import is worked out, while others keep outdating it": MOST_PLANS,
         "An X or a Y, either side of 0": decimals.FURTHEST,

@@ -47,9 +47,8 @@ class Container:
         self.process.stop()
 
     def _localised(self, command):
-        for address in ("0.0.0.0:8000", "127.0.0.1:8000"):
-            command = command.replace(address, self.address)
-        return command.replace("$$", "$")
+        command = command.replace("0.0.0.0 --port 8000", self.address.replace(":", " --port "))
+        return command.replace("127.0.0.1:8000", self.address).replace("$$", "$")
 
 
 class Stack(ExitStack):

@@ -7,8 +7,10 @@ import pytest
 
 from battles.odds import reckoning
 from battles.services import turns
+from battles.services.secrecy import hide_topic
 from ledgers.services import secrecy
 from tests.cast import Api
+from warroom.world.lock import write_lock
 
 
 def test_an_unchanged_list_of_ledgers_costs_one_query(cast, django_assert_num_queries):
@@ -46,11 +48,13 @@ def test_onlookers_share_one_drawing_of_a_turn_and_captains_get_their_own(
     turns.play_turns(actor=cast.staff, battle=battle, turn=1)
     htmx = {"headers": {"HX-Request": "true"}}
     shared = clients[0].get(polls[0], **htmx).text
-    odds = re.search(r'hx-get="([^"]*/odds/[^"]*)"', shared)[1]
-    shared_odds = clients[0].get(odds, **htmx).text
+    with write_lock():  # somebody else's write
+        pass
+    odds = f"/topics/{battle.topic_id}/engagements/1/odds/?onlooker"
     with django_assert_num_queries(3):
         assert clients[1].get(polls[1], **htmx).text == shared
-        assert clients[1].get(odds, **htmx).text == shared_odds
+        assert clients[1].get(odds, **htmx).text in shared
+    assert re.findall(r'hx-get="/topics/\d+/(\w+)', shared) == ["live"]
     assert ("Turn 1" in shared, "<form" in shared) == (True, False)
     assert "<form" in clients[2].get(polls[2], **htmx).text
 
@@ -62,3 +66,17 @@ def test_odds_that_were_too_busy_to_work_out_are_not_kept(cast, browse, monkeypa
         patch.setattr("warroom.web.heavy.lanes.MAX_UNDER_WAY", 0)
         assert "still being worked out" in browse().get(url, headers={"HX-Request": "true"}).text
     assert "%" in browse().get(url, headers={"HX-Request": "true"}).text
+
+
+def test_shared_odds_go_as_soon_as_staff_hide_them_or_their_topic(cast, browse):
+    topic = cast.confirm(cast.battle()).topic
+
+    def odds():
+        address = f"/topics/{topic.pk}/engagements/1/odds/?onlooker"
+        return browse().get(address, headers={"HX-Request": "true"})
+
+    assert "%" in odds().text
+    Api(cast.staff).do("rules/odds/", shows_odds=False, reason="Suspense")
+    assert "%" not in odds().text
+    hide_topic(actor=cast.staff, topic=topic, is_hidden=True, reason="A surprise")
+    assert odds().status_code == 404

@@ -13,7 +13,6 @@ from django.core.mail import get_connection
 
 from tests.commands import ROOT, environment, warroom
 from tests.services.processes import Process, free_port, wait_for
-from warroom.ops.management.commands import serve
 
 
 def python(script, folder, **variables):
@@ -104,12 +103,3 @@ def test_the_image_keeps_its_data_in_a_volume():
     image = (ROOT / "Dockerfile").read_text()
     folder = re.search(r"WARROOM_DATA_DIR=(\S+)", image)[1]
     assert f"\nVOLUME {folder}\n" in image
-
-
-@pytest.mark.parametrize(("platform", "connections"), [("win32", 500), ("linux", 900)])
-def test_serve_keeps_under_windows_512_sockets(monkeypatch, settings, platform, connections):
-    settings.ALLOWED_HOSTS = []
-    monkeypatch.setattr(serve, "bounded_server", lambda application, **options: options)
-    monkeypatch.setattr(serve, "get_wsgi_application", object)
-    monkeypatch.setattr(sys, "platform", platform)
-    assert serve._bind("127.0.0.1", 0)["connection_limit"] == connections

@@ -22,6 +22,11 @@ def test_the_demo_is_served_and_its_folder_can_then_be_served_for_real(tmp_path)
         token = warroom("token", "stark", folder=tmp_path).stdout.splitlines()[-1]
         ledger = fetch(f"{server.url}/api/v1/ledgers/arryn/", Authorization=f"Bearer {token}")
         assert json.loads(ledger)["strength"] == 5
+        events = {"Accept": "text/event-stream"}
+        poll = re.search(r"/tavern/tables/1/live/[^\"]*", fetch(f"{server.url}/tavern/tables/1/"))
+        stream = urlopen(Request(server.url + poll[0], headers=events), timeout=20)
+    with stream:  # a server that stops says so to those who follow it
+        assert re.findall("event: (.*)", stream.read().decode())[-1] == "end"
     with serving(folder=tmp_path) as server:
         assert "/demo/staff/" not in fetch(server.url)
         assert "Make the account" in fetch(re.search(r"\S+/setup/\S+", server.announcement)[0])

@@ -3,11 +3,10 @@
 import gzip
 import hashlib
 from collections.abc import Callable, Hashable
-from functools import partial, wraps
 from threading import Lock
 from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
-from django.contrib.auth.models import AnonymousUser
 from django.core.cache.backends.locmem import LocMemCache
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, patch_vary_headers
@@ -23,38 +22,28 @@ View = Callable[..., HttpResponse]
 
 # Not the site's cache, where a flood of addresses would push out the limits on signing in.
 known = LocMemCache("answers", {"OPTIONS": {"MAX_ENTRIES": 200}})
-# A turn makes every reader ask at once. One works the answer out, and the rest wait for it.
-_working = [Lock() for _ in range(64)]
+# A write makes every reader ask at once. One works the answer out, and the rest wait for it.
+_working: "WeakValueDictionary[str, Lock]" = WeakValueDictionary()
 
 
 def remembered(
-    question: Hashable, work_out: Callable[[], Answer], *, keeps: Callable[[Answer], bool] = bool
+    question: Hashable,
+    work_out: Callable[[], Answer],
+    *,
+    keeps: Callable[[Answer], bool] = bool,
+    stamp: str = "",
 ) -> Answer:
-    """`question` must hold all that the answer depends on, besides the database."""
-    key = hashlib.sha256(repr((current_stamp(), question)).encode()).hexdigest()
-    with _working[hash(key) % len(_working)]:
+    """`question` must hold all that the answer depends on, besides the database.
+
+    It is kept until the world's stamp changes, or until `stamp` does if the subject has its own.
+    """
+    key = hashlib.sha256(repr((stamp or current_stamp(), question)).encode()).hexdigest()
+    with _working.setdefault(key, Lock()):
         if (kept := known.get(key)) is not None:
             return cast(Answer, kept)
         if keeps(answer := work_out()):
             known.set(key, answer)
     return answer
-
-
-def shared_by_onlookers(view: View) -> View:
-    """Those with no part in a battle all see the same, so it is drawn once, as for a visitor.
-
-    Their pages say so with `onlooker` in the address, which spares asking who they are.
-    """
-
-    @wraps(view)
-    def shared(request: HttpRequest, **keywords: Any) -> HttpResponse:
-        if "onlooker" not in request.GET or "HX-Request" not in request.headers:
-            return view(request, **keywords)
-        request.user = AnonymousUser()
-        draw = partial(view, request, **keywords)
-        return remembered(request.get_full_path(), draw, keeps=lambda it: "Retry-After" not in it)
-
-    return shared
 
 
 def with_etag(request: Request, respond: Callable[[], Response]) -> Any:

@@ -1,6 +1,6 @@
 """Pages that ask whether their subject has changed since they were drawn."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import wraps
 from typing import Any
 
@@ -13,6 +13,8 @@ from warroom.accounts.viewer import Viewer
 from warroom.web.answers import View
 from warroom.web.paging import MAX_ID
 
+NEXT_POLL = "Next-Poll"  # a header of news: the address that the page will ask at next
+
 
 def polled(
     model: type[Model], visible: Callable[[Viewer], QuerySet[Any]] | None = None
@@ -24,6 +26,10 @@ def polled(
     # In SQL, since building the query would be most of a poll.
     columns = f"revision, {'is_hidden' if visible else 'FALSE'}"
     query = f"SELECT {columns} FROM {model._meta.db_table} WHERE id = %s"
+
+    def public_revisions(pks: Collection[int]) -> dict[int, int]:
+        rows = visible(Viewer()) if visible else model._default_manager.all()
+        return dict(rows.filter(pk__in=pks).values_list("pk", "revision"))
 
     def decorate(draw_news: View) -> View:
         @wraps(draw_news)
@@ -38,8 +44,11 @@ def polled(
                 get_object_or_404(visible(Viewer.of(request)), pk=pk)
             if str(revision) == request.GET.get("revision"):
                 return HttpResponse(status=204)
-            return draw_news(request, pk=pk)
+            news = draw_news(request, pk=pk)
+            news.setdefault(NEXT_POLL, f"{request.path}?revision={revision}")
+            return news
 
+        vars(poll)["public_revisions"] = public_revisions  # by which its news can be pushed
         return poll
 
     return decorate

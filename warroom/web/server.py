@@ -1,68 +1,61 @@
-"""Waitress, with a limit on bodies, and with the site's answer when it turns a request away."""
+"""The site on an ASGI server. Its views stay on a few threads, each with its own connection."""
 
+import socket
+import sys
 from collections.abc import Callable
-from copy import copy
 from typing import Any
 
-from waitress.channel import HTTPChannel
-from waitress.parser import HTTPRequestParser
-from waitress.server import BaseWSGIServer, create_server
-from waitress.task import ErrorTask, Task, WSGITask
-from waitress.utilities import RequestEntityTooLarge
+import uvicorn
+from a2wsgi import WSGIMiddleware
+from a2wsgi.asgi_typing import ASGIApp
 
-from warroom.core.files import MAX_FILE_BYTES
-from warroom.web.bodies import largest_file_at
-from warroom.web.middleware import POLICY
+from warroom.web.intake import receiving_first
+from warroom.web.pushing import MAX_STREAMS, Pusher
 
-# Well above what the site accepts: a browser that is cut off while sending may show no answer.
-MAX_RECEIVED_BYTES = 32 * 2**20
+THREADS = 12
+# Blocks of an answer that wait for a slow reader before its thread has to. A file's are 4 kB.
+_BLOCKS_HELD = 4_096
 
 
-def bounded_server(application: Callable[..., Any], **options: Any) -> Any:
-    listeners: dict[int, Any] = {}  # a name such as localhost may have two
-    server = create_server(
-        application, map=listeners, max_request_body_size=MAX_RECEIVED_BYTES, **options
+def with_pushed_news(site: Callable[..., Any]) -> Pusher:
+    _allow_sockets(2 * MAX_STREAMS)
+    return Pusher(receiving_first(WSGIMiddleware(site, THREADS, _BLOCKS_HELD)))
+
+
+def listen(host: str, port: int) -> list[socket.socket]:
+    """A name such as localhost may have two addresses. Port 0 takes one that is free."""
+    found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM, flags=socket.AI_PASSIVE)
+    listeners = []
+    for family, address in dict.fromkeys((it[0], it[4][0]) for it in found):
+        listener = socket.create_server((address, port), family=family, backlog=MAX_STREAMS)
+        # Connections inherit both. asyncio sets the second only on a socket of its own making.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        port = listener.getsockname()[1]
+        listeners.append(listener)
+    return listeners
+
+
+def server_for(application: ASGIApp) -> uvicorn.Server:
+    config = uvicorn.Config(
+        application,
+        http="h11",  # which limits the size of the headers
+        ws="none",
+        proxy_headers=False,  # the settings say which of them are believed
+        log_config=None,
+        access_log=False,
+        timeout_keep_alive=120,
+        timeout_graceful_shutdown=5,
     )
-    for listener in listeners.values():
-        if isinstance(listener, BaseWSGIServer):
-            listener.channel_class = _Channel
-    return server
+    return uvicorn.Server(config)
 
 
-class _TooLarge(WSGITask):
-    """Hands the site the length alone, which it refuses with its own page or JSON."""
+def _allow_sockets(wanted: int) -> None:
+    """Most systems start a process with room for 1,024 or fewer, and let it ask for more."""
+    if sys.platform != "win32":
+        import resource
 
-    request: Any
-
-    def get_environment(self) -> Any:
-        length = self.request.adj.max_request_body_size
-        return {**super().get_environment(), "CONTENT_LENGTH": str(length)}
-
-    def build_response_header(self) -> bytes:
-        self.request.headers["CONNECTION"] = "close"  # the rest of the body is never read
-        return super().build_response_header()
-
-
-def _error_task(channel: HTTPChannel, request: Any) -> Task:
-    if isinstance(request.error, RequestEntityTooLarge):
-        return _TooLarge(channel, request)
-    task = ErrorTask(channel, request)
-    task.response_headers = [("Content-Security-Policy", POLICY)]
-    return task
-
-
-class _Parser(HTTPRequestParser):
-    """A route that takes a larger file gets that much more. Waitress holds it on disk."""
-
-    path: str
-
-    def parse_header(self, header_plus: bytes) -> None:
-        super().parse_header(header_plus)
-        if self.chunked or self.content_length >= MAX_RECEIVED_BYTES:
-            self.adj = copy(self.adj)
-            self.adj.max_request_body_size += largest_file_at(self.path) - MAX_FILE_BYTES
-
-
-class _Channel(HTTPChannel):
-    parser_class = _Parser
-    error_task_class: Any = staticmethod(_error_task)
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= allowed < wanted:
+            room = wanted if most == resource.RLIM_INFINITY else min(wanted, most)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (room, most))

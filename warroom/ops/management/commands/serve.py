@@ -1,6 +1,7 @@
 import signal
 import sys
 from argparse import ArgumentParser
+from socket import socket
 from threading import Thread
 from typing import Any
 
@@ -13,7 +14,7 @@ from warroom.celery import app, run_tasks_in_process
 from warroom.ops.commands import DatabaseCommand
 from warroom.ops.demo import ensure_demo
 from warroom.ops.tasks import sweep
-from warroom.web.server import bounded_server
+from warroom.web.server import listen, server_for, with_pushed_news
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -30,14 +31,17 @@ class Command(DatabaseCommand):
         host, port = options["host"], options["port"]
         if settings.DEMO:
             ensure_demo()
-        server = _bind(host, port)
+        listeners = _bind(host, port)
+        site = with_pushed_news(get_wsgi_application())
         run_tasks_in_process()
         _sweep_once()
         beat: Any = EmbeddedService(app, thread=True, scheduler_cls=app.conf.beat_scheduler)
         beat.start()
-        self._announce(host, getattr(server, "effective_port", port))
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        server.run()
+        self._announce(host, listeners[0].getsockname()[1])
+        # The server passes each on once it has stopped.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: sys.exit())
+        server_for(site).run(listeners)
 
     def _announce(self, host: str, port: int) -> None:
         shown = "127.0.0.1" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
@@ -57,23 +61,13 @@ def _sweep_once() -> None:
     sweeping.join(timeout=1)
 
 
-def _bind(host: str, port: int) -> Any:
+def _bind(host: str, port: int) -> list[socket]:
     if not 0 <= port <= 65535:
         raise CommandError(f"--port must be from 0 to 65535, not {port}.")
     if not settings.SITE_URL:
         # With no public address set, the site answers to whatever name reaches that interface.
         settings.ALLOWED_HOSTS.append("*" if host in _EVERY_ADDRESS else host)
     try:
-        return bounded_server(
-            get_wsgi_application(),
-            host=host,
-            port=port,
-            threads=12,  # some wait for the one that draws a new turn
-            # Every open battle page keeps a connection for its polls. Windows' select()
-            # fails past 512 sockets.
-            connection_limit=500 if sys.platform == "win32" else 900,
-            asyncore_use_poll=True,
-            clear_untrusted_proxy_headers=False,  # the settings say which of them are believed
-        )
+        return listen(host, port)
     except (OSError, ValueError) as error:
         raise CommandError(f"Cannot serve on {host}:{port}: {error}. Try another --port.") from None

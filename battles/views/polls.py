@@ -1,14 +1,11 @@
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urlencode
 
-from django import template
-from django.template import Context
 from django.urls import reverse
 
-register = template.Library()
 
-
-@register.simple_tag(takes_context=True)
-def poll_url(context: Context) -> str:
+def poll_url(context: Mapping[str, Any]) -> str:
     """Where a topic's page asks for news. It says what the page already shows."""
     topic, query = context["topic"], {"revision": context["topic"].revision}
     if battle := context.get("battle"):
