@@ -10,13 +10,22 @@ from tempfile import TemporaryDirectory
 
 import psycopg
 
-from tests.benchmarks import first_start, growth, heavy, importing, polling, pulling, ticking
+from tests.benchmarks import (
+    first_start,
+    growth,
+    heavy,
+    importing,
+    polling,
+    pulling,
+    ticking,
+    war_night,
+)
 from tests.benchmarks.realms import Realm
 from tests.benchmarks.report import Report
 from tests.services.servers import throwaway_postgres
 
 SIZES = ("usual", "large")
-PARTS = ("pages", "ledgers", "polls", "tick", "heavy", "memory", "import", "start")
+PARTS = ("pages", "ledgers", "polls", "readers", "tick", "heavy", "memory", "import", "start")
 
 
 def backups_in(folder, sizes):
@@ -57,6 +66,8 @@ def measure(report, realms, backups, parts):
         if "polls" in parts:
             polling.alone(report, usual)
             polling.crowd(report, usual)
+        if "readers" in parts:
+            war_night.crowd(report, usual)
         if "tick" in parts:
             ticking.ticks(report, usual, *large)
             ticking.catch_up(report, usual)
@@ -83,7 +94,7 @@ def main():
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that all is cleared away
     parts = options.only or PARTS
-    compares = not {"ledgers", "polls", "heavy", "import", "start"}.issuperset(parts)
+    compares = not {"ledgers", "polls", "readers", "heavy", "import", "start"}.issuperset(parts)
     report = Report("The site")
     with TemporaryDirectory(prefix="warroom-bench-") as scratch:
         backups = backups_in(options.keep or Path(scratch), SIZES if compares else SIZES[:1])

@@ -47,8 +47,8 @@ from warroom.dashboard.chronicle import sources
 from warroom.discord import linking
 from warroom.discord.interactions import deferring, incoming
 from warroom.pictures import decoding
-from warroom.web.bodies import MAX_REQUEST_BYTES
 from warroom.web import intake, pushing
+from warroom.web.bodies import MAX_REQUEST_BYTES
 from warroom.web.heavy import lanes
 from warroom.world import dating
 from warroom.world.models import STOPPAGES_KEPT
