@@ -13,11 +13,12 @@ from battles.selectors.logs import TURNS_A_PAGE, Log
 from battles.selectors.topics import engagement_shown, listed_topics, parley_of
 from battles.selectors.waiting import next_steps
 from battles.selectors.wars import timeline_of, toll_of
-from battles.views.onlookers import shared_by_onlookers
-from battles.views.polls import poll_url
+from battles.views.onlookers import chances_for, is_shared, shared_by_onlookers
+from battles.views.polls import MAX_ODDS_TRIES, poll_url
 from warroom.accounts.viewer import Viewer
 from warroom.web.paging import id_from, page_of
 from warroom.web.polling import NEXT_POLL, polled
+from warroom.world.models import World
 
 
 def topics(request: HttpRequest) -> HttpResponse:
@@ -64,8 +65,12 @@ def page_about(request: HttpRequest, subject: Any, status: int) -> HttpResponse:
 def live(request: HttpRequest, pk: int) -> HttpResponse:
     """What changed since the reader's page was drawn."""
     context = _context(request, pk, id_from(request.GET.get("engagement", "")), is_poll=True)
-    # One drawing goes to every onlooker, who would otherwise each ask for its odds.
-    context["comes_with_odds"] = "onlooker" in request.GET and "HX-Request" in request.headers
+    if is_shared(request) and "board" in context and World.load().shows_odds:
+        context["chances"] = chances = chances_for(request, context["battle"])
+        tries = id_from(request.GET.get("tries", "")) or 0
+        if None in chances.values() and tries < MAX_ODDS_TRIES and not context["topic"].is_over:
+            context["odds_tries"] = tries + 1
+            context["poll_url"] = poll_url(context)
     after, log = id_from(request.GET.get("after", "")) or 0, context.get("log")
     is_alike = context.get("phase") == request.GET.get("phase")
     if log and is_alike and len(log.turns) - after <= TURNS_A_PAGE:

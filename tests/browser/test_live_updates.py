@@ -72,7 +72,7 @@ def test_an_onlooker_is_sent_each_turn_with_its_odds_and_asks_for_nothing(visit)
     reader, staff = visit("reader"), visit("staff")
     for page in (reader, staff):
         page.goto("/topics/2/")
-    expect(reader.locator("#chances-history svg")).to_be_attached()
+    expect(reader.locator("#chances-history .chart")).to_be_attached()
     made = requests_of(reader)
     for turn in (4, 5):
         press(staff, "Play one turn")

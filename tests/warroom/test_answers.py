@@ -10,6 +10,7 @@ from battles.services import turns
 from battles.services.secrecy import hide_topic
 from ledgers.services import secrecy
 from tests.cast import Api
+from warroom.web.heavy import lanes
 from warroom.world.lock import write_lock
 
 
@@ -80,3 +81,24 @@ def test_shared_odds_go_as_soon_as_staff_hide_them_or_their_topic(cast, browse):
     assert "%" not in odds().text
     hide_topic(actor=cast.staff, topic=topic, is_hidden=True, reason="A surprise")
     assert odds().status_code == 404
+
+
+def test_a_turn_whose_odds_are_slow_comes_first_and_they_follow(cast, browse, monkeypatch):
+    battle, visitor = cast.confirm(cast.battle()), browse()
+    turns.play_turns(actor=cast.staff, battle=battle, turn=1)
+    page = visitor.get(battle.get_absolute_url()).text
+    address = html.unescape(re.search(r'hx-get="([^"]*/live/[^"]*)"', page)[1])
+    turns.play_turns(actor=cast.staff, battle=battle, turn=2)
+    reckoning.known.clear()
+
+    def poll():
+        nonlocal address
+        news = visitor.get(address, headers={"HX-Request": "true"})
+        address = news.get("Next-Poll", address)
+        words = " ".join(news.text.split())
+        return news.status_code, 'id="turn-2"' in words, "After turn 2" in words, "/odds/?" in words
+
+    with monkeypatch.context() as busy:
+        busy.setattr(lanes, "MAX_UNDER_WAY", 0)
+        assert [poll(), poll()] == [(200, True, False, False), (200, False, False, False)]
+    assert [poll(), poll()] == [(200, False, True, False), (204, False, False, False)]

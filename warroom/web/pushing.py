@@ -27,6 +27,7 @@ MAX_STREAMS = 4_000
 _QUIET_SECONDS = 20  # between signs of life, which proxies and pages both need
 # Between members who are told to poll, since each then has a page drawn.
 _APART_SECONDS = 0.04
+_FOLLOW_UP_SECONDS = 0.7
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 _HEADERS = [
     (b"content-type", b"text/event-stream"),
@@ -142,6 +143,8 @@ class Pusher:
 
     async def _await_news(self, question: Question) -> Event:
         query = parse_qs(question.query, keep_blank_values=True)
+        if "revision" not in query:  # the last news left something to follow
+            await asyncio.sleep(_FOLLOW_UP_SECONDS)
         now = asyncio.get_running_loop().time
         quiet_until = now() + _QUIET_SECONDS
         while now() < quiet_until:
