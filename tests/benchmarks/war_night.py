@@ -96,7 +96,7 @@ def _pages_of(realm, path):
 
 
 def crowd(report, realm):
-    topic = realm.facts["battles"][2]
+    topic = realm.facts["battles"][0]
     path, play = f"/topics/{topic}/", player_of(realm, topic)
 
     def arrive():
