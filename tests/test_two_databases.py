@@ -15,11 +15,18 @@ from tests.two_databases import cheap_cover, shape_of
         ('SAVEPOINT "s1_x2"', 'SAVEPOINT "s3_x4"', True),
         ("CASE WHEN (a = %s) THEN %s END", "CASE" + " WHEN (a = %s) THEN %s" * 2 + " END", True),
         ("WHERE a IS NULL", "WHERE a IS NOT NULL", False),
+        ('SELECT "a" FROM "t" WHERE "b" = %s', 'SELECT "c" FROM "t" LIMIT 1', True),
+        ('SELECT "a" FROM "t"', 'SELECT "a" FROM "u"', False),
+        ('SELECT "a" FROM "t" ORDER BY "a" ASC', 'SELECT "a" FROM "t" ORDER BY "b" ASC', False),
+        ('SELECT "a" FROM "t"', 'SELECT DISTINCT "a" FROM "t"', False),
+        ('SELECT SUM("a") FROM "t"', 'SELECT SUM("b") FROM "t"', False),
+        ('UPDATE "t" SET "a" = %s', 'UPDATE "t" SET "b" = %s', False),
+        ("SELECT a FROM t", "SELECT b FROM t", False),  # written by hand
         ("ORDER BY a ASC", "ORDER BY a DESC", False),
         ("ORDER BY 1 ASC", "ORDER BY 1 ASC NULLS LAST", False),
     ],
 )
-def test_statements_are_alike_if_only_their_values_differ(one, other, are_alike):
+def test_statements_are_alike_if_a_database_could_not_treat_them_differently(one, other, are_alike):
     assert (shape_of(one) == shape_of(other)) == are_alike
 
 

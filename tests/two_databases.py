@@ -26,6 +26,10 @@ COST_OF_STARTING = 30  # a test, in statements
 # What differs only with the values, or with how many there are.
 _VALUES = re.compile(r'%s|\b\d+\b|\bNULL\b(?<!IS NULL)(?<!NOT NULL)|"s\d+_x\d+"')
 _REPEATS = re.compile(r"(\?|\(\?\))(?:, \1)+|( WHEN \([^()]*\) THEN \?)\2+")
+# A read that only joins and compares columns is the same on any database, but for its order.
+_WORDS = "SELECT AS FROM INNER LEFT OUTER JOIN ON WHERE AND OR NOT IN IS NULL ORDER BY ASC DESC"
+_PLAIN = re.compile(rf'"\w+"|\b(?:[TUVW]\d+|LIMIT|{"|".join(_WORDS.split())})\b|[ ?(),.=<>]')
+_TABLE_OR_ORDER = re.compile(r'(?:FROM|JOIN) "\w+"|ORDER BY .*?(?= LIMIT|\)|$)')
 
 
 @lru_cache(maxsize=4096)
@@ -33,7 +37,8 @@ def shape_of(statement):
     shape, repeats = _VALUES.sub("?", statement), True
     while repeats:
         shape, repeats = _REPEATS.subn(r"\1\2", shape)
-    return shape
+    is_a_plain_read = not _PLAIN.sub("", shape)
+    return " ".join(_TABLE_OR_ORDER.findall(shape)) if is_a_plain_read else shape
 
 
 def cheap_cover(traces, given):

@@ -1,5 +1,6 @@
 """`warroom COMMAND`, which is also `python manage.py COMMAND`."""
 
+import atexit
 import gc
 import os
 import sys
@@ -36,6 +37,7 @@ Usage: warroom COMMAND [--help]
 
 def main() -> None:
     gc.set_threshold(20_000)  # at the usual 700, it goes through the imports again and again
+    atexit.register(gc.freeze)  # or freeing them one by one takes half a second
     argv = sys.argv
     command = argv[1] if len(argv) > 1 else "--help"
     if command in ("-h", "--help"):

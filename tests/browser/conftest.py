@@ -1,11 +1,13 @@
 """Chromium against `warroom serve --demo`, in a process of its own."""
 
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.forking import demo_servers
 from tests.browser.launching import launched_chromium
 from tests.browser.steps import PHONE
-from tests.commands import serving
 
 expect.set_options(timeout=15_000)
 
@@ -24,9 +26,26 @@ def chromium():
         yield browser
 
 
+@pytest.fixture(scope="session")
+def served_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("served")
+
+
+@pytest.fixture(scope="session")
+def serve_the_demo(served_folder):
+    with demo_servers(served_folder) as serve:
+        yield serve
+
+
 @pytest.fixture
-def site(demo_folder):
-    with serving("--demo", folder=demo_folder) as server:
+def demo_folder(todays_demo, served_folder):
+    shutil.rmtree(served_folder)
+    return shutil.copytree(todays_demo(), served_folder)
+
+
+@pytest.fixture
+def site(demo_folder, serve_the_demo):
+    with serve_the_demo() as server:
         yield server
 
 

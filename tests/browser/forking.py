@@ -1,0 +1,77 @@
+"""Servers forked from one loaded process, since loading the site costs more than most tests.
+
+Each is a new `warroom serve --demo` that remembers nothing. They take turns with one folder.
+"""
+
+import gc
+import os
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
+
+import django
+from django.core.management import load_command_class
+from django.template.loader import get_template
+from django.urls import reverse
+
+from tests.commands import ROOT, Server, environment, serving
+from warroom import cli
+
+ENDED = "The server has ended.\n"
+
+
+@contextmanager
+def demo_servers(folder):
+    """Gives a function that starts the next one."""
+    if sys.platform != "linux":
+        yield lambda: serving("--demo", folder=folder)
+        return
+    command = [sys.executable, "-m", __name__, "serve", "--demo", "--port", "0"]
+    env = environment(folder, WARROOM_DEMO="1", DJANGO_SETTINGS_MODULE="warroom.settings")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=env, cwd=ROOT, **pipes) as parent:
+        parent.stdout.readline()  # until then it reads the folder
+        yield lambda: _forked_from(parent)
+
+
+@contextmanager
+def _forked_from(parent):
+    print(file=parent.stdin, flush=True)
+    pid = int(parent.stdout.readline())
+    lines = iter(lambda: parent.stdout.readline() or ENDED, ENDED)
+    try:
+        said = next(lines, "")
+        url = re.search(r"http://[\d.:]+", said)
+        assert url, "The server did not start."
+        yield Server(url[0], said)
+    finally:
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGTERM)
+        list(lines)
+
+
+def _load_the_site():
+    django.setup()
+    load_command_class("warroom.ops", "serve")
+    reverse("home")
+    for path in (ROOT / "templates").rglob("*.html"):
+        get_template(str(path.relative_to(ROOT / "templates")))
+    gc.freeze()
+    print("The site is loaded.", flush=True)
+
+
+def _fork_for_each_line():
+    for _ in sys.stdin:
+        if os.fork() == 0:
+            print(os.getpid(), flush=True)
+            cli.main()
+            return
+        os.wait()
+        print(ENDED, end="", flush=True)
+
+
+if __name__ == "__main__":
+    _load_the_site()
+    _fork_for_each_line()
