@@ -9,7 +9,8 @@ from tests.browser.forking import demo_servers
 from tests.browser.launching import launched_chromium
 from tests.browser.steps import PHONE
 
-expect.set_options(timeout=15_000)
+PATIENCE = 60_000  # ms. CI shares its cores, and a first heavy read starts a process
+expect.set_options(timeout=PATIENCE)
 
 # Live pages poll every 2, 3 or 10 seconds. The same polls run here, ten times as often.
 QUICK_POLLS = """{
@@ -56,6 +57,7 @@ def visit(chromium, site):
 
     def open_as(username=None, viewport=PHONE, quick_polls=True, **options):
         contexts.append(chromium.new_context(base_url=site.url, viewport=viewport, **options))
+        contexts[-1].set_default_timeout(PATIENCE)
         if quick_polls:
             contexts[-1].add_init_script(QUICK_POLLS)
         page = contexts[-1].new_page()

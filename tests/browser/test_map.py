@@ -177,7 +177,7 @@ def test_the_keyboard_finds_a_house_pans_and_replays_the_war(visit):
     expect(page.locator(".map-replay output")).to_have_text("Day 1")
     expect(mark(page, "Moat Cailin, held by")).to_have_count(0)
     press(page, "Replay")
-    expect(page.locator(".map-replay output")).to_have_text("Now", timeout=30_000)
+    expect(page.locator(".map-replay output")).to_have_text("Now")
     expect(mark(page, "Moat Cailin, held by Lannister")).to_be_visible()
 
 

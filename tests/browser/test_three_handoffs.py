@@ -28,7 +28,7 @@ def test_declare_open_confirm(visit):
         page.get_by_label("Pause between turns").select_option(value="0")
         press(page, f"Confirm for {house}")
 
-    expect(stark.locator("#next")).to_contain_text(" wins", timeout=60_000)
+    expect(stark.locator("#next")).to_contain_text(" wins")
     fallen = {
         "stark": 3_000 - standing(stark, "attacker"),
         "lannister": 3_500 - standing(stark, "defender"),

@@ -59,7 +59,7 @@ def test_a_tourney_from_announcement_to_prize(visit):
     press(stark, "Close them and draw")
     sees(stark, "Semi-finals")
     expect(lannister.locator("#now")).to_contain_text(
-        "The Green Knight (Lancel) wins the joust, and 1,000 gold", timeout=60_000
+        "The Green Knight (Lancel) wins the joust, and 1,000 gold"
     )
     assert figure(staff, "lannister", "Gold") == before[1] + 1_000
 
