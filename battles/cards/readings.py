@@ -11,6 +11,8 @@ from typing import Any
 
 from django.db import connection
 
+from warroom.world.readings import as_one_value
+
 Query = tuple[str, tuple[Any, ...]]
 
 # The world's columns that change with every write or sweep. No card shows them.
@@ -38,16 +40,6 @@ def condensed(queries: Iterable[Query]) -> Iterator[Query]:
             cursor.execute(sql, params)
             is_long = len(cursor.fetchall()) > _FEW_ROWS
             yield as_one_value(sql, len(cursor.description)) if is_long else sql, params
-
-
-def as_one_value(sql: str, width: int) -> str:
-    """The database joins the rows up, many times faster than Python could fetch them."""
-    columns = ", ".join(f"c{at}" for at in range(width))
-    if connection.vendor == "postgresql":
-        joined = "md5(string_agg(seen::text, ''))"
-    else:
-        joined = f"group_concat(json_array({columns}))"
-    return f"WITH seen({columns}) AS ({sql}) SELECT {joined} FROM seen"
 
 
 def digest_of_rows(queries: Iterable[Query]) -> bytes:
