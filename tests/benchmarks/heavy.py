@@ -1,4 +1,4 @@
-"""Turns, writes and pages while visitors download the journal, use the sandbox and check proofs."""
+"""Turns, writes and pages while visitors download the journal, use the sandbox, and so on."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
@@ -11,10 +11,11 @@ import urllib3
 from tests.benchmarks.growth import player_of
 from tests.benchmarks.realms import in_ms, medians
 
-TURNS_A_BATTLE = 90
+TURNS_A_BATTLE, CARDS = 90, 42
 JOURNAL = "/sheets/journal.{}?daily=1&until=100000"
 _CSRF = "x" * 32
 _NO_RETRIES = urllib3.Retry(respect_retry_after_header=False, read=0)
+_AS_A_BROWSER = _NO_RETRIES.new(total=16)
 
 
 def _both_sides(**army):
@@ -34,7 +35,7 @@ SANDBOX = (
 class Visitors:
     def __init__(self, realm):
         self._site = f"http://127.0.0.1:{realm.port}"
-        self._http = urllib3.PoolManager(maxsize=12, retries=_NO_RETRIES, timeout=600)
+        self._http = urllib3.PoolManager(maxsize=CARDS, retries=_NO_RETRIES, timeout=600)
         self._proof = (realm.folder / "proof.json").read_bytes()
         self._seeds = count(1)
         self.refusals = []  # the seconds that each took
@@ -55,6 +56,10 @@ class Visitors:
         assert b"The proof holds" in self._insist(
             "POST", "/verify/", fields=fields, headers=headers
         )
+
+    def card(self, path):
+        """Redirects are followed as far as a browser follows them."""
+        return self._http.request("GET", self._site + path, retries=_AS_A_BROWSER).status
 
     def _insist(self, *request, **more):
         while (body := self._ask(*request, **more)) is None:
@@ -98,6 +103,12 @@ def reads(report, realm):
         report.add(f"{what}: told to wait", 12 - len(files), least=1, most=11, note=slowest)
     during("Three use the sandbox", visitors.sandbox, 3)
     during("Three verify a 5 MB proof", visitors.verify, 3)
+
+    houses = json.loads(realm.reader().get(f"/api/v1/ledgers/?page_size={CARDS}").body)["results"]
+    cards = iter([f"/houses/{it['slug']}/card.png" for it in houses])
+    what = f"{CARDS} ask for a new card each"
+    statuses = during(what, lambda: visitors.card(next(cards)), CARDS)
+    report.add(f"{what}: those who got none", CARDS - statuses.count(200), most=0)
 
 
 def _timed_in(realm):

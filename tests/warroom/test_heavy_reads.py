@@ -1,5 +1,6 @@
 """Heavy reads wait in lanes, and are done in processes that never outlive the server."""
 
+import asyncio
 import os
 import re
 import subprocess
@@ -21,6 +22,7 @@ from tests.lanes import children_of, full
 from tests.ledgers.sheets.test_stored_text import rows_of
 from warroom.core.errors import Refusal
 from warroom.web.heavy import lanes
+from warroom.web.heavy.delaying import delaying_redirects
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc")
 EVERY_LANE = lanes.DOWNLOADS, lanes.CHECKS, lanes.ODDS, lanes.CARDS
@@ -99,6 +101,26 @@ def test_the_sandbox_a_proof_and_a_preview_are_told_to_wait_and_keep_what_was_ty
         assert "321" in page.text
     assert {(it.status_code, it["Retry-After"]) for it in [*pages, api]} == {(429, "5")}
     assert api.json()["code"] == "odds_busy"
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "waits"),
+    [(302, [(b"retry-after", b"2")], [2]), (302, [], []), (429, [(b"retry-after", b"30")], [])],
+)
+def test_only_a_redirect_that_asks_for_a_wait_is_delayed(monkeypatch, status, headers, waits):
+    answer, happened = [{"status": status, "headers": headers}, {"body": b""}], []
+
+    async def site(scope, receive, send):
+        for message in answer:
+            await send(message)
+
+    async def note(what):
+        happened.append(what)
+
+    monkeypatch.setattr(asyncio, "sleep", note)
+    with pytest.raises(StopIteration):  # as nothing in it really waits
+        delaying_redirects(site)({}, None, note).send(None)
+    assert happened == [*waits, *answer]
 
 
 @on_linux

@@ -9,17 +9,19 @@ import uvicorn
 from a2wsgi import WSGIMiddleware
 from a2wsgi.asgi_typing import ASGIApp
 
+from warroom.web.heavy.delaying import delaying_redirects
 from warroom.web.intake import receiving_first
 from warroom.web.pushing import MAX_STREAMS, Pusher
 
 THREADS = 12
-# Blocks of an answer that wait for a slow reader before its thread has to. A file's are 4 kB.
-_BLOCKS_HELD = 4_096
+# Blocks of an answer that wait for a slow reader before its thread has to. A download's are 64 kB.
+_BLOCKS_HELD = 256
 
 
 def with_pushed_news(site: Callable[..., Any]) -> Pusher:
     _allow_sockets(2 * MAX_STREAMS)
-    return Pusher(receiving_first(WSGIMiddleware(site, THREADS, _BLOCKS_HELD)))
+    on_threads = WSGIMiddleware(site, THREADS, _BLOCKS_HELD)
+    return Pusher(receiving_first(delaying_redirects(on_threads)))
 
 
 def listen(host: str, port: int) -> list[socket.socket]:

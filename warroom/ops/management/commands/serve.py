@@ -1,6 +1,7 @@
 import signal
 import sys
 from argparse import ArgumentParser
+from multiprocessing import active_children
 from socket import socket
 from threading import Thread
 from typing import Any
@@ -41,7 +42,11 @@ class Command(DatabaseCommand):
         # The server passes each on once it has stopped.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: sys.exit())
-        server_for(site).run(listeners)
+        try:
+            server_for(site).run(listeners)
+        finally:
+            for child in active_children():  # or Python would wait for a download to be made
+                child.terminate()
 
     def _announce(self, host: str, port: int) -> None:
         shown = "127.0.0.1" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
