@@ -32,7 +32,7 @@ def test_nothing_is_lost_or_done_twice(site):
         assert rows("SHOW fsync") == [("on",)]
         rows("UPDATE world_world SET day = day - 1 RETURNING id")
         found = "\n".join(reckoning.discrepancies(rows, trial.fronts))
-    assert "The rows of trial-0-10: acknowledged 1, stored None." in found
+    assert "The rows of trial-0-7: acknowledged 1, stored None." in found
     assert "The rows of trial-1-3: acknowledged 1, stored 2." in found
     assert "Men and gold of attacker1" in found
     assert list(reckoning.unexcused_failures(trial.fronts, outages=[]))
