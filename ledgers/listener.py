@@ -33,7 +33,7 @@ class LedgerListener(ABC):
 
     @abstractmethod
     def clock_beat(self) -> None:
-        """The clock is alive, as it says about twice a minute."""
+        """The clock is alive, as it says about twice a minute. This takes the lock itself."""
 
     @abstractmethod
     def is_declared_on(self, force: Force) -> bool:

@@ -7,6 +7,7 @@ from battles.services import captains, champions, deadlines, declarations, starv
 from ledgers.listener import LedgerListener
 from ledgers.models import Blockade, Force, House
 from warroom.accounts.models import Member
+from warroom.world.lock import one_slice
 
 
 class BattlesListener(LedgerListener):
@@ -24,9 +25,11 @@ class BattlesListener(LedgerListener):
         starvation.on_day_ended(blockade, dead, at)
 
     def clock_beat(self) -> None:
-        champions.stand_down_the_unfit(None)
-        deadlines.count_waits()
-        declarations.lapse_stale_declarations()
+        with one_slice(is_routine=True):
+            champions.stand_down_the_unfit(None)
+            deadlines.count_waits()
+        with one_slice(is_routine=True):
+            declarations.lapse_stale_declarations()
 
     def is_declared_on(self, force: Force) -> bool:
         pending = Declaration.objects.filter(state=Declaration.State.PENDING)

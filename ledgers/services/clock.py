@@ -37,12 +37,14 @@ def sweep() -> None:
     is_time_to_beat = _is_silent_for(world, _HEARTBEAT)
     while _next_due(world):
         with one_slice():
-            _note_life()
+            if _is_silent_for(world, _HEARTBEAT):
+                _note_life()
             run_next_due()
         world = World.load()
     if is_time_to_beat or _is_silent_for(world, _HEARTBEAT):
         with write_lock(is_routine=True):
             _beat()
+        listener().clock_beat()
 
 
 def run_next_due() -> bool:
@@ -104,7 +106,8 @@ def _work_through(day: int) -> None:
     is_left = True
     while is_left:
         with one_slice():
-            is_left = World.load().day == day and continue_day()
+            world = World.load()
+            is_left = world.day == day and continue_day(world)
 
 
 def _is_quick(world: World) -> bool:
@@ -126,7 +129,7 @@ def _next_due(world: World) -> Due | None:
     """Each source gives the first of its own that is due by now. A tie goes to the first listed."""
     now = timezone.now()
     if world.unfinished_day and not world.is_held:  # even in a pause
-        return Due(now, continue_day)
+        return Due(now, partial(continue_day, world))
     if world.stopped_at:
         return None
     return _earliest([_next_stop(now), _next_arrival(now), _next_day(world, now)])
@@ -164,7 +167,7 @@ def _next_day(world: World, by: datetime) -> Due | None:
             next_day_at=world.calendar.next_after(due_at), behind_since=behind_since
         )
         begin_day(due_at)
-        continue_day()
+        continue_day(World.load())
 
     return Due(due_at, begin) if due_at <= by else None
 
@@ -180,7 +183,6 @@ def _beat() -> None:
     """Notes that the clock is alive, and tries again any castle whose day failed."""
     world, now = World.load(), timezone.now()
     _note_life()
-    listener().clock_beat()
     if world.is_held:
         if world.last_ran_at is None or world.last_ran_at <= world.attended_at:
             news = "The clock was down for a long time, and now holds. Catch up, or skip?"

@@ -187,3 +187,13 @@ def test_a_pause_stops_a_catch_up_at_the_end_of_the_day_in_hand(cast, time):
     clock.sweep()
     assert CastleDay.objects.filter(day__gt=first).count() == 3
     assert (gold(cast), World.load().is_catching_up) == ([590, 590, 620], False)
+
+
+def test_a_castle_that_falls_leaves_its_slice_to_the_fed_ones(cast):
+    falling = cast.siege(10_000, garrison=1, food=0)
+    riverrun = cast.tully.seat.place
+    fed = cast.open([cast.army(cast.lannister, 5_000, riverrun)], [], place=riverrun, siege=True)
+    cast.end_days()
+    assert "starved out on day 1" in fresh(falling).outcome
+    assert (fresh(fed).days, cast.garrison(cast.tully).amounts["food"]) == (1, 600)
+    assert (set(Castle.objects.values_list("last_day", "fault")), faults()) == ({(1, "")}, [])

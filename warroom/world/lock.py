@@ -56,10 +56,10 @@ def is_behind() -> bool:
 
 
 @contextmanager
-def one_slice() -> Iterator[None]:
+def one_slice(*, is_routine: bool = False) -> Iterator[None]:
     """The lock, for one short part of long work. A writer who waits goes before the next part."""
     with nullcontext() if _held.get() else _slicing:
-        with write_lock(catch_up=False):
+        with write_lock(catch_up=False, is_routine=is_routine):
             yield
         time.sleep(1.5 * TRY_EVERY)
 

@@ -76,19 +76,19 @@ class Books:
 
 
 def read_books(
-    houses: QuerySet[House], payments: Iterable[StandingPayment] = (), *, for_taxes: bool = False
+    houses: QuerySet[House],
+    payments: Iterable[StandingPayment] = (),
+    *,
+    only_garrisons: bool = False,
+    for_forecast: bool = True,
 ) -> Books:
-    """For a forecast, `houses` must include both parties to each payment.
-
-    Those `for_taxes` have only the garrisons, and neither yields nor rations.
-    """
+    """A forecast needs each castle's yields and ration, and both parties to each payment."""
     world, forces = World.load(), Force.objects.active().filter(house__in=houses)
-    holdings, owners = _read_holdings(
-        forces.filter(kind=Force.Kind.GARRISON) if for_taxes else forces
-    )
+    forces = forces.filter(kind=Force.Kind.GARRISON) if only_garrisons else forces
+    holdings, owners = _read_holdings(forces)
     castles, rulings = Castle.objects.filter(garrison__house__in=houses).order_by(), world.rulings
     sieges = {it.castle_id: it for it in Blockade.objects.filter(castle__in=castles)}
-    castles = castles.filter(pk__in=sieges) if for_taxes else castles
+    castles = castles if for_forecast else Castle.objects.filter(pk__in=sieges)
     for pk, force, yields in castles.values_list("pk", "garrison", "yields"):
         if (garrison := holdings.get(force)) is None:
             continue

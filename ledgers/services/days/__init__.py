@@ -17,7 +17,7 @@ from ledgers.services.footprints import leave_footprints
 from ledgers.services.injuries import tell_of_healing
 from warroom.world.models import World
 
-SLICE = 400  # in castles at peace, or work that takes as long
+SLICE = 500  # in castles at peace, or work that takes as long
 _FORCES_A_CASTLE, _AN_EMPTY_DAY = 6, 100
 
 
@@ -62,9 +62,8 @@ def begin_day(due_at: datetime) -> None:
     )
 
 
-def continue_day() -> bool:
+def continue_day(world: World) -> bool:
     """Does one slice, and says whether any is left."""
-    world = World.load()
     if not world.unfinished_day:
         return False
     day, progress = Day.objects.get(number=world.day), Progress(**world.unfinished_day)
@@ -81,5 +80,5 @@ def continue_day() -> bool:
 
 
 def finish_day() -> None:
-    while continue_day():
+    while continue_day(World.load()):
         pass

@@ -23,7 +23,7 @@ from warroom.notices.services import News, notify_each, notify_staff
 from warroom.world.bulk import any_of, insert_rows
 from warroom.world.models import World
 
-SIEGE = 80  # a siege's day takes about as long as those of this many castles at peace
+SIEGE = 50  # a siege's day takes about as long as those of this many castles at peace
 
 logger = logging.getLogger(__name__)
 
@@ -35,13 +35,14 @@ def end_in_peace(day: Day, progress: Progress, room: int) -> int:
 
 
 def end_under_siege(day: Day, progress: Progress, room: int) -> int:
-    """One at a time. With them go the castles that failed on an earlier day."""
+    """With them go the castles that failed on an earlier day."""
     has_just_failed = Q(last_day=day.number - 1, blockade=None) & ~Q(fault="")
     waiting = Castle.objects.filter(last_day__lt=day.number).exclude(has_just_failed)
     ids = progress.next_of(waiting, -(-room // SIEGE))
-    for pk in ids:
-        if _run_missed_days(pk, before=day.number):
-            _try([pk], day)
+    if not ids:
+        return 0
+    late = set(waiting.filter(last_day__lt=day.number - 1).values_list("pk", flat=True))
+    _try([pk for pk in ids if pk not in late or _run_missed_days(pk, before=day.number)], day)
     return len(ids) * SIEGE
 
 
@@ -64,7 +65,7 @@ def _try(ids: Sequence[int], day: Day, is_late: bool = False) -> bool:
         return True
     try:
         with transaction.atomic():
-            _end_day(ids, day)
+            left_out = _end_day(ids, day)
             if is_late:
                 tax_late_yield(Castle.objects.get(pk=ids[0]), day)
     except Exception as error:
@@ -76,12 +77,14 @@ def _try(ids: Sequence[int], day: Day, is_late: bool = False) -> bool:
             notify_staff(f"Day {day.number} failed at {castle}.", reverse("clock"))
         Castle.objects.filter(pk=castle.pk).update(fault=type(error).__name__)
         return False
+    for pk in left_out:
+        _try([pk], day)
     return True
 
 
-def _end_day(ids: Sequence[int], day: Day) -> None:
+def _end_day(ids: Sequence[int], day: Day) -> list[int]:
+    """Returns those that must go by themselves: a castle that falls can change others."""
     castles = Castle.objects.filter(pk__in=any_of(ids)).order_by("pk")
-    castles.update(last_day=day.number, fault="")
     blockades = {it.castle_id: it for it in Blockade.objects.filter(castle__in=any_of(ids))}
     stores: defaultdict[int, Counter[str]] = defaultdict(Counter)
     stocks = Stock.objects.filter(force__castle__in=any_of(ids)).order_by()
@@ -90,7 +93,7 @@ def _end_day(ids: Sequence[int], day: Day) -> None:
 
     book, address, usual_rulings = Daybook(day), addresses("castle"), World.load().rulings
     yielded, eaten = f"yield of day {day.number}", f"eaten on day {day.number}"
-    records, short, sieges = [], {}, []
+    records, short, sieges, left_out = [], {}, [], []
     columns = ("pk", "name", "garrison", "garrison__house", "yields")
     for pk, name, garrison, house, rates in castles.values_list(*columns):
         blockade, held = blockades.get(pk), stores[garrison]
@@ -105,6 +108,9 @@ def _end_day(ids: Sequence[int], day: Day) -> None:
         before = larder_with(held, blockade, more_food=yields.get("food", 0))
         after = eat(before, rulings, besieged=besieged)
         is_hungry = before.food < before.ration(rulings)
+        if blockade and len(ids) > 1 and (is_hungry or blockade.owed_dead or not after.garrison):
+            left_out.append(pk)
+            continue
 
         if any(yields.values()) or after.food != before.food:
             changes = [Change(house, garrison, *it, yielded) for it in yields.items()]
@@ -118,12 +124,14 @@ def _end_day(ids: Sequence[int], day: Day) -> None:
         if blockade:
             sieges.append((blockade, before, after))
 
+    castles.exclude(pk__in=left_out).update(last_day=day.number, fault="")
     book.post()
     _warn_of_shortfalls(short)
     recorded = ("castle_id", "garrison", "food", "gold", "is_hungry")
     insert_rows(CastleDay, recorded, records, day_id=day.number)
     for blockade, before, after in sieges:
         _end_siege_day(blockade, day, before, after)
+    return left_out
 
 
 def _warn_of_shortfalls(short: dict[int, tuple[str, int]]) -> None:

@@ -33,7 +33,11 @@ def collect_taxes(day: Day, progress: Progress, room: int) -> int:
     if not (ids := progress.next_of(taxed, room)):
         return 0
     vassals = dict(House.objects.filter(pk__in=any_of(ids)).values_list("pk", "liege"))
-    books = read_books(_living().filter(pk__in=any_of({*ids, *vassals.values()})), for_taxes=True)
+    books = read_books(
+        _living().filter(pk__in=any_of({*ids, *vassals.values()})),
+        only_garrisons=True,
+        for_forecast=False,
+    )
     yields = _gold_yields(day).filter(house__in=any_of(ids), seq__gt=progress.seq_before)
     dues, harvest = _Dues(books, day), dict(yields.values_list("force", "change"))
     for estate in (books.estates[pk] for pk in vassals):
@@ -48,7 +52,7 @@ def make_payments(day: Day, progress: Progress, room: int) -> int:
         return 0
     payments = list(StandingPayment.objects.filter(pk__in=any_of(ids)))
     parties = {pk for it in payments for pk in (it.payer_id, it.payee_id)}
-    dues = _Dues(read_books(House.objects.filter(pk__in=any_of(parties))), day)
+    dues = _Dues(read_books(House.objects.filter(pk__in=any_of(parties)), for_forecast=False), day)
     for payment in payments:
         dues.pay(payment)
     dues.post(progress.postings)
