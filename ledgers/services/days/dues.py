@@ -34,7 +34,7 @@ def collect_taxes(day: Day, progress: Progress, room: int) -> int:
         return 0
     vassals = dict(House.objects.filter(pk__in=any_of(ids)).values_list("pk", "liege"))
     books = read_books(
-        _living().filter(pk__in=any_of({*ids, *vassals.values()})),
+        _living().filter(pk__in=any_of({*ids, *filter(None, vassals.values())})),
         only_garrisons=True,
         for_forecast=False,
     )
