@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.steps import figure, press, sees
 
@@ -62,3 +63,17 @@ def test_staff_change_many_houses_and_undo_it(visit):
     press(staff, "Undo it")
     sees(staff, "Undone by staff")
     assert figure(staff, "stark", "Gold") == before
+
+
+def test_a_long_import_shows_how_far_it_is(visit):
+    staff = visit("staff")
+    staff.goto("/sheets/import/")
+    step = {"label": "Checking rows", "done": 500, "total": 2_000}
+    staff.route("**/import/progress/", lambda route: route.fulfill(json=step))
+    # With this answer the browser stays on the page, as it does while it waits for one.
+    staff.route("**/sheets/import/", lambda route: route.fulfill(status=204))
+    expect(staff.locator("progress")).to_be_hidden()
+    staff.get_by_label("Or paste cells").fill("House\nReed")
+    staff.get_by_role("button", name="Preview").click()
+    bar = staff.get_by_role("progressbar", name="Checking rows")
+    expect(bar).to_have_js_property("position", 0.25)
