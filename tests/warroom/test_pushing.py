@@ -14,7 +14,9 @@ from django.core.wsgi import get_wsgi_application
 from battles.services import turns
 from battles.services.secrecy import hide_topic
 from tests.streams import ASKS_FOR_EVENTS, Events
+from tests.warroom.test_full_disk import needs_dev_full, on_a_full_disk
 from warroom.web import intake, lookout, pushing, server
+from warroom.world import disk
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 
@@ -118,6 +120,17 @@ def test_senders_who_stall_hold_no_thread_and_are_let_go(port, monkeypatch):
         with sender:
             sender.sendall(b"x")
             assert sender.recv(12) == b"HTTP/1.1 408"
+
+
+@needs_dev_full
+def test_a_body_that_a_full_disk_cannot_hold(port, monkeypatch):
+    monkeypatch.setattr(intake, "SpooledTemporaryFile", on_a_full_disk)
+    monkeypatch.setattr(disk, "TRUSTED_SECONDS", 0)
+    form = {"Content-Type": "multipart/form-data; boundary=x"}
+    page = ask(port, "/verify/", "POST", b"a" * 1_000_000, **form)
+    assert (page.status, b"The disk is full" in page.read()) == (507, True)
+    answer = ask(port, "/api/v1/odds/", "POST", b"{}", **{"Content-Type": "application/json"})
+    assert (answer.status, json.load(answer)["code"]) == (507, "disk_full")
 
 
 def test_a_body_in_chunks_reaches_the_site_whole(port):

@@ -1,8 +1,10 @@
 """Receives a request's body before the site is called, so that a slow sender holds no thread."""
 
 import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any
+from typing import IO, Any, NoReturn
 
 from a2wsgi.asgi_typing import ASGIApp, Receive, Send
 
@@ -30,28 +32,53 @@ def receiving_first(site: ASGIApp) -> ASGIApp:
         most = MAX_RECEIVED_BYTES + largest_file_at(scope["path"]) - MAX_FILE_BYTES
         with SpooledTemporaryFile(_BLOCK) as body:
             length = 0 if _CHUNKED in sent else int(sent[_LENGTH])
+            replay = None
             try:
                 length = length if length >= most else await _spool(receive, body, most)
             except (TimeoutError, ConnectionAbortedError):
                 return await _give_up(send)
+            except _NotHeld as not_held:
+                length, replay = not_held.length, not_held.fail
             headers = [it for it in headers if it[0] not in (_LENGTH, _CHUNKED)]
             headers.append((_LENGTH, b"%d" % length))
             # The site refuses it by its length alone, with its own page or JSON.
             answer = _closing(send) if length >= most else send
-            return await site(scope | {"headers": headers}, _replaying(body), answer)
+            return await site(scope | {"headers": headers}, replay or _replaying(body), answer)
 
     return receiver
 
 
+@dataclass
+class _NotHeld(Exception):
+    """As on a full disk. The site meets the error when it reads the body, and says what it is."""
+
+    error: OSError
+    length: int
+
+    async def fail(self) -> NoReturn:
+        raise self.error
+
+
 async def _spool(receive: Receive, body: IO[bytes], most: int) -> int:
-    has_more = True
-    while has_more and body.tell() < most:
+    """It reads on after a failed write, as a browser that is cut off may show no answer."""
+    has_more, length, failure = True, 0, None
+    while has_more and length < most:
         message: Any = await asyncio.wait_for(receive(), MAX_SILENT_SECONDS)
         if message["type"] == "http.disconnect":
             raise ConnectionAbortedError
-        body.write(message.get("body", b""))
-        has_more = message.get("more_body", False)
-    return body.tell()
+        block, has_more = message.get("body", b""), message.get("more_body", False)
+        length += len(block)
+        try:
+            if not failure:
+                body.write(block)
+                body.flush()
+        except OSError as error:
+            failure = error
+    if failure:
+        with suppress(OSError):  # closing tries to write the rest again
+            body.close()
+        raise _NotHeld(failure, length)
+    return length
 
 
 def _replaying(body: IO[bytes]) -> Receive:
