@@ -80,7 +80,8 @@ def measure(report, realms, backups, parts):
     if {"heavy", "import"} & set(parts):
         with realms[0].served() as usual:
             if "heavy" in parts:
-                heavy.reads(report, usual)
+                with report.part("heavy"):
+                    heavy.reads(report, usual)
             if "import" in parts:
                 with report.part("import"):
                     importing.writes(report, usual)
