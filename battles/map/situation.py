@@ -1,5 +1,6 @@
 """All that one reader sees on the map on one day."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -26,8 +27,11 @@ class Situation:
 
     @cached_property
     def pieces(self) -> list[Piece]:
+        return self.pieces_among(None)
+
+    def pieces_among(self, forces: Collection[int] | None) -> list[Piece]:
         """A war's map leaves out the armies and fleets of Houses that have no part in it."""
-        pieces = pieces_for(self.viewer, self.day)
+        pieces = pieces_for(self.viewer, self.day, forces)
         if self.war is None:
             return pieces
         houses = houses_at_war(self.viewer, self.war)

@@ -12,7 +12,7 @@ from ledgers.access import may_command, sees_ledger, visible_forces, visible_mov
 from ledgers.actions.mapping import AddPlaceOnMap
 from ledgers.models import Day, Force, House, Map, Place
 from ledgers.options.forces import force_options
-from ledgers.selectors.map.pieces import Piece
+from ledgers.selectors.map.pieces import Piece, forces_about
 from ledgers.selectors.routes import route_to
 from ledgers.services.forces import require_terrain
 from ledgers.services.movements import arrival_by
@@ -48,8 +48,9 @@ def situation(request: HttpRequest) -> HttpResponse:
 @never_cache
 def place_card(request: HttpRequest, pk: int) -> HttpResponse:
     place, seen = get_object_or_404(Place, pk=pk), _situation(request)
-    here = [it for it in seen.pieces if it.place_id == pk]
-    coming = [it for it in seen.pieces if it.march and it.march.goal == pk and not seen.day]
+    pieces = seen.pieces_among(forces_about(place, seen.day))
+    here = [it for it in pieces if it.place_id == pk]
+    coming = [it for it in pieces if it.march and it.march.goal == pk and not seen.day]
     topics = seen.topics.filter(place=place).prefetch_related("parties")
     here.sort(key=lambda it: not it.holds_castle)
     garrison = here[0] if here and here[0].holds_castle else None
@@ -70,7 +71,7 @@ def force_card(request: HttpRequest, pk: int) -> HttpResponse:
     """With `to`, a place, it offers the march there."""
     seen = _situation(request)
     force = get_object_or_404(visible_forces(seen.viewer), pk=pk)
-    piece = next((it for it in seen.pieces if it.id == pk), None)
+    piece = next((it for it in seen.pieces_among([pk]) if it.id == pk), None)
     options = _orders(seen, force)
     may_march = _may_march(options)
     march = piece and piece.march
@@ -91,7 +92,8 @@ def force_card(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def house_card(request: HttpRequest, slug: str) -> HttpResponse:
     house, seen = get_object_or_404(House, slug=slug), _situation(request)
-    own = [it for it in seen.pieces if it.house_id == house.pk]
+    pieces = seen.pieces_among(set(house.forces.values_list("pk", flat=True)))
+    own = [it for it in pieces if it.house_id == house.pk]
     own.sort(key=lambda it: (not it.holds_castle, -it.men, -it.ships))
     context = {
         "house": house,
