@@ -1,5 +1,6 @@
 from dataclasses import asdict
-from typing import Any, TypedDict
+from functools import cached_property
+from typing import Any, TypedDict, cast
 
 from rest_framework import serializers
 from rest_framework.fields import SkipField
@@ -12,7 +13,7 @@ from battles.selectors.pace import Pace
 from battles.selectors.sealed import sealed_orders
 from battles.selectors.sieges import Prospect, Siege
 from battles.selectors.waiting import houses_to_agree, unconfirmed_sides
-from battles.selectors.wars import toll_of, topics_of
+from battles.selectors.wars import WarToll, toll_of
 from warroom.accounts.viewer import Viewer
 
 
@@ -264,7 +265,7 @@ class WarSerializer(serializers.ModelSerializer[War]):
         return Viewer.of(self.context["request"])
 
     def get_topics(self, war: War) -> list[int]:
-        return list(topics_of(self._viewer, war).values_list("pk", flat=True))
+        return [it.pk for it in war.seen_topics]  # type: ignore[attr-defined]
 
 
 class WarDetailSerializer(WarSerializer):
@@ -274,10 +275,12 @@ class WarDetailSerializer(WarSerializer):
     class Meta(WarSerializer.Meta):
         fields = [*WarSerializer.Meta.fields, "losses", "fallen"]
 
+    @cached_property
+    def _toll(self) -> WarToll:
+        return toll_of(self._viewer, cast(War, self.instance))
+
     def get_losses(self, war: War) -> dict[str, dict[str, int]]:
-        return {
-            house.slug: asdict(toll) for house, toll in toll_of(self._viewer, war).by_house.items()
-        }
+        return {house.slug: asdict(toll) for house, toll in self._toll.by_house.items()}
 
     def get_fallen(self, war: War) -> list[str]:
-        return [entry.detail for entry in toll_of(self._viewer, war).fallen]
+        return [entry.detail for entry in self._toll.fallen]

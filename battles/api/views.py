@@ -20,6 +20,7 @@ from battles.kinds.table import topic_choices
 from battles.models import Revision, Topic, Turn, War
 from battles.selectors.proofs import proven_engagement
 from battles.selectors.topics import listed_topics
+from battles.selectors.wars import listed_wars
 from warroom.accounts.viewer import Viewer
 from warroom.web.api import WholeNumberFilter
 from warroom.web.endpoints import poster
@@ -69,12 +70,12 @@ class Turns(ListAPIView[Turn]):
 
 
 class Wars(ListAPIView[War]):
-    queryset = War.objects.prefetch_related("first_houses", "second_houses")
+    get_queryset = as_seen(listed_wars)
     serializer_class = serializers.WarSerializer
 
 
 class OneWar(RetrieveAPIView[War]):
-    queryset = War.objects.all()
+    get_queryset = as_seen(listed_wars)
     serializer_class = serializers.WarDetailSerializer
 
 

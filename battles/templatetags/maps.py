@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django import template
+from django.db.models import Min
 from django.template import Context
 
 from battles.models import Topic, War
@@ -18,12 +19,13 @@ register = template.Library()
 @register.inclusion_tag("map/map.html", takes_context=True)
 def map_of_war(context: Context, war: War) -> dict[str, Any]:
     """It opens on the war's battlefields, and its replay starts the day before the first."""
-    topics = list(topics_of(Viewer.of(context["request"]), war).values_list("at", "place"))
-    first_day = _day_of(min(topics)[0]) if topics else None
+    topics = topics_of(Viewer.of(context["request"]), war)
+    began = topics.aggregate(at=Min("at"))["at"]
+    first_day = began and _day_of(began)
     return {
         "size": "wide",
         "war": war,
-        "places": sorted({place for _, place in topics}),
+        "places": list(topics.order_by("place_id").values_list("place", flat=True).distinct()),
         "first_day": max((first_day or World.load().day + 1) - 1, 1),
     }
 

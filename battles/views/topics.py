@@ -12,7 +12,7 @@ from battles.models import Topic, War
 from battles.selectors.logs import TURNS_A_PAGE, Log
 from battles.selectors.topics import engagement_shown, listed_topics, parley_of
 from battles.selectors.waiting import next_steps
-from battles.selectors.wars import timeline_of, toll_of
+from battles.selectors.wars import timeline_of, toll_of, topics_of
 from battles.views.onlookers import chances_for, is_shared, shared_by_onlookers
 from battles.views.polls import MAX_ODDS_TRIES, poll_url
 from warroom.accounts.viewer import Viewer
@@ -20,28 +20,43 @@ from warroom.web.paging import id_from, page_of
 from warroom.web.polling import NEXT_POLL, polled
 from warroom.world.models import World
 
+SHOWN_OF_A_WAR = 20  # topics, Houses in a camp, lines of losses, and the fallen
+LATEST_WARS = 20
+
 
 def topics(request: HttpRequest) -> HttpResponse:
     state = request.GET.get("state", "")
     state = state if state in Topic.State.values else ""
     found = listed_topics(Viewer.of(request)).filter(**{"state": state} if state else {})
+    wars = list(War.objects.order_by("-id")[: None if "all" in request.GET else LATEST_WARS + 1])
+    has_more_wars = "all" not in request.GET and len(wars) > LATEST_WARS
     context = {
         "page": page_of(found, request),
         "state": state,
         "states": Topic.State.choices,
-        "wars": War.objects.order_by("-id"),
+        "wars": wars[:-1] if has_more_wars else wars,
+        "has_more_wars": has_more_wars,
     }
     return render(request, "battles/topics.html", context)
 
 
 def war(request: HttpRequest, pk: int) -> HttpResponse:
     war, viewer = get_object_or_404(War, pk=pk), Viewer.of(request)
-    camps = [(war.first_camp, war.first_houses.all()), (war.second_camp, war.second_houses.all())]
+    most = None if "all" in request.GET else SHOWN_OF_A_WAR
+    camps = [
+        (name, shown := list(houses.all()[:most]), houses.count() - len(shown))
+        for name, houses in (
+            (war.first_camp, war.first_houses),
+            (war.second_camp, war.second_houses),
+        )
+    ]
+    page = page_of(topics_of(viewer, war).select_related("place"), request, SHOWN_OF_A_WAR)
     context = {
         "war": war,
         "camps": camps,
-        "timeline": timeline_of(viewer, war),
-        "toll": toll_of(viewer, war),
+        "page": page,
+        "timeline": timeline_of(page.rows),
+        "toll": toll_of(viewer, war, most),
     }
     return render(request, "battles/war.html", context)
 
