@@ -26,6 +26,11 @@ def visible_topics(viewer: Viewer) -> QuerySet[Topic]:
     return Topic.objects.filter(Q(is_hidden=False) | Q(pk__in=involved.values("pk")))
 
 
+def of_a_visible_topic(viewer: Viewer, topic_field: str = "topic") -> Q:
+    """`topic__in=visible_topics(viewer)` would read every topic to find one."""
+    return Q(Exists(visible_topics(viewer).filter(pk=OuterRef(topic_field))))
+
+
 def visible_declarations(viewer: Viewer) -> QuerySet[Declaration]:
     """Those in one see it, and others if they see both ledgers. It is hidden with its topic."""
     if viewer.is_staff:
@@ -34,7 +39,7 @@ def visible_declarations(viewer: Viewer) -> QuerySet[Declaration]:
     seen = sight.sees("force__house") & sight.sees("target__house")
     if viewer.member:
         seen |= of_own_declarations(viewer.member)
-    return Declaration.objects.filter(seen, Q(topic=None) | Q(topic__in=visible_topics(viewer)))
+    return Declaration.objects.filter(seen, Q(topic=None) | of_a_visible_topic(viewer))
 
 
 def of_own_declarations(member: Member) -> Q:

@@ -16,11 +16,13 @@ from battles.selectors.eligibility import candidates, characters_near, why_canno
 from battles.services import lineups
 from battles.services.lineups import Lineup
 from ledgers.actions.fields import pick_member
-from ledgers.models import Character, Force, Place
+from ledgers.models import Character, Force, House, Place
 from warroom.accounts.models import Member
 from warroom.web.actions import Done, StaffAction, Subject
 from warroom.web.fields import Line, Link, Pick, PickMany, Reason, Seen, offer
 from warroom.web.paging import id_from
+
+MAX_FAR_FORCES = 200  # for which the form says why they may not fight
 
 
 def captain_field(side: Side, unnamed: str) -> Pick[Member]:
@@ -33,9 +35,9 @@ def _with_houses(member: Member) -> str:
 
 
 def offer_captains(form: forms.Form, forces: list[Force]) -> None:
-    eligible = Member.objects.filter(
-        Q(houses__forces__in=forces) | Q(borrowed_forces__in=forces) | Q(is_staff=True)
-    ).distinct()
+    holders = House.holders.through.objects.filter(house__in={it.house_id for it in forces})
+    ids = {*holders.values_list("member", flat=True), *(it.lent_to_id for it in forces)} - {None}
+    eligible = Member.objects.filter(Q(pk__in=ids) | Q(is_staff=True))
     for side in SIDES:
         offer(form.fields[f"{side}_captain"], eligible.prefetch_related("houses"), _with_houses)
 
@@ -80,7 +82,8 @@ class LineupForm(StaffAction[Subject]):
         if place is None:
             return {}
         kind = topic.kind if topic else self["kind"].value()
-        forces = candidates(place, kind if kind in TOPIC_KINDS else Topic.Kind.FIELD, topic)
+        known = kind if kind in TOPIC_KINDS else Topic.Kind.FIELD
+        forces = candidates(place, known, topic, far=MAX_FAR_FORCES)
         offer_captains(self, [it.force for it in forces if not it.why_not])
         ticked = ("attackers", "defenders", "attacker_commanders", "defender_commanders")
         return {
@@ -89,6 +92,7 @@ class LineupForm(StaffAction[Subject]):
             "able": [it for it in forces if not it.why_not],
             "barred": [it for it in forces if it.why_not and it.is_near],
             "elsewhere": [it for it in forces if it.why_not and not it.is_near],
+            "unlisted": Force.objects.active().count() - len(forces),
             "characters": [(it, why_cannot_command(it, topic)) for it in characters_near(place)],
             **{name: {id_from(str(pk)) for pk in self[name].value() or ()} for name in ticked},
         }

@@ -86,6 +86,7 @@ class Topic(Signed):
         ordering = ["id"]
         indexes = [
             models.Index(fields=["state", "finished_at"]),
+            models.Index(fields=["at"], name="topics_by_age"),
             models.Index(fields=["id"], condition=models.Q(is_hidden=True), name="hidden_topics"),
         ]
 

@@ -1,6 +1,6 @@
 """Who a finished topic left captive. Terms and duels draw no tally, so this reads the journal."""
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 
 from battles.models import Topic
 from battles.posts.blocks import Line, Section
@@ -24,9 +24,10 @@ def _men(postings: QuerySet[Posting]) -> list[str]:
     entries = Entry.objects.filter(
         of_a_visible_ledger(Viewer()),
         posting__in=postings,
-        resource=Resource.MEN,
         toll=Toll.CAPTURED,
     )
+    # Asked for men outright, SQLite would search by that, and so read every battle's losses.
+    entries = entries.exclude(~Q(resource=Resource.MEN))
     by_house = entries.values_list("house__name").annotate(men=-Sum("change"))
     return [
         f"{counted(men, 'man', 'men')} of {house}"

@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from battles.access import visible_topics
+from battles.access import of_a_visible_topic
 from battles.rolls.models import Roll, Series
 from ledgers.access import plays
 from ledgers.models import Character
@@ -12,7 +12,7 @@ from warroom.core.errors import Refusal
 
 
 def _outside_hidden_topics(viewer: Viewer) -> Q:
-    return Q(topic=None) | Q(topic__in=visible_topics(viewer).values("pk"))
+    return Q(topic=None) | of_a_visible_topic(viewer)
 
 
 def visible_rolls(viewer: Viewer) -> QuerySet[Roll]:

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
-from battles.access import visible_topics
+from battles.access import of_a_visible_topic, visible_topics
 from battles.dice.derived import commitment_to
 from battles.models import Topic
 from battles.rolls.access import visible_rolls, visible_series
@@ -71,7 +71,7 @@ def record_of(viewer: Viewer, member_id: int, topic_id: int | None) -> Record | 
 def withheld_from(viewer: Viewer, series: Series) -> QuerySet[Roll]:
     """Those whose topic has since been hidden. Only their numbers may be shown."""
     rolls = Roll.objects.filter(series=series.pk or 0, topic__is_hidden=True)
-    return rolls.exclude(topic__in=visible_topics(viewer).values("pk"))
+    return rolls.exclude(of_a_visible_topic(viewer))
 
 
 def characters_played_by(member: Member) -> QuerySet[Character]:

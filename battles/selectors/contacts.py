@@ -1,6 +1,6 @@
 """The places where forces of different Houses stand together."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -32,15 +32,19 @@ class Contact:
         return [(house, _strength(list(forces))) for house, forces in by_house]
 
 
-def contact_places(viewer: Viewer) -> QuerySet[Place]:
+def contact_places(viewer: Viewer, only: Collection[int] | None = None) -> QuerySet[Place]:
     """Each comes with the `forces` that the viewer sees there.
 
-    A place where they are all in topics is a battle, and no longer a contact.
+    A place where they are all in topics is a battle, and no longer a contact. With `only`,
+    no places but those are searched.
     """
     armed = Stock.objects.filter(
         force=OuterRef("pk"), resource__in=[Resource.MEN, Resource.SHIPS], amount__gt=0
     )
     standing = visible_forces(viewer).active().filter(aboard=None, place__isnull=False)
+    if only is not None:
+        here = Force.objects.filter(place__in=only).values_list("pk", flat=True)
+        standing = standing.filter(pk__in=list(here))
     standing = standing.filter(Exists(armed) | Q(kind=Force.Kind.GARRISON))
     fights = visible_topics(viewer).filter(state__in=Topic.OPEN, claim=OuterRef("claim"))
     counts = standing.order_by().values("place").annotate(houses=Count("house", distinct=True))

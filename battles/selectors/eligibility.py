@@ -19,12 +19,24 @@ class Candidate:
     is_near: bool  # at the place, or bound for it
 
 
-def candidates(place: Place, kind: str, topic: Topic | None = None) -> list[Candidate]:
-    """The forces already in `topic` count as able, for a form that changes its line-up."""
+def candidates(
+    place: Place, kind: str, topic: Topic | None = None, far: int = 0
+) -> list[Candidate]:
+    """The forces that are near, and the first `far` of the rest, none of which may fight.
+
+    Those already in `topic` count as able, for a form that changes its line-up.
+    """
     under_way = Movement.objects.filter(state__in=Movement.UNDER_WAY).select_related("destination")
-    movements = {movement.force_id: movement for movement in under_way}
+    coming = under_way.filter(destination=place).values_list("force", flat=True)
+    near = Q(place=place) | Q(pk__in=list(coming))
+    if topic and topic.claim_id:
+        near |= Q(claim=topic.claim_id)
+    standing = Force.objects.active().order_by("house__key", "id")
+    ids = standing.values_list("pk", flat=True)
+    shown = [*ids.filter(near), *(ids.exclude(near)[:far] if far else ())]
+    movements = {movement.force_id: movement for movement in under_way.filter(force__in=shown)}
     found = []
-    for force in Force.objects.active().detailed().order_by("house__key", "id"):
+    for force in standing.filter(pk__in=shown).detailed():
         movement = movements.get(force.pk)
         is_near = force.place == place or (movement is not None and movement.destination == place)
         is_in = topic is not None and force.claim_id == topic.claim_id and not force.aboard

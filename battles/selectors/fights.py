@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.db.models import Exists, OuterRef
 
-from battles.access import visible_topics
+from battles.access import of_a_visible_topic
 from battles.models import Engagement, TallyVersion, Turn
 from battles.proofs.champions import ChampionsDuel
 from battles.rules.bouts.records import STAKES_NAMES
@@ -29,7 +29,7 @@ class Fight:
 
 def battles_commanded(viewer: Viewer, character: Character) -> Iterator[Fight]:
     """One who left before a die was rolled did not command. One who left later did."""
-    commands = character.commands.filter(engagement__topic__in=visible_topics(viewer))
+    commands = character.commands.filter(of_a_visible_topic(viewer, "engagement__topic"))
     with_turns = Exists(Turn.objects.filter(tally_version=OuterRef("pk")))
     phases = TallyVersion.objects.filter(with_turns, engagement__in=commands.values("engagement"))
     fought = {it.engagement_id: found for it in phases if (found := _place_in(it, character))}
@@ -48,9 +48,9 @@ def battles_commanded(viewer: Viewer, character: Character) -> Iterator[Fight]:
 
 def single_combats(viewer: Viewer, character: Character) -> Iterator[Fight]:
     named = character.championings.filter(
+        of_a_visible_topic(viewer, "offer__topic"),
         has_left=False,
         offer__duel__settled_at__isnull=False,
-        offer__topic__in=visible_topics(viewer),
     )
     for champion in named.select_related("offer__duel", "offer__topic"):
         offer, who = champion.offer, SIDES.index(champion.on)

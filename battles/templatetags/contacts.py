@@ -16,7 +16,7 @@ register.filter(declarations.staff_options)
 @register.simple_tag(takes_context=True)
 def contact_at(context: Context, place_id: int | None) -> Contact | None:
     viewer = Viewer.of(context["request"])
-    return next(iter(contacts_at(viewer, contact_places(viewer).filter(pk=place_id or 0))), None)
+    return next(iter(contacts_at(viewer, contact_places(viewer, [place_id or 0]))), None)
 
 
 @register.simple_tag(takes_context=True)

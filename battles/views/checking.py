@@ -7,7 +7,7 @@ from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from battles.access import visible_topics
+from battles.access import of_a_visible_topic, visible_topics
 from battles.models import Engagement, Revision
 from battles.proofs.verifier import Verdict, verify
 from battles.selectors.logs import Log
@@ -77,7 +77,7 @@ def check_topic(request: HttpRequest, pk: int) -> HttpResponse:
 
 def revision(request: HttpRequest, pk: int) -> HttpResponse:
     old = get_object_or_404(
-        Revision, pk=pk, engagement__topic__in=visible_topics(Viewer.of(request))
+        Revision, of_a_visible_topic(Viewer.of(request), "engagement__topic"), pk=pk
     )
     log = Log(old.turns, id_from(request.GET.get("turn", "")))
     context = {"old": old, "battle": old.engagement, "log": log}

@@ -1,19 +1,24 @@
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from battles.access import visible_declarations
 from battles.models import Declaration
 from battles.options.declarations import declaration_options
-from battles.selectors.contacts import contacts_at, own_first
+from battles.selectors.contacts import contact_places, contacts_at, own_first
 from battles.selectors.declarations import Draft, listed_declarations, shown_sides
 from warroom.accounts.viewer import Viewer
-from warroom.web.paging import numbered_page, page_of
+from warroom.web.paging import page_of
 
 
 def contacts(request: HttpRequest) -> HttpResponse:
     viewer = Viewer.of(request)
-    page = numbered_page(own_first(viewer), request, 50)
-    context = {"page": page, "contacts": contacts_at(viewer, page)}
+    # Finding them means reading every force, so it is done once.
+    ids = list(own_first(viewer).values_list("pk", flat=True))
+    page = Paginator(ids, 50).get_page(request.GET.get("page"))
+    places = contact_places(viewer, list(page)).in_bulk()
+    shown = [places[pk] for pk in page if pk in places]
+    context = {"page": page, "contacts": contacts_at(viewer, shown)}
     return render(request, "declarations/contacts.html", context)
 
 

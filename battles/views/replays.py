@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
-from battles.access import visible_topics
+from battles.access import of_a_visible_topic
 from battles.kinds.table import kinds_with_turns
 from battles.models import Engagement
 from battles.rules.variants import VARIANTS
@@ -15,7 +15,7 @@ from warroom.web.paging import id_from
 @never_cache
 def replay(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     battles = Engagement.objects.filter(
-        kind__in=kinds_with_turns(), topic__in=visible_topics(Viewer.of(request))
+        of_a_visible_topic(Viewer.of(request)), kind__in=kinds_with_turns()
     )
     battle = get_object_or_404(
         battles.select_related("topic").defer("proof_data"), topic__pk=pk, number=number

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
@@ -13,7 +13,9 @@ from warroom.core.words import listed
 
 MAX_PLACES = 10  # to go by, and as many to avoid
 
-Roads = dict[Place, list[tuple[Place, Decimal]]]
+Roads = dict[int, list[tuple[int, Decimal]]]  # by the ids of places
+Way = tuple[int, ...]  # the places that it reaches
+Reached = tuple[Decimal, Way]
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,10 @@ def routes_of(force: Force) -> dict[Place, Route]:
     """To everywhere that it can reach: by sea lanes for a fleet, and by roads for any other."""
     if force.place is None:
         return {}
-    found = _quickest_from(force.place, _roads_for(force))
-    del found[force.place]
-    return found
+    places, steps = Place.objects.in_bulk(), dict[int, tuple[tuple[Place, Decimal], ...]]()
+    for days, way in _quickest_from(force.place, _roads_for(force)):
+        steps[way[-1]] = (*(steps[way[-2]] if way[1:] else ()), (places[way[-1]], days))
+    return {places[pk]: Route(it) for pk, it in steps.items()}
 
 
 def route_to(
@@ -57,11 +60,11 @@ def route_to(
         raise Refusal("cannot_avoid", message, field="avoid")
     roads, route = _roads_for(force), Route(())
     for start, end in pairwise(ends):
-        if leg := _quickest_from(start, roads, avoid).get(end):
+        if leg := _leg(start, end, roads, avoid):
             steps = ((place, route.days + days) for place, days in leg.steps)
             route = Route((*route.steps, *steps), tuple(avoid))
         elif via or avoid:
-            is_barred = end in _quickest_from(start, roads)
+            is_barred = _leg(start, end, roads) is not None
             way = f"No {'sea lane' if force.is_fleet else 'road'} leads from {start} to {end}"
             message = f"{way} that avoids {listed(avoid)}." if is_barred else f"{way}."
             raise Refusal("no_route", message, field="avoid" if is_barred or not via else "via")
@@ -72,23 +75,37 @@ def route_to(
 
 def _roads_for(force: Force) -> Roads:
     roads: Roads = defaultdict(list)
-    for road in Road.objects.filter(by_sea=force.is_fleet).select_related("start", "end"):
-        roads[road.start].append((road.end, road.days))
-        roads[road.end].append((road.start, road.days))
+    mapped = Road.objects.filter(by_sea=force.is_fleet).order_by()
+    for start, end, days in mapped.values_list("start", "end", "days"):
+        roads[start].append((end, days))
+        roads[end].append((start, days))
     return roads
 
 
-def _quickest_from(start: Place, roads: Roads, avoid: Collection[Place] = ()) -> dict[Place, Route]:
-    found: dict[Place, Route] = {}
-    # The ids break ties, so that places are never compared.
-    waiting: list[tuple[Decimal, list[int], Place, Route]] = [(Decimal(0), [], start, Route(()))]
+def _quickest_from(start: Place, roads: Roads, avoid: Collection[Place] = ()) -> Iterator[Reached]:
+    """The nearest first, and without the start. It searches only as far as it is read."""
+    closed = {it.pk for it in avoid}
+    # The ids break ties.
+    waiting: list[tuple[Decimal, Way]] = [(Decimal(0), ())]
     while waiting:
-        days, ids, here, route = heapq.heappop(waiting)
-        if here in found:
+        days, way = heapq.heappop(waiting)
+        if (here := way[-1] if way else start.pk) in closed:
             continue
-        found[here] = route
+        closed.add(here)
+        if way:
+            yield days, way
         for place, more in roads[here]:
-            if place not in found and place not in avoid:
-                further = Route((*route.steps, (place, days + more)))
-                heapq.heappush(waiting, (days + more, [*ids, place.pk], place, further))
-    return found
+            if place not in closed:
+                heapq.heappush(waiting, (days + more, (*way, place)))
+
+
+def _leg(start: Place, end: Place, roads: Roads, avoid: Collection[Place] = ()) -> Route | None:
+    if start == end:
+        return Route(())
+    days_to = {}
+    for days, way in _quickest_from(start, roads, avoid):
+        days_to[way[-1]] = days
+        if way[-1] == end.pk:
+            places = Place.objects.in_bulk(way)
+            return Route(tuple((places[it], days_to[it]) for it in way))
+    return None

@@ -54,7 +54,7 @@ def place(request: HttpRequest, pk: int) -> HttpResponse:
             destination=place, state__in=Movement.UNDER_WAY
         ),
         "characters": listed_characters(Viewer.of(request)).filter(
-            Q(place=place) | Q(force__place=place)
+            Q(place=place) | Q(force__in=place.forces.values("pk"))
         ),
     }
     return render(request, "ledgers/place.html", context)

@@ -27,7 +27,7 @@ def test_each_force_that_may_not_fight_is_told_why(cast):
     fleet = adjustments.add_force(
         house=cast.stark, kind="fleet", place=cast.ford, size=3, **cast.by_staff
     )
-    reasons = {it.force: it.why_not for it in candidates(cast.ford, "field")}
+    reasons = {it.force: it.why_not for it in candidates(cast.ford, "field", far=50)}
     assert (reasons[here], reasons[due]) == ("", "")
     assert "not accepted yet" in reasons[pending]
     assert reasons[passing] == "is on its way to Riverrun"

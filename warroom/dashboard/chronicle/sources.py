@@ -100,7 +100,8 @@ def attacks(span: Span) -> Iterator[News]:
 def fights_within_topics(span: Span) -> Iterator[News]:
     """Assaults, raids, sallies and single combats, unless the topic's own result tells of them."""
     fights = (
-        Engagement.objects.filter(topic__in=_topics(), stage=Engagement.Stage.SETTLED)
+        Engagement.objects.filter(Exists(_topics().filter(pk=OuterRef("topic"))))
+        .filter(stage=Engagement.Stage.SETTLED)
         .filter(Q(topic__castle__isnull=False) | Q(kind__in=_SINGLE_COMBATS))
         .exclude(occasion=Engagement.Occasion.STORM)
         .exclude(topic__outcome__contains=F("outcome"))
@@ -125,7 +126,9 @@ def _topics() -> QuerySet[Topic]:
 
 def castles_handed_over(span: Span) -> Iterator[News]:
     """By a deal or by staff. One that falls is told by its siege's result."""
-    postings = Imprint.objects.filter(model="castle", posting__topic_id=None).values("posting")
+    # Asked for those with no topic, SQLite would search by that, and so read every posting.
+    imprints = Imprint.objects.filter(model="castle").exclude(posting__topic_id__isnull=False)
+    postings = imprints.values("posting")
     notes = visible_entries(_VISITOR).filter(
         posting__in=postings, resource=Resource.RECORD, detail__contains=" passes to "
     )
