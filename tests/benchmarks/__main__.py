@@ -4,7 +4,7 @@ import subprocess
 import sys
 from time import monotonic
 
-from tests.benchmarks.report import MISS
+from tests.benchmarks.report import MISS, took
 
 MODULES = ("odds", "beer_cart", "tourneys", "upkeep", "map_picture", "the_map", "cards", "the_site")
 
@@ -27,9 +27,8 @@ def misses_of(module, *args):
 def main():
     began, misses = monotonic(), []
     for name in MODULES:
-        started = monotonic()
-        misses += misses_of(f"tests.benchmarks.{name}", *sys.argv[1:] * (name == "the_site"))
-        print(f"  [{name} took {monotonic() - started:.0f} s]", flush=True)
+        with took(name):
+            misses += misses_of(f"tests.benchmarks.{name}", *sys.argv[1:] * (name == "the_site"))
     print(f"\nMisses: {len(misses)}, in {(monotonic() - began) / 60:.1f} minutes")
     for it in misses:
         print(f"  {it}")

@@ -10,7 +10,7 @@ def main():
     from django.test import Client
 
     from battles.models import Topic
-    from tests.benchmarks.readings import readings
+    from tests.benchmarks.readings import of_the_whole_realm, readings
     from warroom.accounts.models import Member
     from warroom.accounts.services import make_token
 
@@ -30,7 +30,12 @@ def main():
     }
     crowd = Member.objects.filter(is_staff=False).order_by("-id")[:200]
     battles = Topic.objects.filter(kind="field", state="fighting").values_list("pk", flat=True)
-    facts = {"readings": found, "headers": headers, "battles": list(battles)}
+    facts = {
+        "readings": found,
+        "whole": of_the_whole_realm(),
+        "headers": headers,
+        "battles": list(battles),
+    }
     print(json.dumps(facts | {"crowd": [cookie(it) for it in crowd]}))
 
 

@@ -1,4 +1,4 @@
-"""Every list, ledger page and log of a generated realm, with its last page.
+"""Every page and read route of a generated realm, and the last page of each long list.
 
 The benchmark times these, and a test counts their queries.
 """
@@ -6,11 +6,18 @@ The benchmark times these, and a test counts their queries.
 from base64 import b64encode
 from urllib.parse import quote
 
-from battles.models import Topic
+from battles.models import Topic, War
 from ledgers.models import Castle, Character, Entry, House, Movement, Place, Road
+from tests.benchmarks.every_route import of_every_route
 from warroom.world.models import StaffLogEntry
 
 LAST = "page=999999"
+# The usual realm has too few of these to fill a page of 100, and a longer page is not a slower one.
+SHORT_LISTS = (
+    *("wars", "standing-payments", "deals", "petitions", "contacts", "declarations", "duels"),
+    *("plots", "plots/seals", "tourneys", "tavern/tables", "tavern/players", "tavern/tournaments"),
+    "beer-cart/games",
+)
 
 
 def readings():
@@ -19,7 +26,8 @@ def readings():
     castle, holder = Castle.objects.get(pk=house.seat_id), house.holders.get().username
     settled = Topic.objects.filter(kind="field", state="finished").last()
     live = Topic.objects.filter(kind="field", state="fighting").last()
-    ledger = house.get_absolute_url()
+    ledger, war = house.get_absolute_url(), War.objects.latest("pk")
+    siege = Topic.objects.filter(kind="siege").latest("pk")
     pages = {
         "home": "/",
         "Houses": "/houses/",
@@ -45,11 +53,15 @@ def readings():
         "topics, last": f"/topics/?{_oldest(Topic.objects, 50)}",
         "a settled battle": settled.get_absolute_url(),
         "a live battle": live.get_absolute_url(),
+        "a siege": siege.get_absolute_url(),
+        "a war, last": f"{war.get_absolute_url()}?{_oldest(war.topics, 20)}",
+        "a place on the map, on day 2": f"/places/{castle.place_id}/on-map/?day=2",
         "staff log": "/staff/log/",
         "staff log, last": f"/staff/log/?{_oldest(StaffLogEntry.objects, 50)}",
         "notices": "/notices/",
     }
     for_staff = {
+        "opening a topic at a place": f"/topics/new/?place={castle.place_id}",
         "staff desk": "/staff/",
         "members": "/members/",
         "members, last": f"/members/?{LAST}",
@@ -67,23 +79,36 @@ def readings():
     lists = {"ledgers": House, "journal": Entry, "movements": Movement, "topics": Topic}
     for name, model in (lists | {"places": Place, "roads": Road, "characters": Character}).items():
         routes |= {name: f"{name}/", f"{name}, last": f"{name}/?{_newest(model)}"}
-    return {
+    named = {
         **{name: (holder, url) for name, url in pages.items()},
         **{name: ("staff", url) for name, url in for_staff.items()},
         **{f"API {name}": (holder, f"/api/v1/{url}") for name, url in routes.items()},
     }
+    taken = {url for _, url in (named | of_the_whole_realm()).values()}
+    others = {name: it for name, it in of_every_route().items() if it[1] not in taken}
+    for it in SHORT_LISTS:
+        who, url = others.pop(f"/api/v1/{it}/")
+        others[f"/api/v1/{it}/, a page of 20"] = (who, f"{url}?page_size=20")
+    return named | others
 
 
-def of_the_whole_map():
-    """These grow with the realm, but their queries must not."""
-    house = House.objects.order_by("id").last()
-    addresses = (
-        *("/realm/geography.json", "/realm/situation.json", "/realm/situation.json?day=2"),
-        f"/places/{house.seat.place_id}/on-map/",
-        f"/forces/{house.seat.garrison_id}/on-map/?to={Place.objects.first().pk}",
-        f"/houses/{house.slug}/on-map/",
-    )
-    return {f"the map {n}": (house.holders.get().username, it) for n, it in enumerate(addresses)}
+def of_the_whole_realm():
+    """These hold, or search, the whole of something. Their queries must not grow with it."""
+    house, war = House.objects.latest("pk"), War.objects.latest("pk")
+    force, goal = house.seat.garrison_id, Place.objects.get(name="Field 0001").pk
+    addresses = {
+        "the map's geography, for each place": "/realm/geography.json",
+        "the map's forces, for each": "/realm/situation.json",
+        "the map's forces on day 2, for each": "/realm/situation.json?day=2",
+        "a war's map, for each castle": f"/realm/situation.json?war={war.pk}",
+        "a march across the map, for each road": f"/forces/{force}/on-map/?to={goal}",
+        "its line in the form, for each road": f"/forces/{force}/route/?destination={goal}",
+        "a war with all its Houses, for each": f"{war.get_absolute_url()}?all=1",
+        "API a war, for each topic": f"/api/v1/wars/{war.pk}/",
+        "the sheet of Houses, for each row": "/sheets/houses.csv",
+        "the journal's sheet, for each row": "/sheets/journal.csv",
+    }
+    return {name: (house.holders.get().username, it) for name, it in addresses.items()}
 
 
 def _oldest(rows, size):

@@ -91,10 +91,10 @@ class Realm:
         return Reader(self.port, username and self.facts["headers"][username])
 
 
-def medians(*tasks, times=15):
+def medians(*tasks, times=15, warm=True):
     """Each task returns its seconds. They take turns, so that any other load falls on all alike."""
-    rounds = [[task() for task in tasks] for _ in range(times + 1)]
-    return [median(column) for column in zip(*rounds[1:], strict=True)]
+    rounds = [[task() for task in tasks] for _ in range(times + warm)]
+    return [median(column) for column in zip(*rounds[warm:], strict=True)]
 
 
 def in_ms(*seconds):

@@ -3,8 +3,16 @@
 import sys
 import traceback
 from contextlib import contextmanager
+from time import monotonic
 
 MISS = "MISS"
+
+
+@contextmanager
+def took(what):
+    began = monotonic()
+    yield
+    print(f"  [{what} took {monotonic() - began:.0f} s]", flush=True)
 
 
 class Report:

@@ -1,10 +1,13 @@
 """The site's speed and memory, on SQLite and on PostgreSQL. docs/figures.md has the method."""
 
+import os
 import shutil
 import signal
 import sys
 from argparse import ArgumentParser
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,70 +24,80 @@ from tests.benchmarks import (
     war_night,
 )
 from tests.benchmarks.realms import Realm
-from tests.benchmarks.report import Report
+from tests.benchmarks.report import Report, took
 from tests.services.servers import throwaway_postgres
 
-SIZES = ("usual", "large")
-PARTS = ("pages", "ledgers", "polls", "readers", "tick", "heavy", "memory", "import", "start")
+NEEDED_BY = {"large": {"pages", "tick", "memory"}, "aged": {"year"}}
+PARTS = (
+    *("memory", "start", "year", "pages", "ledgers"),
+    *("polls", "readers", "tick", "heavy", "import"),
+)
 
 
-def backups_in(folder, sizes):
+def backup_in(folder, size):
     """Each database is filled from these, so that both hold the same realms."""
-    for size in sizes:
-        if not (folder / f"{size}.backup").exists():
-            source = Realm(folder / f"generated-{size}")
-            source.run("generate", size)
-            source.run("backup", folder / f"{size}.backup")
-            shutil.rmtree(source.folder)
-    return [folder / f"{size}.backup" for size in sizes]
+    if not (path := folder / f"{size}.backup").exists():
+        source = Realm(folder / f"generated-{size}")
+        source.run("generate", size)
+        source.run("backup", path)
+        shutil.rmtree(source.folder)
+    return path
 
 
 @contextmanager
-def empty_realms(database, folder):
+def empty_realms(database, folder, sizes):
     if database == "sqlite":
-        yield [Realm(folder / size) for size in SIZES]
+        yield {size: Realm(folder / size) for size in sizes}
         return
     with throwaway_postgres() as url, psycopg.connect(url, autocommit=True) as server:
-        for size in SIZES:
+        for size in sizes:
             server.execute(f"CREATE DATABASE {size}")
         address = url.removesuffix("postgres")
-        yield [Realm(folder / size, DATABASE_URL=address + size) for size in SIZES]
+        yield {size: Realm(folder / size, DATABASE_URL=address + size) for size in sizes}
 
 
-def measure(report, realms, backups, parts):
-    for realm, backup in zip(realms, backups, strict=False):
-        realm.run("restore", backup)
-    if "memory" in parts:
-        growth.memory(report, "a restore", *realms)
+def fill(report, sites, backups, parts):
+    """Nothing here is timed, so it has all the cores. Returns each realm's peaks of memory."""
+    peaks = {}
+
+    def one(size, realm):
+        realm.run("restore", backups[size])
+        if "memory" in parts and size != "aged":
+            with report.part("memory"):
+                peaks[realm] = growth.peaks_of_memory(realm)
+
+    realms = [it for site in sites for it in site.items()]
+    realms.sort(key=lambda it: -backups[it[0]].stat().st_size)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(one, *zip(*realms, strict=True)))
+    return peaks
+
+
+def measure(report, parts, usual, large=None, aged=None):
+    def run(part, benchmark, *realms):
+        if part in parts:
+            with report.part(part), took(f"{part}: {benchmark.__name__}"):
+                benchmark(report, *realms)
+
     with ExitStack() as stack:
-        usual, *large = (stack.enter_context(it.served()) for it in realms[: len(backups)])
-        if "pages" in parts:
-            growth.pages(report, usual, *large)
-            growth.turns(report, usual, *large)
-        if "ledgers" in parts:
-            pulling.ledgers(report, usual)
-        if "polls" in parts:
-            polling.alone(report, usual)
-            polling.crowd(report, usual)
-        if "readers" in parts:
-            war_night.crowd(report, usual)
-        if "tick" in parts:
-            ticking.ticks(report, usual, *large)
-            ticking.catch_up(report, usual)
-    if "memory" in parts:
-        for realm in realms:
-            realm.run("backup", realm.folder / "again")
-        growth.memory(report, "a backup", *realms)
-        growth.exports(report, *realms)
+        for realm in filter(None, (usual, large)):
+            stack.enter_context(realm.served())
+        if aged:
+            with report.part("year"), aged.served():
+                run("year", growth.a_year_on, usual, aged)
+        for it in (growth.pages, growth.whole_documents, growth.map_polls, growth.turns):
+            run("pages", it, usual, large)
+        run("ledgers", pulling.ledgers, usual)
+        run("polls", polling.alone, usual)
+        run("polls", polling.crowd, usual)
+        run("readers", war_night.crowd, usual)
+        run("tick", ticking.ticks, usual, large)
+        run("tick", ticking.catch_up, usual)
     # Last, as they add Houses and battles that other parts do not expect.
     if {"heavy", "import"} & set(parts):
-        with realms[0].served() as usual:
-            if "heavy" in parts:
-                with report.part("heavy"):
-                    heavy.reads(report, usual)
-            if "import" in parts:
-                with report.part("import"):
-                    importing.writes(report, usual)
+        with usual.served():
+            run("heavy", heavy.reads, usual)
+            run("import", importing.writes, usual)
 
 
 def main():
@@ -95,16 +108,27 @@ def main():
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that all is cleared away
     parts = options.only or PARTS
-    compares = not {"ledgers", "polls", "readers", "heavy", "import", "start"}.issuperset(parts)
+    sizes = ["usual", *(size for size, users in NEEDED_BY.items() if users & set(parts))]
     report = Report("The site")
-    with TemporaryDirectory(prefix="warroom-bench-") as scratch:
-        backups = backups_in(options.keep or Path(scratch), SIZES if compares else SIZES[:1])
-        for database in options.database or ["sqlite", "postgresql"]:
+    with TemporaryDirectory(prefix="warroom-bench-") as name, ExitStack() as stack:
+        scratch = Path(name)
+        sites = {
+            database: stack.enter_context(empty_realms(database, scratch / database, sizes))
+            for database in options.database or ["sqlite", "postgresql"]
+        }
+        with took("the realms"):
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                backups = pool.map(partial(backup_in, options.keep or scratch), sizes)
+            peaks = fill(report, sites.values(), dict(zip(sizes, backups, strict=True)), parts)
+        for database, realms in sites.items():
             print(f"On {database}", flush=True)
+            if all(realms.get(it) in peaks for it in ("usual", "large")):
+                growth.memory(report, peaks[realms["usual"]], peaks[realms["large"]])
             if "start" in parts:
-                first_start.demo(report, database, Path(scratch) / database)
-            with empty_realms(database, Path(scratch) / database) as realms:
-                measure(report, realms, backups, parts)
+                with report.part("start"), took("start"):
+                    first_start.demo(report, database, scratch / database)
+            with report.part(database):
+                measure(report, parts, **realms)
     report.finish()
 
 

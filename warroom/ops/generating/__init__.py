@@ -16,7 +16,11 @@ from warroom.ops.generating import affairs, battles, copying, houses, intrigue, 
 from warroom.ops.generating.houses import HOUSES_A_REGION
 from warroom.world.lock import write_lock
 
-SIZES = {"usual": 200, "large": 2_000}  # in Houses
+SIZES = {
+    "usual": {"house_count": 200},
+    "large": {"house_count": 2_000},
+    "aged": {"house_count": 200, "quiet_days": 365},
+}
 DAYS = 150  # with dues on the last fifth, they make most of each House's 500 or so entries
 BATTLES_A_REGION = 24
 
