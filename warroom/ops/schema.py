@@ -5,7 +5,7 @@ tests/warroom/test_schema_from_models.py holds them equal to what the migrations
 
 from django.apps import apps
 from django.core.management.sql import emit_post_migrate_signal
-from django.db import connection, transaction
+from django.db import connection, models, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -27,8 +27,9 @@ def make_tables_if_none() -> bool:
 
 def _make_tables() -> None:
     record = MigrationRecorder.Migration
+    wanted: list[type[models.Model]] = [record, *apps.get_models()]
     with connection.schema_editor() as editor:
-        for model in with_progress((record, *apps.get_models()), "Making the tables"):
+        for model in with_progress(wanted, "Making the tables"):
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
     done = MigrationLoader(None, replace_migrations=False).graph.nodes

@@ -57,7 +57,7 @@ class _Grid:
         stands = [it > least for it, least in zip(burned, self.fight.retreat_at, strict=True)]
         if not (stands[0].all() and stands[1].all()):
             self._settle(clashed, burned, stands)
-            going_on = (stands[0].any(axis=1) & stands[1].any(axis=1)).nonzero()[0]
+            going_on = np.nonzero(stands[0].any(axis=1) & stands[1].any(axis=1))[0]
             if not len(going_on):
                 return False
             rows = slice(going_on[0], going_on[-1] + 1)
@@ -120,7 +120,7 @@ class _Grid:
         volley = None
         if fire.dragons.most_hits:
             self.budget.spend(_PLACE_COST * len(fire.burned) * len(fire.dragons.volley))
-            volley = fire.shoot(stands.any(axis=0))
+            volley = fire.shoot(np.asarray(stands.any(axis=0)))
         shape = len(stands) + 1, before.shape[2], len(fire.burned)
         self.budget.spend(_PLACE_COST * shape[0] * shape[2])
         self.budget.spend(prod(shape))

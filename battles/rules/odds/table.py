@@ -97,4 +97,4 @@ def _in_order(columns: Counts) -> tuple[Counts, Flags]:
         order = keys.argsort()
         return order, starts_run(keys[order])
     order = np.lexsort(columns)
-    return order, starts_run(columns.take(order, axis=1)).any(axis=0)
+    return order, np.asarray(starts_run(columns.take(order, axis=1)).any(axis=0))
