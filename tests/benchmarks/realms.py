@@ -25,7 +25,7 @@ class Answer(NamedTuple):
 class Reader:
     def __init__(self, port, headers=None):
         self._connection = HTTPConnection("127.0.0.1", port, timeout=900)
-        self._headers = headers or {}
+        self._headers, self._asked_at = headers or {}, perf_counter()
 
     def get(self, path, **headers):
         return self._ask("GET", path, None, headers)
@@ -34,7 +34,9 @@ class Reader:
         return self._ask("POST", path, json.dumps(body), {"Content-Type": "application/json"})
 
     def _ask(self, method, path, body, headers):
-        began = perf_counter()
+        if perf_counter() - self._asked_at > 60:
+            self._connection.close()  # as the server may have, and it opens again by itself
+        began = self._asked_at = perf_counter()
         self._connection.request(method, path, body, self._headers | headers)
         response = self._connection.getresponse()
         content = response.read()
