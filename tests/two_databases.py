@@ -67,7 +67,7 @@ def cheap_cover(traces, given):
 @pytest.fixture(autouse=bool(TRACES) and not ON_POSTGRESQL)
 def _traced(request):
     statements, events = Counter(), set()
-    resolve_request = BaseHandler.resolve_request
+    get_response = BaseHandler.get_response
 
     def note_statement(execute, statement, *rest):
         statements[statement] += 1
@@ -78,13 +78,14 @@ def _traced(request):
             raise
 
     def note_route(handler, asked):
-        match = resolve_request(handler, asked)
-        events.add(f"{asked.method} {match.route}")
-        return match
+        response = get_response(handler, asked)
+        if asked.resolver_match and response.status_code < 400:
+            events.add(f"{asked.method} {asked.resolver_match.route}")
+        return response
 
     with (
         connection.execute_wrapper(note_statement),
-        patch.object(BaseHandler, "resolve_request", note_route),
+        patch.object(BaseHandler, "get_response", note_route),
     ):
         yield
     does = [crc32(it.encode()) for it in {*map(shape_of, statements), *events}]
