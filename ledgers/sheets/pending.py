@@ -40,7 +40,7 @@ Row = TypeVar("Row", bound=Model)
 _UNNUMBERED = (Stock, Entry, Imprint, Invitation, StaffLogEntry)
 _OF_THE_POSTING = (Entry, Imprint)
 # No row may point to one that is not there yet, or SQLite searches whole tables for each new row.
-_FIRST = (Region, Place, House, Force, Castle)
+_FIRST: tuple[type[Model], ...] = (Region, Place, House, Force, Castle)
 _SET_AFTERWARDS = ("seat", "liege")  # of a House
 
 
@@ -112,7 +112,8 @@ class Pending(Journal):
         before = {it: getattr(row, it) for it in columns}
         self.edit(row, **fields)
         after = {it: getattr(row, it) for it in columns}
-        self.add(Imprint(model=row._meta.model_name, row_id=row.pk, before=before, after=after))
+        model = str(row._meta.model_name)
+        self.add(Imprint(model=model, row_id=row.pk, before=before, after=after))
 
     def set_balance(self, force: Force, resource: str, amount: int, detail: str = "") -> None:
         change = amount - self.held(force, resource)

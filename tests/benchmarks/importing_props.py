@@ -4,7 +4,7 @@ import json
 
 import django
 
-BATTLES = 14
+BATTLES = 18
 
 
 def main():

@@ -139,6 +139,6 @@ def use_up_ids(model: type[Model], last: int) -> None:
     """After rows were inserted with their ids. SQLite notices that by itself."""
     if connection.vendor == "postgresql":
         highest = f"greatest(%(last)s, pg_sequence_last_value({_SEQUENCE}))"
-        given = {"table": model._meta.db_table, "last": last}
+        given: dict[str, str | int] = {"table": model._meta.db_table, "last": last}
         with connection.cursor() as cursor:
             cursor.execute(f"SELECT setval({_SEQUENCE}, {highest})", given)
