@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 
 from battles import access
 from battles.kinds.table import kinds_with_pages
-from battles.models import Topic, War
+from battles.models import Engagement, Topic, War
 from battles.selectors.logs import TURNS_A_PAGE, Log
 from battles.selectors.topics import engagement_shown, listed_topics, parley_of
 from battles.selectors.waiting import next_steps
@@ -115,9 +115,6 @@ def _context(
         "names": {party.side: party.name for party in topic.parties.all()},
         "captained": access.sides_captained(viewer, topic),
         "may_post": has_a_part and not topic.is_over,
-        # Until the tally is confirmed, and in a siege, anyone may yet be called in.
-        "is_onlooker": not (has_a_part or topic.nature.outlasts_its_fights)
-        and topic.state == Topic.State.FIGHTING,
     }
     if number is None:
         context |= topic.nature.shown(topic, viewer)
@@ -127,4 +124,7 @@ def _context(
     if board := context.get("board"):
         asked = id_from(request.GET.get("turn", ""))
         context["log"] = Log(board.turns, asked, from_the_end=is_poll or board.battle.is_open)
+    # Until the tally is confirmed, and between a siege's fights, anyone may yet be called in.
+    is_fought = board and board.battle.is_open and board.battle.stage != Engagement.Stage.TALLY
+    context["is_onlooker"] = is_fought and not has_a_part
     return context | {"poll_url": poll_url(context)}

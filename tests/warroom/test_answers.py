@@ -6,10 +6,12 @@ import re
 import pytest
 
 from battles.odds import reckoning
+from battles.selectors.waiting import open_battle
 from battles.services import turns
 from battles.services.secrecy import hide_topic
 from ledgers.services import secrecy
-from tests.cast import Api
+from tests.battles.test_sieges import storm
+from tests.cast import Api, fresh
 from warroom.web.heavy import lanes
 from warroom.world.lock import write_lock
 
@@ -102,3 +104,15 @@ def test_a_turn_whose_odds_are_slow_comes_first_and_they_follow(cast, browse, mo
         busy.setattr(lanes, "MAX_UNDER_WAY", 0)
         assert [poll(), poll()] == [(200, True, False, False), (200, False, False, False)]
     assert [poll(), poll()] == [(200, False, True, False), (204, False, False, False)]
+
+
+def test_a_sieges_fight_has_onlookers_and_its_own_page_has_none(cast, browse):
+    topic = cast.siege(typed_dice=True)
+    storm(cast, topic)
+    battle = cast.confirm(open_battle(fresh(topic)))
+
+    def is_onlooker(member, subject):
+        return "&amp;onlooker" in browse(member).get(subject.get_absolute_url()).text
+
+    pages = (cast.reader, battle), (cast.tywin, battle), (cast.reader, topic)
+    assert [is_onlooker(*it) for it in pages] == [True, False, False]
