@@ -21,7 +21,11 @@ Answer = TypeVar("Answer", bound=HttpResponse)
 
 
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    page = render(request, "refused.html", {"refusal": refusal}, status=refusal.status)
+    if refusal.retry_after and request.method == "GET":  # bare, as many may be turned away at once
+        context = {"message": refusal.message, "address": request.get_full_path()}
+        page = HttpResponse(render_to_string("busy.html", context), status=refusal.status)
+    else:
+        page = render(request, "refused.html", {"refusal": refusal}, status=refusal.status)
     return with_retry_after(page, refusal)
 
 
