@@ -14,9 +14,9 @@ from django.db.models.functions import Cast
 from django.utils.duration import duration_iso_string
 
 _BATCH = 200
-_PLAIN = {
-    int: models.IntegerField,
-    bool: models.BooleanField,
+_PLAIN: dict[type, tuple[type, ...]] = {
+    int: (models.IntegerField,),
+    bool: (models.BooleanField,),
     str: (models.CharField, models.TextField),
 }
 
