@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from battles.models import Declaration
+from battles.models import Declaration, Wait
 from battles.services import captains, champions, deadlines, declarations, starvation, tallies
 from ledgers.listener import LedgerListener
 from ledgers.models import Blockade, Force, House
@@ -25,10 +25,10 @@ class BattlesListener(LedgerListener):
         starvation.on_day_ended(blockade, dead, at)
 
     def clock_beat(self) -> None:
-        with one_slice(is_routine=True):
+        with one_slice(routine=[Wait]):
             champions.stand_down_the_unfit(None)
             deadlines.count_waits()
-        with one_slice(is_routine=True):
+        with one_slice(routine=[]):
             declarations.lapse_stale_declarations()
 
     def is_declared_on(self, force: Force) -> bool:

@@ -42,7 +42,7 @@ def sweep() -> None:
             run_next_due()
         world = World.load()
     if is_time_to_beat or _is_silent_for(world, _HEARTBEAT):
-        with write_lock(is_routine=True):
+        with write_lock(routine=[World]):
             _beat()
         listener().clock_beat()
 

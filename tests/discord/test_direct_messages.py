@@ -180,7 +180,6 @@ def test_looking_takes_no_lock_and_costs_little_while_nothing_changes(cast, bot,
     deliver()
     assert (current_stamp(), len(bot.messages)) == (stamp, 1)
     time.skip(seconds=31)
-    assert current_stamp() != stamp  # the heartbeat
     with CaptureQueriesContext(connection) as queries:
         deliver()
     assert [it["sql"].split()[0] for it in queries] == ["SELECT"] * 6

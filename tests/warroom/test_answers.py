@@ -13,7 +13,8 @@ from ledgers.services import secrecy
 from tests.battles.test_sieges import storm
 from tests.cast import Api, fresh
 from warroom.web.heavy import lanes
-from warroom.world.lock import write_lock
+from warroom.world.lock import current_stamp, write_lock
+from warroom.world.models import World
 
 
 def test_an_unchanged_list_of_ledgers_costs_one_query(cast, django_assert_num_queries):
@@ -116,3 +117,22 @@ def test_a_sieges_fight_has_onlookers_and_its_own_page_has_none(cast, browse):
 
     pages = (cast.reader, battle), (cast.tywin, battle), (cast.reader, topic)
     assert [is_onlooker(*it) for it in pages] == [True, False, False]
+
+
+def test_a_heartbeat_or_a_refused_write_empties_no_cache(cast, time):
+    cast.battle()
+    time.skip(seconds=31)
+    stamp, beaten_at = current_stamp(), World.load().last_ran_at
+    time.skip(seconds=31)
+    assert Api(cast.staff).post("rules/odds/", shows_odds=False).status_code == 400
+    assert (current_stamp(), World.load().last_ran_at > beaten_at) == (stamp, True)
+
+
+def test_a_heartbeat_that_mends_a_castles_day_is_a_change(cast, time, monkeypatch):
+    with monkeypatch.context() as broken:
+        broken.setattr("ledgers.services.days.castles._end_day", None)
+        time.skip(days=1)
+    assert fresh(cast.stark.seat).fault == "TypeError"
+    stamp = current_stamp()
+    time.skip(seconds=31)
+    assert (fresh(cast.stark.seat).fault, current_stamp() != stamp) == ("", True)

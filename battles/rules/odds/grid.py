@@ -39,7 +39,7 @@ class _Grid:
     """Between turns, `chances` has a spare row of noughts, for one more clash won."""
 
     def __init__(self, fight: Fight) -> None:
-        self.fight, self.endings, self.budget = fight, Endings(), Budget(GRID)
+        self.fight, self.endings, self.budget = fight, Endings(), Budget(*GRID)
         self.turn = 0
         self.fire = Fire(fight.dragons[1]), Fire(fight.dragons[0])
         self.chances: Chances = np.array([[[1.0]], [[0.0]]])

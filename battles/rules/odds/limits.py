@@ -8,8 +8,9 @@ class States(NamedTuple):
     at_once: int  # which bounds memory
 
 
-GRID = States(200_000_000, 10_000_000)
-TABLE = States(5_000_000, 1_000_000)
+MAX_GRID_STATES, MAX_TABLE_STATES = 200_000_000, 5_000_000
+GRID = States(MAX_GRID_STATES, 10_000_000)
+TABLE = States(MAX_TABLE_STATES, 1_000_000)
 # A long battle would spend all of this and still be simulated, so only a short one may.
 SHORT_TABLE, SHORT_TURNS = States(30_000_000, 6_000_000), 12
 MAX_HITS = 200  # that it would take to down all of one side's dragons
@@ -29,8 +30,8 @@ class TooManyStates(Exception):
 
 
 class Budget:
-    def __init__(self, most: States) -> None:
-        self._left, self._at_once = most
+    def __init__(self, states: int, at_once: int = TABLE.at_once) -> None:
+        self._left, self._at_once = states, at_once
 
     def spend(self, states: int) -> None:
         """Called before the states are made."""

@@ -17,7 +17,7 @@ _BATCH = 8_192  # battles, whose arrays stay in the processor's cache
 
 
 def table_odds(fight: Fight) -> Odds:
-    endings, budget = Endings(), Budget(SHORT_TABLE if is_short(fight) else TABLE)
+    endings, budget = Endings(), Budget(*(SHORT_TABLE if is_short(fight) else TABLE))
     battles, turn = Battles.now(fight), 0
     while len(battles):
         turn += 1

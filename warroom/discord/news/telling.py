@@ -16,7 +16,7 @@ from warroom.notices.channels import Draw, busy_channels
 from warroom.notices.discord import Message
 from warroom.notices.models import Delivery, Notice, Webhook
 from warroom.web.receipts import digest_of
-from warroom.world.lock import last_change
+from warroom.world.lock import current_stamp
 
 Kind = Delivery.Kind
 
@@ -49,9 +49,9 @@ def look() -> None:
     if not wishes and not Webhook.objects.exists():
         return
     now = timezone.now()
-    # The clock's heartbeat is no change, unless it left a notice. The hour brings a week's end.
+    # A notice can be left with no lock. The hour brings a week's end.
     newest_notice = Notice.objects.aggregate(pk=Max("pk"))["pk"]
-    mark = digest_of([last_change(), newest_notice, wishes, f"{now:%F %H}"])
+    mark = digest_of([current_stamp(), newest_notice, wishes, f"{now:%F %H}"])
     last, _ = Lookout.objects.get_or_create(pk=1, defaults={"free_at": now})
     if last.mark == mark or last.free_at > now:
         return
