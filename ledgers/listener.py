@@ -5,6 +5,7 @@ under the write lock, in the caller's transaction.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from datetime import datetime
 
 from django.conf import settings
@@ -16,8 +17,11 @@ from warroom.accounts.models import Member
 
 class LedgerListener(ABC):
     @abstractmethod
-    def ledgers_edited(self, actor: Member | None) -> None:
-        """Something changed that a tally may have read. With no actor, the clock changed it."""
+    def ledgers_edited(self, actor: Member | None, houses: Collection[House] = ()) -> None:
+        """Something changed that a tally may have read. With no actor, the clock changed it.
+
+        With `houses`, it was only what their forces hold.
+        """
 
     @abstractmethod
     def holders_changed(self, actor: Member, house: House) -> None:

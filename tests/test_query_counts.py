@@ -10,6 +10,7 @@ from battles.games.azgh_raban.services import bets, challenges, chat, tournament
 from battles.games.beer_cart.services import start_match
 from battles.services import parley, turns
 from ledgers.models import Force, Petition
+from ledgers.services import adjustments
 from tests.benchmarks.every_route import EXCUSED, plain
 from tests.benchmarks.readings import of_the_whole_realm, readings
 from tests.cast import Api, Cast, fresh
@@ -122,3 +123,15 @@ def test_a_busier_tavern_costs_no_more(db, cost):
 
     small, large = at_each_size(measure, 1, 3)
     assert small == large
+
+
+def test_a_change_of_gold_draws_no_other_houses_tally_again(cast):
+    def gift():
+        adjustments.adjust(
+            force=cast.garrison(cast.tully), resource="gold", change=1, **cast.by_staff
+        )
+
+    gift()
+    alone = queries(gift)
+    cast.battle()
+    assert queries(gift) == alone

@@ -1,5 +1,6 @@
 """What the battles do when the ledgers change."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from battles.models import Declaration, Wait
@@ -11,8 +12,8 @@ from warroom.world.lock import one_slice
 
 
 class BattlesListener(LedgerListener):
-    def ledgers_edited(self, actor: Member | None) -> None:
-        tallies.redraw_waiting_tallies(actor)
+    def ledgers_edited(self, actor: Member | None, houses: Collection[House] = ()) -> None:
+        tallies.redraw_waiting_tallies(actor, houses=houses)
         champions.stand_down_the_unfit(actor)
 
     def holders_changed(self, actor: Member, house: House) -> None:

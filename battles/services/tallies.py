@@ -1,5 +1,7 @@
 """Drawing up the tally, and having it confirmed."""
 
+from collections.abc import Collection
+
 from battles.access import require_captain, require_on_side, require_player_of
 from battles.models import Command, Dispute, Engagement, Modifier, TallyVersion, Topic
 from battles.rules.roster import Roster
@@ -170,11 +172,17 @@ def _baggage_data(roster: Roster) -> dict[str, object]:
     return roster.baggage.model_dump(mode="json", exclude_defaults=True)
 
 
-def redraw_waiting_tallies(actor: Member | None, **_: object) -> None:
-    """A tally follows the ledgers until its first die."""
-    for battle in Engagement.objects.filter(
+def redraw_waiting_tallies(
+    actor: Member | None, *, houses: Collection[House] = (), **_: object
+) -> None:
+    """A tally follows the ledgers until its first die. With `houses`, only theirs."""
+    waiting = Engagement.objects.filter(
         stage__in=Engagement.OPEN, state_data__isnull=False, opening_roll_data__isnull=True
-    ):
+    )
+    if houses:
+        theirs = Topic.objects.filter(participants__force__house__in=houses)
+        waiting = waiting.filter(topic__in=theirs)
+    for battle in waiting:
         if not battle.tally_is_fixed and not battle.state.ending:
             version = battle.tally_version.version
             redraw(battle, actor)

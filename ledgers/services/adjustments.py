@@ -86,7 +86,7 @@ def adjust(
         disband_if_empty(force)
     summary = f"{force}: {change:+,} {resource}"
     notify(force.house.holders.all(), f"{summary}. {reason}", force.get_absolute_url(), but=actor)
-    record_edit(actor, f"Adjusted {summary}", force, reason)
+    record_edit(actor, f"Adjusted {summary}", force, reason, houses=[force.house])
 
 
 @write_lock()

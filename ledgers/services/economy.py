@@ -97,7 +97,7 @@ def buy(
         holder = _fleet_in_port(castle) if slug == Resource.SHIPS else garrison
         journal.change(holder, slug, amount, detail="bought")
     record_if_standing_in(actor, castle.house, f"bought {bought}", castle)
-    listener().ledgers_edited(actor)
+    listener().ledgers_edited(actor, [castle.house])
     return cost
 
 
@@ -118,7 +118,7 @@ def send_goods(
     news = f"{force.house} sends {part} to {target}. {note}".strip()
     notify(house.holders.all(), news, target.get_absolute_url(), but=actor)
     record_if_standing_in(actor, force.house, f"sent {part} to {house}", force)
-    listener().ledgers_edited(actor)
+    listener().ledgers_edited(actor, [force.house, house])
     return target
 
 

@@ -1,6 +1,6 @@
 """Putting what staff do on the record."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db.models import Model
@@ -17,9 +17,11 @@ from warroom.notices.services import notify
 from warroom.world.services import record_staff_action
 
 
-def record_edit(actor: Member, summary: str, about: HasPage, reason: str = "") -> None:
+def record_edit(
+    actor: Member, summary: str, about: HasPage, reason: str = "", *, houses: Collection[House] = ()
+) -> None:
     record_staff_action(actor, summary, reason=reason, **log_keys(about))
-    listener().ledgers_edited(actor)
+    listener().ledgers_edited(actor, houses)
 
 
 def log_keys(about: HasPage) -> dict[str, Any]:
