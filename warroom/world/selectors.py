@@ -75,7 +75,8 @@ def changes_in_words(
 
 def logged_changes() -> QuerySet[StaffLogEntry]:
     """None tells of a House's ledger or a topic, so anyone may read them."""
-    return StaffLogEntry.objects.filter(summary__startswith=RULES_CHANGED)
+    # Saying so lets an index pass over the many lines about topics.
+    return StaffLogEntry.objects.filter(topic_id=None, summary__startswith=RULES_CHANGED)
 
 
 def lines_of(entry: StaffLogEntry) -> list[str]:

@@ -21,6 +21,7 @@ class Span:
     since: date
     until: date  # which is in it
     time_zone: str
+    not_before: datetime | None = None  # a later start than its first day's
 
     @classmethod
     def asked(cls, world: World, since: date | None = None, until: date | None = None) -> Self:
@@ -47,7 +48,7 @@ class Span:
 
     @property
     def start(self) -> datetime:
-        return datetime.combine(self.since, time(), ZoneInfo(self.time_zone))
+        return self.not_before or datetime.combine(self.since, time(), ZoneInfo(self.time_zone))
 
     @property
     def end(self) -> datetime:

@@ -1,6 +1,6 @@
 """The news of every source, in order and by day."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import groupby
 
@@ -41,8 +41,11 @@ def chronicle_of(span: Span) -> Chronicle:
 
 
 def _gather(span: Span) -> Chronicle:
-    world = World.load()
-    news = sorted((it for source in SOURCES for it in source(span)), key=lambda it: it.at)
+    world, news, wanted = World.load(), list[News](), span
+    for source in reversed(SOURCES):  # the rarer kinds first
+        news = sorted([*source(wanted), *news], key=lambda it: it.at)
+        if len(news) > MAX_LINES:  # nothing older can now be among the lines
+            wanted = replace(span, not_before=news[-MAX_LINES - 1].at)
     by_day = groupby(
         news[-MAX_LINES:], lambda it: (world.real_day(it.at), world.almanac.in_words(it.at))
     )
