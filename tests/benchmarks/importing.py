@@ -69,7 +69,7 @@ def writes(report, realm):
     props = json.loads(realm.run_module("tests.benchmarks.importing_props"))
     players = [player_of(realm, it) for it in props["topics"]]
     for play in players:
-        play()  # or its tally would be redrawn at each change of gold, and slow the idle one
+        play()  # fixes its tally, which a change of gold could otherwise redraw
     turns = (play for play in players for _ in range(TURNS_A_BATTLE))
     staff, gold = realm.reader("staff"), f"/api/v1/forces/{props['force']}/adjust/"
     timed = {

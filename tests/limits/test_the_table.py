@@ -5,6 +5,7 @@ import re
 
 from django.conf import settings
 
+from battles.actions.lineups import MAX_FAR_FORCES
 from battles.actions.remarks import AddPost
 from battles.cards import keeping
 from battles.dice.derived import MAX_SEED_CHARACTERS
@@ -87,6 +88,7 @@ def test_the_table_is_the_codes():
         "Cells in an export": azgaar.MAX_CELLS,
         "Points on an export's routes": azgaar.MAX_ROUTE_POINTS,
         "What the preview page holds of an export, compressed": size(MAX_HELD_BYTES),
+        "Forces elsewhere, for which a line-up's form says why they may not fight": MAX_FAR_FORCES,
         "Days to cross the map": MAX_DAYS_ACROSS,
         "Characters in a batch's sheet": changes.LONGEST_SHEET,
         "Own columns for Houses, and for characters": bookkeeping.MAX_OWN_COLUMNS,
