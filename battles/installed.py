@@ -14,5 +14,12 @@ PROOFS = (
     "battles.proofs.plot",
     "battles.proofs.bouts",
 )
+BEACON_WAITERS = (
+    "battles.services.beacon_waits",
+    "battles.rolls.services.rolling",
+    "battles.plots.services.drafting",
+    "battles.tourneys.services.duels",
+    "battles.tourneys.services.playing",
+)
 SCENARIOS = ("battles.games.azgh_raban.scenario",)
 RULE_SYSTEMS: tuple[str, ...] = ("battles.rules.morale.system",)  # besides the guide's

@@ -103,12 +103,24 @@ DEFAULT_FROM_EMAIL = env.str("WARROOM_FROM_EMAIL", default="warroom@localhost")
 EMAIL_TIMEOUT = 10
 
 # Where webhooks may point, besides Discord.
+_ADDRESS = r"https?://[a-z0-9.-]+(:[0-9]{1,5})?(/[\w.-]+)*"
 WEBHOOK_ORIGINS = [
     origin.rstrip("/")
     for origin in env.str("WARROOM_WEBHOOK_ORIGINS", default="").replace(",", " ").split()
 ]
 if not all(re.fullmatch(r"https?://[a-z0-9.-]+(:[0-9]{1,5})?", it) for it in WEBHOOK_ORIGINS):
     raise ImproperlyConfigured("WARROOM_WEBHOOK_ORIGINS must look like https://chat.example.org")
+
+# The drand beacon
+
+BEACON_RELAYS = [
+    relay.rstrip("/")
+    for relay in env.str("WARROOM_BEACON_URL", default="").replace(",", " ").split()
+]
+if len(BEACON_RELAYS) > 5 or not all(re.fullmatch(_ADDRESS, it, re.ASCII) for it in BEACON_RELAYS):
+    raise ImproperlyConfigured(
+        "WARROOM_BEACON_URL must look like https://api.drand.sh, with commas between up to 5 relays"
+    )
 
 # The Discord bot
 
@@ -123,7 +135,7 @@ if DISCORD_BOT and not re.fullmatch(r"[0-9a-fA-F]{64}", DISCORD_PUBLIC_KEY):
     raise ImproperlyConfigured("WARROOM_DISCORD_PUBLIC_KEY must be 64 hexadecimal digits")
 if DISCORD_BOT and not re.fullmatch(r"[!-~]+", DISCORD_BOT_TOKEN):
     raise ImproperlyConfigured("WARROOM_DISCORD_BOT_TOKEN must be the token alone, with no spaces")
-if not re.fullmatch(r"https?://[a-z0-9.-]+(:[0-9]{1,5})?(/[\w.-]+)*", DISCORD_API, re.ASCII):
+if not re.fullmatch(_ADDRESS, DISCORD_API, re.ASCII):
     raise ImproperlyConfigured("WARROOM_DISCORD_API must look like https://discord.com/api/v10")
 
 REDIS_URL = env.str("REDIS_URL", default="")
@@ -147,9 +159,15 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits for Redis, however
 CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 30}
 # Due times live in the database, so the beat keeps no file, and any sweep does for all before it.
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+# With the beacon off, what was opened while it was on must still be found, and staff told.
+_SECONDS_BETWEEN = {"sweep": 5.0, "deliver": 5.0, "beacon": 1.0 if BEACON_RELAYS else 30.0}
 CELERY_BEAT_SCHEDULE = {
-    name: {"task": f"warroom.home.tasks.{name}", "schedule": 5.0, "options": {"expires": 10}}
-    for name in ("sweep", "deliver")
+    name: {
+        "task": f"warroom.home.tasks.{name}",
+        "schedule": every,
+        "options": {"expires": 2 * every},
+    }
+    for name, every in _SECONDS_BETWEEN.items()
 }
 
 HEAVY_READS_APART = True  # in warroom/web/heavy/'s processes. Most tests do without them

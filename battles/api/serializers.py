@@ -7,6 +7,7 @@ from rest_framework.fields import SkipField
 
 from battles.api.champions import ParleyDuelSerializer
 from battles.models import Command, Engagement, Offer, Order, Party, Topic, Turn, War
+from battles.reports.beacons import beacon_field
 from battles.rules.sides import Side
 from battles.selectors.confirming import changes_since_seen
 from battles.selectors.pace import Pace
@@ -93,6 +94,7 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
         source="revealed_secret", allow_null=True, help_text="Null until it is settled."
     )
     digest = serializers.CharField(allow_null=True)
+    beacon = beacon_field()
     sealed_orders = SealSerializer(source="orders", many=True)
     next_turn = serializers.IntegerField()
     to_roll = serializers.SerializerMethodField(help_text="Whose captain's roll is next.")
@@ -132,7 +134,7 @@ class EngagementSerializer(serializers.ModelSerializer[Engagement]):
             *("attacker_phrase", "defender_phrase", "secret", "tally", "tally_version"),
             *("awaiting_confirmation", "commands", "next_turn", "to_roll", "standing"),
             *("contest", "blow", "gods_coin", "revision", "digest", "sealed_orders"),
-            *("pauses", "plays_itself", "asked", "own_orders", "tally_changes", "morale"),
+            *("pauses", "plays_itself", "asked", "own_orders", "tally_changes", "morale", "beacon"),
         ]
 
     def get_to_roll(self, engagement: Engagement) -> str:

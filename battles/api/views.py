@@ -47,7 +47,9 @@ class Topics(ListAPIView[Topic]):
 
 class OneTopic(RetrieveAPIView[Topic]):
     get_queryset = as_seen(
-        lambda viewer: listed_topics(viewer).prefetch_related("engagements__instructions")
+        lambda viewer: listed_topics(viewer).prefetch_related(
+            "engagements__instructions", "engagements__beacon"
+        )
     )
     serializer_class = serializers.TopicDetailSerializer
 

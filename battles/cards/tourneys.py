@@ -53,6 +53,9 @@ def _told(programme: Programme) -> tuple[list[Row], list[str]]:
         prizes = [f"{tourney.in_goods(tourney.purse)} in prizes."] * bool(tourney.purse)
         closes = tourney.closes_at.astimezone(UTC)
         return rows, [f"Entries close on {closes.day} {closes:%b %Y, %H:%M} UTC.", *prizes]
+    if tourney.state == Tourney.State.DRAWING:
+        rows = [Row(str(it.event), _names(_entered(it))) for it in listings]
+        return rows, ["The entries have closed. The draw waits for the beacon."]
     if listing := next((it for it in listings if programme.next_up and it.event.is_to_come), None):
         rows, size = _in_hand(programme, listing)
         return rows, [f"{programme.next_up}, with {size}.", *_when(tourney)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from battles.dice.source import Dice
 from battles.kinds.duel import LOSERS_LOT
 from battles.kinds.table import EngagementKind, register
-from battles.models import Command, Engagement, Offer
+from battles.models import Command, Engagement
 from battles.posts.blocks import Block, Line, Strong
 from battles.posts.bouts import result_in_words, round_blocks
 from battles.proofs.champions import ChampionsDuel
@@ -15,7 +15,6 @@ from battles.rules.sides import SIDES, Ending, enemy_of
 from battles.selectors.champions import Matchup
 from battles.services.chronicle import chronicle, tell_sides
 from battles.services.closing import close_topic
-from battles.services.engagements import close_offer
 from battles.services.tallies import redraw_waiting_tallies
 from battles.services.waits import tell_what_waits
 from ledgers.services.injuries import harm
@@ -33,7 +32,7 @@ class Champions(EngagementKind):
         duel = ChampionsDuel(rulings=rulings, bout=bout, record=fight(bout, rulings, dice))
         engagement.record_data = duel.model_dump(mode="json")
         offer.attacker_champion, offer.defender_champion = (it.name for it in bout.entrants)
-        close_offer(offer, Offer.State.ACCEPTED)
+        offer.save()
         told = result_in_words(bout, duel.record)
         if lot := LOSERS_LOT.get(offer.stakes):
             return f"{told} {engagement.topic.party(enemy_of(duel.winner))} {lot}s."

@@ -1,3 +1,4 @@
+from battles.models.beacons import Beacon, UsesBeacon
 from battles.models.declarations import Declaration, Pledge
 from battles.models.details import Command, Modifier, Order, Turn
 from battles.models.engagements import Engagement, TallyVersion
@@ -10,6 +11,7 @@ from battles.models.wars import War
 
 __all__ = [
     "AllyOrder",
+    "Beacon",
     "Champion",
     "CoinAnswer",
     "Command",
@@ -31,6 +33,7 @@ __all__ = [
     "TallyVersion",
     "Topic",
     "Turn",
+    "UsesBeacon",
     "Wait",
     "War",
 ]

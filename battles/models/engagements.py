@@ -10,6 +10,7 @@ from battles.dice.derived import DerivedDice
 from battles.dice.replayed import ShownDice, by_address
 from battles.dice.source import Dice
 from battles.kinds.table import ENGAGEMENT_KINDS, EngagementKind, engagement_choices
+from battles.models.beacons import UsesBeacon
 from battles.models.topics import Topic
 from battles.proofs.checks import digest_of
 from battles.rules.engine import RULES_VERSION, rolls_first
@@ -26,7 +27,7 @@ from warroom.core.rulings import Rulings
 from warroom.world.models import Signed
 
 
-class Engagement(models.Model):
+class Engagement(UsesBeacon):
     """A battle, duel, assault or raid: one set of settings, one secret and one settlement."""
 
     class Kind(StrEnum):
@@ -56,6 +57,7 @@ class Engagement(models.Model):
         VOID = "void", "Void"
 
     OPEN = (Stage.TALLY, Stage.FIGHTING, Stage.COINS)
+    COMBATS = (Kind.DUEL, Kind.CHAMPIONS)  # single ones, which a parley agrees
 
     topic = models.ForeignKey(Topic, models.CASCADE, related_name="engagements")
     number = models.PositiveIntegerField()
@@ -180,6 +182,11 @@ class Engagement(models.Model):
         )
 
     @property
+    def takes_phrases(self) -> bool:
+        """Not once a round stands, or whoever knew the secret could pick one to suit it."""
+        return not self.has_rolled and self.proven_round is None
+
+    @property
     def tally_is_fixed(self) -> bool:
         """From its first die until the battle changes shape."""
         return bool(self.opening_roll_data) or self.next_turn > self.tally_version.first_turn
@@ -198,8 +205,13 @@ class Engagement(models.Model):
         return self.stage in self.OPEN
 
     @property
+    def awaits_typing(self) -> bool:
+        return self.typed_dice and self.stage == self.Stage.FIGHTING
+
+    @property
     def dice(self) -> Dice:
-        derived = DerivedDice(self.secret, (self.attacker_phrase, self.defender_phrase))
+        phrases = self.attacker_phrase, self.defender_phrase
+        derived = DerivedDice(self.secret, phrases, self.signature)
         return ShownDice(by_address(self.shown_dice), derived)
 
     @property

@@ -143,11 +143,6 @@ class Topic(Signed):
     def is_paused(self) -> bool:
         return self.is_siege and self.own_blockade.filter(is_paused=True).exists()
 
-    @property
-    def awaits_duel(self) -> bool:
-        """A single combat was agreed, and its dice have yet to be typed in."""
-        return self.typed_dice and self.engagements.filter(kind="duel", stage="fighting").exists()
-
     def party(self, side: Side) -> "Party":
         return next(party for party in self.parties.all() if party.side == side)
 

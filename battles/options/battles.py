@@ -97,6 +97,7 @@ class BattleOptions:
     def _dice(self) -> Iterator[Option]:
         turn = self.battle.next_turn
         bar = self._duel_first or why_not(require_not_paused, self.topic)
+        bar = bar or why_not(self.battle.require_beacon_answered)
         for side in self.board.sides:
             if side.is_captain:
                 yield from self._own_dice(side.side, bar)

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from battles.access import sides_captained
-from battles.models import Engagement, Offer, Topic
+from battles.models import Offer, Topic
 from battles.options import champions
 from battles.selectors.champions import champions_fight
 from battles.selectors.sieges import Siege
@@ -33,7 +33,7 @@ def parley_options(viewer: Viewer, topic: Topic) -> list[Option]:
 def offer_options(viewer: Viewer, offer: Offer) -> list[Option]:
     if offer.is_open:
         return [*_answers(viewer, offer)]
-    if viewer.is_staff and offer.duel and offer.duel.stage == Engagement.Stage.FIGHTING:
+    if viewer.is_staff and offer.duel and offer.duel.awaits_typing:
         args = offer.topic_id, offer.duel.number
         return [Option("Type in the dice", "type-duel", args, is_main=True)]
     return []

@@ -26,7 +26,7 @@ class SiegeOptions:
         """A duel's dice go with its challenge."""
         topic = self.siege.topic
         blow = rolls_awaited(topic) if self.viewer.is_staff else None
-        if blow is None or not blow.nature.template:
+        if blow is None or not (blow.typed_dice and blow.nature.template):
             return []
         return [Option("Type in the dice", "type-blow", (topic.pk, blow.number), is_main=True)]
 

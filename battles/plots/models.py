@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from battles.models import UsesBeacon
 from battles.rules.plots import Plan
 from battles.rules.rolls.rolling import Rolled
 from ledgers.models import Character, Good, House, Skill
@@ -11,7 +12,7 @@ from warroom.accounts.models import Member
 from warroom.world.models import Signed
 
 
-class Plot(models.Model):
+class Plot(UsesBeacon):
     class State(models.TextChoices):
         OPEN = "open", "Not yet sealed"
         SEALED = "sealed", "Sealed"
@@ -142,6 +143,9 @@ class Seal(models.Model):
 
     class Meta:
         ordering = ["number"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("plot-seals", query={"before": self.number + 1})
 
     @cached_property
     def plan(self) -> Plan:

@@ -31,6 +31,7 @@ def check(data: object) -> list[str]:
 
 def _dice_of(proof: Proof) -> Dice:
     if proof.typed_dice:
+        compare("The beacon of dice that were typed in", None, proof.beacon)
         rolled = [die for turn in proof.turns for die in turn.dice]
         rolled += [die for part in (proof.contest, proof.blow) if part for die in part.dice]
         flips = [flip for fate in proof.fates for flip in fate.flips]
@@ -38,12 +39,12 @@ def _dice_of(proof: Proof) -> Dice:
     compare("The commitment to the secret", commitment_to(proof.secret), proof.commitment)
     if len(proof.retired_secrets) >= proof.revision:
         raise differs(f"Revision {proof.revision} has more earlier secrets than corrections.")
-    shown: dict[Address, int] = {}
+    signature, shown = proof.checked_signature(), dict[Address, int]()
     for retired in proof.retired_secrets:
         compare(
             "The commitment to an earlier secret", commitment_to(retired.secret), retired.commitment
         )
-        derived = DerivedDice(retired.secret, proof.phrases)
+        derived = DerivedDice(retired.secret, proof.phrases, signature)
         for address, face in by_address(retired.dice).items():
             faces = 2 if address.purpose == "coin" else proof.rulings.die_faces
             compare(
@@ -52,7 +53,7 @@ def _dice_of(proof: Proof) -> Dice:
                 face,
             )
             shown.setdefault(address, face)
-    return ShownDice(shown, DerivedDice(proof.secret, proof.phrases))
+    return ShownDice(shown, DerivedDice(proof.secret, proof.phrases, signature))
 
 
 def _compare_posted(proof: Proof, ends: Iterable[tuple[Phase, State]]) -> None:
@@ -87,6 +88,7 @@ def _summary(proof: Proof) -> list[str]:
     lines = [
         f"The proof is consistent: {turns} and the losses posted follow from the rules.",
         about_the_dice([] if proof.typed_dice else commitments),
+        *proof.about_the_beacon(),
     ]
     if proof.revision > 1:
         lines.append(f"It is revision {proof.revision}: staff corrected it, knowing the dice.")

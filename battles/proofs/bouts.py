@@ -1,11 +1,13 @@
 """The proofs of a duel and of a tourney, and checking them. See docs/tourneys.md."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Final, Literal
 
 from pydantic import Field, StrictBool, StrictInt
 
 from battles.dice.derived import DerivedDice, commitment_to
+from battles.proofs.beacon import BeaconProof
 from battles.proofs.checks import about_the_dice, compare, differs, digest_of, parsed
 from battles.proofs.verifier import CHECKS
 from battles.rules.bouts import events
@@ -29,7 +31,7 @@ DUEL_FORMAT: Final = "warroom-duel-1"
 TOURNEY_FORMAT: Final = "warroom-tourney-1"
 
 
-class _Sealed(Value):
+class _Sealed(BeaconProof):
     rules_version: Literal[1]
     rulings: ContestRulings
     commitment: str
@@ -71,7 +73,8 @@ def as_one_phrase(phrases: Sequence[str]) -> str:
 def check_duel(data: object) -> list[str]:
     proof = parsed(DuelProof, data)
     compare("The commitment to the secret", commitment_to(proof.secret), proof.commitment)
-    record = fight(proof.bout, proof.rulings, DerivedDice(proof.secret, proof.phrases))
+    dice = DerivedDice(proof.secret, proof.phrases, proof.checked_signature())
+    record = fight(proof.bout, proof.rulings, dice)
     played = record.rounds[: len(proof.rounds)] if proof.was_stopped else record.rounds
     _compare_rounds("The duel", played, proof.rounds)
     return _summary(proof, f"its {counted(len(played), 'round')} and any fate")
@@ -80,8 +83,9 @@ def check_duel(data: object) -> list[str]:
 def check_tourney(data: object) -> list[str]:
     proof, dead = parsed(TourneyProof, data), set[str]()
     compare("The commitment to the secret", commitment_to(proof.secret), proof.commitment)
+    signature = proof.checked_signature()
     for event in proof.events:
-        _check_event(proof, event, dead)
+        _check_event(proof, event, dead, signature)
     fought = sum(bool(it.bout) for event in proof.events for stage in event.stages for it in stage)
     return _summary(proof, f"the draw, its {counted(fought, 'bout')} and the prizes")
 
@@ -90,13 +94,17 @@ def _summary(proof: _Sealed, what: str) -> list[str]:
     return [
         f"The proof is consistent: {what} follow from the rules.",
         about_the_dice([proof.commitment]),
+        *proof.about_the_beacon(),
         *["It was stopped before its end."] * proof.was_stopped,
     ]
 
 
-def _check_event(proof: TourneyProof, event: ProvenEvent, dead: set[str]) -> None:
-    name, seed = KIND_NAMES[event.kind], (proof.secret, as_one_phrase(proof.phrases), event.kind)
-    drawn = draw_lots(event.entered, events.dice_for(*seed))
+def _check_event(
+    proof: TourneyProof, event: ProvenEvent, dead: set[str], signature: str | None
+) -> None:
+    name, phrase = KIND_NAMES[event.kind], as_one_phrase(proof.phrases)
+    dice_for = partial(events.dice_for, proof.secret, phrase, event.kind, signature=signature)
+    drawn = draw_lots(event.entered, dice_for())
     compare(f"{name}, the draw", drawn, list(event.drawn))
     stages = events.stages_in(event.kind, len(drawn))
     played = min(stages, len(event.stages)) if proof.was_stopped else stages
@@ -109,7 +117,7 @@ def _check_event(proof: TourneyProof, event: ProvenEvent, dead: set[str]) -> Non
             what = f"{name}, stage {stage}, match {slot + 1}"
             _check_who_came(what, match, event, dead)
             if match.bout and match.record:
-                record = fight(match.bout, proof.rulings, events.dice_for(*seed, stage, slot))
+                record = fight(match.bout, proof.rulings, dice_for(stage, slot))
                 _compare_rounds(what, record.rounds, match.record.rounds)
                 places = ((it.winner, it.runners_up) for it in (record, match.record))
                 compare(f"{what}, the winner and the runners-up", *places)

@@ -5,6 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, JsonValue, StrictBool, StrictInt, model_validator
 
 from battles.dice.replayed import ShownDie
+from battles.proofs.beacon import BeaconProof
 from battles.rules.limits import MAX_CORRECTIONS, MAX_ORDERS_A_SIDE, MAX_PHASES, MAX_TURNS
 from battles.rules.records import Contest, Fate, TurnRecord
 from battles.rules.roster import Roster
@@ -63,7 +64,7 @@ class PostedLoss(Value):
     change: StrictInt
 
 
-class Proof(Value):
+class Proof(BeaconProof):
     format: Literal["warroom-proof-1"]
     rules_system: str = GUIDE.name  # left out for the guide's
     rules_version: StrictInt

@@ -6,17 +6,17 @@ from typing import Literal
 from pydantic import Field, StrictInt
 
 from battles.dice.derived import DerivedDice, commitment_to
+from battles.proofs.beacon import BeaconProof
 from battles.proofs.checks import about_the_dice, compare, differs, digest_of, parsed
 from battles.proofs.verifier import CHECKS
 from battles.rules.plots import MAX_STEPS, Plan
 from battles.rules.rolls.rolling import Rolled
-from warroom.core.values import Value
 from warroom.core.words import counted
 
 FORMAT = "warroom-plot-1"
 
 
-class Proof(Value):
+class Proof(BeaconProof):
     format: Literal["warroom-plot-1"]
     number: StrictInt  # on the public list
     seal: str
@@ -40,7 +40,7 @@ def check(data: object) -> list[str]:
     compare("The commitment to the secret", commitment_to(proof.secret), proof.commitment)
     sealed = seal_of(proof.number, plan, proof.commitment, proof.phrases, proof.salt)
     compare("The seal on the steps", sealed, proof.seal)
-    dice = DerivedDice(proof.secret, proof.phrases)
+    dice = DerivedDice(proof.secret, proof.phrases, proof.checked_signature())
     for number, claimed in enumerate(rolls, 1):
         if plan.is_over_after(rolls[: number - 1]):
             raise differs(f"The plot was over after step {number - 1}, but the proof goes on.")
@@ -53,6 +53,7 @@ def check(data: object) -> list[str]:
         f"The proof is consistent: with {counted(len(rolls), 'step')} rolled, each outcome is the "
         f"one that the sealed steps give.{cut_short}",
         about_the_dice([proof.commitment]),
+        *proof.about_the_beacon(),
         f"The odds were fixed before the dice if seal {proof.number} was published as {sealed}.",
     ]
 

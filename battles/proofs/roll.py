@@ -5,6 +5,7 @@ from typing import Annotated, Final, Literal
 from pydantic import Field, StrictInt
 
 from battles.dice.derived import DerivedDice, commitment_to
+from battles.proofs.beacon import BeaconProof
 from battles.proofs.checks import about_the_dice, compare, differs, parsed
 from battles.proofs.verifier import CHECKS
 from battles.rules.rolls.lines import MAX_LINES
@@ -36,7 +37,7 @@ class ProvenHandful(Value):
     dropped: tuple[StrictInt, ...] = Field(max_length=MAX_DICE)
 
 
-class Proof(Value):
+class Proof(BeaconProof):
     format: Literal["warroom-roll-1"]
     member: str
     hidden_topic: StrictInt | None  # whose series it is numbered in
@@ -70,9 +71,10 @@ def derive(
     number: int,
     skill: int = 0,
     table: tuple[Row, ...] = (),
+    signature: str | None = "",
 ) -> Rolled:
     """The dice mix in the phrase's digest, so that its words can be struck out later."""
-    dice = DerivedDice(secret, (phrase_digest,))
+    dice = DerivedDice(secret, (phrase_digest,), signature)
     return make_roll(roll, dice, number=number, subject=member, skill=skill, table=table)
 
 
@@ -91,6 +93,7 @@ def check(data: object) -> list[str]:
         number=proof.number,
         skill=proof.character.adds if proof.character else 0,
         table=proof.table.rows if proof.table else (),
+        signature=proof.checked_signature(),
     )
     derived, claimed = rolled.model_dump(mode="json"), proof.model_dump(mode="json")
     for name, what in (("handfuls", "dice"), ("total", "total"), ("outcome", "outcome")):
@@ -113,6 +116,7 @@ def _findings(proof: Proof) -> list[str]:
         f"The proof is consistent: {proof.member}'s roll {proof.number}{within}, "
         f"{proof.expression}, comes to {proof.total:,}.",
         about_the_dice([proof.commitment]),
+        *proof.about_the_beacon(),
     ]
     if (who := proof.character) and (who.skill or who.adds):
         found.append(f"It takes as given that {who.name} adds {who.adds:+} for {who.skill}.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from battles.models import Engagement, TallyVersion, Turn
 from battles.posts import fights
 from battles.posts.blocks import Block, Heading, Line, Section, Strong
+from battles.selectors.beacons import beacon_flags, beacon_seal
 
 Stage = Engagement.Stage
 
@@ -53,6 +54,7 @@ def flags(engagement: Engagement) -> Iterator[Block]:
     """What a reader must know before trusting the dice."""
     if engagement.typed_dice:
         yield Strong("Dice typed in by staff from the forum: the site cannot prove them.")
+    yield from beacon_flags(engagement)
     for old in engagement.revisions.all():
         yield Strong(f"Corrected by {old.actor_name}, knowing the dice: {old.changes}.")
         yield Line(f"The reason given: {old.reason}")
@@ -61,5 +63,6 @@ def flags(engagement: Engagement) -> Iterator[Block]:
 def seal(engagement: Engagement) -> Iterator[Block]:
     if not engagement.typed_dice:
         yield Line(f"Commitment: {engagement.commitment}")
+    yield from beacon_seal(engagement)
     if digest := engagement.digest:
         yield Line(f"Proof digest: {digest}")

@@ -4,7 +4,7 @@ from typing import Any
 from django.db import models
 from django.urls import reverse
 
-from battles.models import Remark, Topic
+from battles.models import Remark, Topic, UsesBeacon
 from battles.proofs.roll import FORMAT
 from battles.rules.rolls.rolling import Rolled
 from battles.rules.rolls.tables import Row
@@ -64,7 +64,7 @@ class Series(models.Model):
         return reverse("member-rolls", args=[self.member_id], query=query)
 
 
-class Roll(Signed):
+class Roll(Signed, UsesBeacon):
     series = models.ForeignKey(Series, models.PROTECT, related_name="rolls")
     number = models.PositiveIntegerField()
     # Which it is of those that were made at once. They share a secret, and their ids run on.
@@ -74,7 +74,7 @@ class Roll(Signed):
     topic = models.ForeignKey(Topic, models.PROTECT, null=True, related_name="+")  # the post's
 
     commitment = models.CharField(max_length=64)
-    revealed_secret = models.CharField(max_length=64)
+    secret = models.CharField(max_length=64)  # shown only through `revealed_secret`
     phrase = models.TextField(null=True)  # noqa: DJ001  (empty is a phrase; this has no words kept)
     phrase_digest = models.CharField(max_length=64)
     next_commitment = models.CharField(max_length=64)
@@ -85,7 +85,7 @@ class Roll(Signed):
     table_name = models.CharField(max_length=60, blank=True)
     outcomes = models.ForeignKey(Outcomes, models.PROTECT, null=True, related_name="+")
 
-    rolled_data = models.JSONField()
+    rolled_data = models.JSONField()  # with no dice and no total, while it waits for the beacon
     digest = models.CharField(max_length=64)
 
     struck_by = models.CharField(max_length=150, blank=True)
@@ -108,6 +108,14 @@ class Roll(Signed):
         return self.pk >= IDS_IN_A_BLOCK
 
     @property
+    def is_rolled(self) -> bool:
+        return self.rolled_data["total"] is not None
+
+    @property
+    def revealed_secret(self) -> str | None:
+        return self.secret if self.is_rolled else None
+
+    @property
     def rolled(self) -> Rolled:
         return Rolled.model_validate(self.rolled_data)
 
@@ -122,7 +130,9 @@ class Roll(Signed):
         return bool(self.rolled_data["label"] or self.phrase)
 
     @property
-    def proof_data(self) -> dict[str, Any]:
+    def proof_data(self) -> dict[str, Any] | None:
+        if not self.is_rolled:
+            return None
         rolled = dict(self.rolled_data)
         character = {
             "name": self.character_name,
@@ -138,7 +148,7 @@ class Roll(Signed):
             "line": self.line,
             "lines": self.lines,
             "commitment": self.commitment,
-            "secret": self.revealed_secret,
+            "secret": self.secret,
             "phrase": self.phrase,
             "phrase_digest": self.phrase_digest,
             "next_commitment": self.next_commitment,
@@ -146,4 +156,5 @@ class Roll(Signed):
             "table": table,
             "digest_before_striking": self.digest_before_striking or None,
             **rolled,
+            **self.beacon_in_proof,
         }

@@ -16,7 +16,7 @@ from warroom.accounts.viewer import Viewer
 
 
 def listed_rolls(viewer: Viewer) -> QuerySet[Roll]:
-    return visible_rolls(viewer).select_related("topic")
+    return visible_rolls(viewer).select_related("topic", "beacon")
 
 
 def public_rolls(viewer: Viewer) -> QuerySet[Roll]:
@@ -25,7 +25,7 @@ def public_rolls(viewer: Viewer) -> QuerySet[Roll]:
 
 
 def made_with(roll: Roll) -> list[Roll]:
-    return list(Roll.objects.filter(pk__in=roll.made_together).select_related("topic"))
+    return list(Roll.objects.filter(pk__in=roll.made_together).select_related("topic", "beacon"))
 
 
 def series_of(member: Member, topic: Topic | None = None) -> Series:

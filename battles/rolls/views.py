@@ -33,7 +33,8 @@ def rolls(request: HttpRequest, submit: Callable[[HttpRequest], HttpResponse]) -
 
 def roll(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(selectors.listed_rolls(Viewer.of(request)), pk=pk)
-    rows = selectors.rows_shown(found.outcomes.rows, found.rolled.total) if found.outcomes else []
+    total = found.rolled_data["total"]
+    rows = selectors.rows_shown(found.outcomes.rows, total) if found.outcomes else []
     context = {"roll": found, "together": selectors.made_with(found), "rows": rows}
     return render(request, "rolls/roll.html", context)
 
@@ -59,7 +60,7 @@ def record_asked_for(request: HttpRequest, member_id: int) -> selectors.Record:
 
 def member_rolls(request: HttpRequest, pk: int) -> HttpResponse:
     viewer, record = Viewer.of(request), record_asked_for(request, pk)
-    own = Roll.objects.filter(series=record.series.pk or 0).select_related("topic")
+    own = Roll.objects.filter(series=record.series.pk or 0).select_related("topic", "beacon")
     page = page_of(own, request, ROLLS_A_PAGE)
     withheld = set(selectors.withheld_from(viewer, record.series).values_list("number", flat=True))
     others = visible_series(viewer).filter(member=pk).exclude(pk=record.series.pk)

@@ -110,7 +110,7 @@ class Matchup:
 
     @cached_property
     def champions(self) -> dict[Side, Champion]:
-        if not self.offer.is_open:
+        if not (self.offer.duel and self.offer.duel.is_open):
             return {}
         named = self.offer.named.filter(has_left=False).select_related("character__player")
         return {it.on: it for it in named.order_by("side")}

@@ -41,6 +41,7 @@ def gather_proof(engagement: Engagement) -> dict[str, Any]:
     return {
         "format": FORMAT,
         **newer,
+        **engagement.beacon_in_proof,
         "rules_version": engagement.rules_version,
         "topic": engagement.topic_id,
         "title": str(engagement),

@@ -63,7 +63,7 @@ def open_battle(topic: Topic) -> Engagement | None:
 
 
 def rolls_awaited(topic: Topic) -> Engagement | None:
-    """A duel, an assault or a raid whose dice staff have still to type in."""
+    """A duel, an assault or a raid that waits for typed dice, or for the beacon."""
     return topic.engagements.filter(
         stage=Engagement.Stage.FIGHTING, state_data__isnull=True
     ).first()
@@ -91,6 +91,7 @@ def steps_in(topics: Iterable[Topic]) -> list[Step]:
         steps[offer.topic_id] += _steps_to_answer(offer)
         steps[offer.topic_id] += _steps_to_consent(offer, champions)
     engagements = Engagement.objects.filter(topic__in=by_id, stage__in=Engagement.OPEN)
+    engagements = engagements.select_related("beacon")
     # A duel, an assault or a raid comes before the battle that it interrupts.
     due = {it.topic_id: it for it in engagements if it.state_data}
     due |= {it.topic_id: it for it in engagements if not it.state_data and it.stage == "fighting"}
@@ -155,8 +156,11 @@ class _Answers:
 
 def _steps_to_roll(topic: Topic, pace: Pace) -> list[Step]:
     battle, turn = pace.battle, pace.battle.next_turn
+    if battle.awaits_beacon:
+        return []
     if not battle.state_data:
-        return [Step(topic, None, f"type in the dice of {battle.name.lower()}")]
+        typing = Step(topic, None, f"type in the dice of {battle.name.lower()}")
+        return [typing] if battle.typed_dice else []
     if battle.stage == Engagement.Stage.COINS:
         return [Step(topic, None, "type in the flips of the God's Coin")]
     if asked := [topic.party(side) for side in pace.asked]:

@@ -8,6 +8,7 @@ from battles.models import Engagement, Topic
 from battles.rules.sides import SIDES, Side
 from battles.selectors.eligibility import why_cannot_command
 from battles.selectors.sieges import Siege
+from battles.services.beacon_waits import settle_when_able
 from battles.services.captains import appoint
 from battles.services.chronicle import (
     chronicle,
@@ -53,7 +54,7 @@ def loose_dragons(*, actor: Member, topic: Topic, side: Side, phrase: str = "") 
 def type_blow(*, actor: Member, blow: Engagement, dice: Mapping[str, Sequence[int]]) -> None:
     require_staff(actor)
     reread(blow)
-    if not blow.called_by or blow.stage != Engagement.Stage.FIGHTING:
+    if not blow.called_by or not blow.awaits_typing:
         raise Refusal.stale("This is not an assault or a raid that is waiting for its dice.")
     log_staff(blow.topic, actor, f"Typed in the dice of {blow.name.lower()}")
     typed = TypedDice(dice)
@@ -109,12 +110,12 @@ def _strike(actor: Member, siege: Siege, kind: str, side: Side, phrase: str) -> 
     blow.called_by, blow.stage = side, Engagement.Stage.FIGHTING
     set_phrase(blow, side, phrase or topic.party(side).phrase)
     blow.nature.draw_up(blow, actor)
-    if blow.typed_dice:
+    if blow.typed_dice or blow.beacon:
         topic.own_claim.update(is_fighting=True)
         Blockade.objects.filter(castle=siege.castle).update(garrison_is_fighting=True)
         chronicle(topic, actor, f"{blow.name} by {topic.party(side)} waits for its dice")
-    else:
-        settle(blow, blow.dice, actor)
+    if not blow.typed_dice:
+        settle_when_able(blow, actor)
     return blow
 
 

@@ -9,6 +9,7 @@ from battles.models import Champion, Engagement, Offer, Topic
 from battles.rules.bouts.records import STAKES_NAMES, Stakes
 from battles.rules.sides import SIDES, Side, enemy_of
 from battles.selectors.champions import champions_fight, why_cannot_fight
+from battles.services.beacon_waits import settle_when_able
 from battles.services.chronicle import chronicle, log_staff, record_for_side
 from battles.services.engagements import (
     close_offer,
@@ -17,7 +18,6 @@ from battles.services.engagements import (
     set_phrase,
 )
 from battles.services.offers import make_offer, require_open, require_parley, tell_of
-from battles.services.settlement import settle
 from battles.services.waits import tell_what_waits
 from ledgers.access import plays
 from ledgers.models import Character
@@ -50,8 +50,8 @@ def challenge_with_champion(
         raise Refusal("invalid", "Say what the champions risk.", field="duel_stakes")
     require_not_paused(topic)
     offer.duel_settings = World.load().contest_rulings.model_dump(mode="json")
-    offer.duel = open_engagement(topic, Engagement.Kind.CHAMPIONS)
-    offer.duel.typed_dice = False  # a duel takes dozens of dice, in an order that the dice decide
+    # A duel takes dozens of dice, in an order that the dice decide.
+    offer.duel = open_engagement(topic, Engagement.Kind.CHAMPIONS, may_be_typed=False)
     _name(actor, offer, side, character, phrase)
     tell_of(offer, actor, did)
     return offer
@@ -172,5 +172,8 @@ def _fight_if_ready(offer: Offer, actor: Member) -> bool:
         if why_cannot_fight(it.character, offer.topic, it.on):
             raise Refusal("may_not_fight", f"{it} can no longer fight the single combat.")
     assert offer.duel is not None
-    settle(offer.duel, offer.duel.dice, actor)
+    close_offer(offer, Offer.State.ACCEPTED)
+    offer.duel.stage = Engagement.Stage.FIGHTING
+    offer.duel.save()
+    settle_when_able(offer.duel, actor)
     return True

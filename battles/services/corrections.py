@@ -91,7 +91,7 @@ def _require_correctable(battle: Engagement, revision: int, turn: int, mending: 
         raise Refusal("not_here", f"{name} flipped no coin.", field="commander")
     require_no_later_siege(battle.topic)
     later = battle.topic.engagements.filter(number__gt=battle.number).exclude(
-        kind__in=[Engagement.Kind.DUEL, Engagement.Kind.CHAMPIONS], stage="dropped"
+        kind__in=Engagement.COMBATS, stage="dropped"
     )
     if battle.topic.is_siege and (following := later.first()):
         rests = f"{following.name} has come since, and its tally rests on this result."

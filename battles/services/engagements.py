@@ -2,22 +2,30 @@
 
 from collections.abc import Sequence
 
-from battles.dice.derived import new_secret
+from battles.dice.derived import awaiting_beacon, new_secret
 from battles.models import Engagement, Offer, Topic
 from battles.rules.sides import Side
 from battles.selectors.pace import Pace
+from battles.services.beacons import give_up_if_to_come, name_round, new_beacon
+from battles.services.chronicle import chronicle
 from ledgers.models import Force
+from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
 from warroom.world.lock import reread
 
 
 def open_engagement(
-    topic: Topic, kind: str, forces: Sequence[Force] = (), *, occasion: str = ""
+    topic: Topic,
+    kind: str,
+    forces: Sequence[Force] = (),
+    *,
+    occasion: str = "",
+    may_be_typed: bool = True,
 ) -> Engagement:
     """It takes the secret that the topic had committed to, and the sides' last phrases."""
     reread(topic)
     secret, commitment = take_next_secret(topic)
-    rules = topic.rules
+    rules, is_typed = topic.rules, topic.typed_dice and may_be_typed
     engagement = topic.engagements.create(
         number=topic.engagements.count() + 1,
         kind=kind,
@@ -25,7 +33,8 @@ def open_engagement(
         settings=topic.settings,
         rules_system=rules.name,
         rules_version=rules.version,
-        typed_dice=topic.typed_dice,
+        typed_dice=is_typed,
+        beacon=None if is_typed else new_beacon(),
         secret=secret,
         commitment=commitment,
         attacker_phrase=topic.party("attacker").phrase,
@@ -41,6 +50,21 @@ def take_next_secret(topic: Topic) -> tuple[str, str]:
     topic.next_secret = new_secret()
     topic.save(update_fields=["next_secret"])
     return taken
+
+
+def await_beacon(engagement: Engagement, actor: Member | None) -> None:
+    """Names a round in public, if it uses the beacon and has none."""
+    if (beacon := engagement.beacon) and beacon.round is None:
+        topic, url = engagement.topic, engagement.get_absolute_url()
+        name_round(beacon, "engagement", actor, f"{topic}: {engagement.name.lower()}", url, topic)
+        chronicle(topic, None, beacon.in_words.removesuffix("."))
+
+
+def stop_awaiting_beacon(battle: Engagement) -> None:
+    """Its tally is open again."""
+    if (beacon := battle.beacon) and (number := beacon.round) and give_up_if_to_come(beacon):
+        news = f"Round {number} of the beacon is given up: the tally reopened before it was due"
+        chronicle(battle.topic, None, news)
 
 
 def set_phrase(engagement: Engagement, side: Side, phrase: str) -> None:
@@ -111,7 +135,10 @@ def turn_to_order(battle: Engagement, side: Side, seen: int) -> int:
 
 
 def require_no_duel(topic: Topic) -> None:
-    if topic.engagements.filter(kind=Engagement.Kind.DUEL, stage=Engagement.Stage.FIGHTING):
+    agreed = topic.engagements.filter(kind__in=Engagement.COMBATS, stage=Engagement.Stage.FIGHTING)
+    if duel := agreed.first():
+        if duel.beacon:
+            raise awaiting_beacon()
         raise Refusal("duel_first", "The single combat that was agreed must be fought first.")
 
 

@@ -7,10 +7,16 @@ from battles.dice.derived import new_secret
 from battles.models import Engagement, Topic
 from battles.rules.sides import SIDES, Ending, Side
 from battles.rules.systems import rules_for
+from battles.services.beacons import new_beacon
 from battles.services.captains import appoint, default_captain
 from battles.services.chronicle import log_staff, record_staff
 from battles.services.closing import close_topic
-from battles.services.engagements import open_engagement, require_before_first_die, require_not_over
+from battles.services.engagements import (
+    open_engagement,
+    require_before_first_die,
+    require_not_over,
+    stop_awaiting_beacon,
+)
 from battles.services.enlisting import enlist, name_commander, put_back_on_the_road
 from battles.services.secrecy import apply_secrecy, new_claim
 from battles.services.tallies import redraw
@@ -74,12 +80,23 @@ def change_lineup(
     if battle.topic.nature.outlasts_its_fights or battle.has_rolled:
         raise Refusal("not_a_battle", "Now forces can only join, withdraw or turn their cloaks.")
     dice_change = typed_dice != battle.typed_dice
-    battle.typed_dice = typed_dice
-    battle.save()
+    if dice_change:
+        _change_dice(battle, typed_dice)
     Topic.objects.filter(pk=battle.topic_id).update(typed_dice=typed_dice)
     _line_up(battle, lineups)
     redraw(battle, actor, even_if_same=dice_change)
     record_staff(battle.topic, actor, "Changed the line-up", reason)
+
+
+def _change_dice(battle: Engagement, are_typed: bool) -> None:
+    stop_awaiting_beacon(battle)
+    if battle.proven_round:
+        message = (
+            "The beacon's round is out, so these dice stay the site's. There is no second try."
+        )
+        raise Refusal("no_second_try", message, field="typed_dice", status=409)
+    battle.typed_dice, battle.beacon = are_typed, None if are_typed else new_beacon()
+    battle.save()
 
 
 @write_lock()

@@ -8,6 +8,7 @@ from battles.models import Engagement, Offer, Remark, Topic
 from battles.rules.sides import Ending, Result, Side
 from battles.selectors.champions import champions_fight
 from battles.services import bargains
+from battles.services.beacon_waits import settle_when_able
 from battles.services.chronicle import (
     chronicle,
     log_staff,
@@ -167,7 +168,7 @@ def accept_offer(*, actor: Member, offer: Offer, champion: str = "", phrase: str
     offer.duel.stage = Engagement.Stage.FIGHTING
     _send_champion(offer, side, champion, phrase)
     if not offer.duel.typed_dice:
-        settle(offer.duel, offer.duel.dice, actor)
+        settle_when_able(offer.duel, actor)
 
 
 @write_lock()
@@ -193,7 +194,7 @@ def withdraw_offer(*, actor: Member, offer: Offer) -> None:
 def type_duel(*, actor: Member, duel: Engagement, dice: Mapping[str, Sequence[int]]) -> None:
     require_staff(actor)
     reread(duel)
-    if (duel.kind, duel.stage) != (Engagement.Kind.DUEL, Engagement.Stage.FIGHTING):
+    if duel.kind != Engagement.Kind.DUEL or not duel.awaits_typing:
         raise Refusal.stale("This is not a single combat that is waiting for its dice.")
     log_staff(duel.topic, actor, "Typed in the dice of the single combat")
     typed = TypedDice(dice)

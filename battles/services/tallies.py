@@ -17,7 +17,12 @@ from battles.services.chronicle import (
     record_staff,
     tell_sides,
 )
-from battles.services.engagements import require_before_first_die, set_phrase
+from battles.services.engagements import (
+    await_beacon,
+    require_before_first_die,
+    set_phrase,
+    stop_awaiting_beacon,
+)
 from battles.services.waits import tell_what_waits
 from ledgers.models import Character, House
 from warroom.accounts.models import Member
@@ -42,7 +47,7 @@ def confirm_tally(
         raise Refusal("disputed", f"Staff must answer {other} before this side can confirm.")
     disputes.update(is_open=False)
     drawn.confirmations.create(side=side, **signed_by(actor))
-    if phrase and not battle.has_rolled:
+    if phrase and battle.takes_phrases:
         set_phrase(battle, side, phrase)
     record_for_side(battle.topic, actor, side, f"confirmed version {version} of the tally")
     for command in own_commanders(actor, battle, side):
@@ -207,7 +212,12 @@ def review(battle: Engagement, actor: Member | None, news: str = "") -> None:
         battle.stage = stage
         battle.save()
         Topic.objects.filter(pk=battle.topic_id).update(state=stage)
-        news = "the tally is confirmed, and the dice can roll." if is_ready else news
+        if is_ready:
+            await_beacon(battle, actor)
+            then = "wait for the beacon" if battle.awaits_beacon else "can roll"
+            news = f"the tally is confirmed, and the dice {then}."
+        else:
+            stop_awaiting_beacon(battle)
     tell_what_waits(battle.topic, actor, news)
 
 

@@ -167,6 +167,7 @@ def require_dice_may_roll(battle: Engagement, turn: int, *, typed: bool) -> None
         raise Refusal("wrong_dice", f"This battle's dice are {source}.")
     require_no_duel(battle.topic)
     require_not_paused(battle.topic)
+    battle.require_beacon_answered()
 
 
 def _open_turn(battle: Engagement) -> None:

@@ -48,7 +48,7 @@ def host_options(viewer: Viewer, tourney: Tourney) -> Iterator[Option]:
 
 
 def staff_options(viewer: Viewer, contest: Duel | Tourney) -> Iterator[Option]:
-    if viewer.is_staff and contest.state in ("fighting", "playing", "finished"):
+    if viewer.is_staff and contest.state in contest.VOIDABLE:
         action = "void-duel" if isinstance(contest, Duel) else "void-tourney"
         yield Option("Void it", action, (contest.pk,), is_dangerous=True)
 

@@ -28,6 +28,7 @@ NOT_CRAWLED = {
     "needs the Discord bot": "discord-interactions link-discord change-discord-link discord-set-up",
     "needs a house rule, and is checked below": "answer-for-champion",
     "needs a webhook, and has only fields of the form that adds one": "choose-news",
+    "needs a relay that is down, and is a plain form": "skip-beacon",
     "needs an answer from Discord": "socialaccount_signup",
     "checked on an empty site, below": "first-staff account_change_password account_reauthenticate "
     "account_confirm_email account_reset_password_from_key socialaccount_login_error",

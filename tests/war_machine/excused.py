@@ -29,7 +29,7 @@ CHANGE_NO_LEDGER = {
         *("WriteInPlot", "TellVictim", "OpenPlotToStaff", "CallOffPlot"),
         *("EditPlotStep", "RemovePlotStep"),
     ],
-    "It only lets a roll be made, as Roll does": ["FightOn", "HaveItRolled"],
+    "It only lets a roll be made, as Roll does": ["FightOn", "HaveItRolled", "SkipBeacon"],
     "It draws empty ground": [
         *("AddRegion", "AddPlace", "JoinPlaces", "RemoveRoad"),
         *("MovePlaces", "RemovePlace", "SetMapScale"),

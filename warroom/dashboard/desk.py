@@ -13,6 +13,7 @@ from battles.plots.selectors import lists as plots
 from battles.selectors.declarations import pending_drafts
 from battles.selectors.topics import open_topics
 from battles.selectors.waiting import Step, steps_in
+from battles.services.beacons import late_beacons
 from ledgers.models import Castle, Character, Deal, Dragon, HouseRequest, Movement, Petition
 from ledgers.selectors.forces import listed_movements
 from warroom.accounts.models import Member
@@ -92,6 +93,8 @@ def _requests(viewer: Viewer) -> Iterator[Row]:
     for kind, (rows, since) in kinds.items():
         for row in rows.order_by(since or "id")[:SHOWN]:
             yield Row(getattr(row, since, now), kind, row)
+    for beacon in late_beacons()[:SHOWN]:
+        yield Row(beacon.due_at or now, "beacon", beacon)
     for draft in pending_drafts(viewer, Q(), SHOWN):
         yield Row(draft.declaration.at, "declaration", draft)
     for plot in plots.waiting_for_staff(viewer, SHOWN):

@@ -142,6 +142,8 @@ def _request(viewer: Viewer, row: Row) -> Thing:
             text, path = f"Say whether the dragon {it} lived", reverse("staff-desk")
         case "castle":
             text, path = f"A day failed at {it}, which is behind", reverse("clock")
+        case "beacon":
+            text, path = f"No relay has given the beacon for {it}", reverse("staff-desk")
         case "webhook":
             text, path = f"Posts to {it.webhook} have stopped", reverse("outbox")
         case _:

@@ -2,6 +2,7 @@
 
 from django.db import close_old_connections
 
+from battles.services.beacons import collect_rounds
 from battles.services.self_play import play_due_turns
 from battles.tourneys.services.duels import lapse_stale_duels
 from battles.tourneys.services.playing import play_due_rounds
@@ -20,6 +21,12 @@ def sweep() -> None:
     play_due_turns()
     lapse_stale_duels()
     play_due_rounds()
+
+
+@app.task(name="warroom.home.tasks.beacon", ignore_result=True)
+def beacon() -> None:
+    close_old_connections()
+    collect_rounds()
 
 
 @app.task(name="warroom.home.tasks.deliver", ignore_result=True)

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -12,6 +13,7 @@ def rules(request: HttpRequest) -> HttpResponse:
     rulings = World.load().all_rulings
     page = page_of(logged_changes(), request, CHANGES_A_PAGE)
     context = {
+        "uses_beacon": bool(settings.BEACON_RELAYS),
         "r": rulings,
         "settings": settings_in(rulings),
         "page": page,

@@ -6,6 +6,7 @@ from rest_framework import serializers
 from battles.plots import access
 from battles.plots.models import Plot, Post, Seal
 from battles.plots.selectors.scene import ShownOutcome, ShownStep, steps_shown
+from battles.reports.beacons import beacon_field
 from warroom.accounts.viewer import Viewer
 
 _STATES = f"One of {', '.join(Plot.State.values)}."
@@ -16,10 +17,11 @@ class PlotSealSerializer(serializers.ModelSerializer[Seal]):
     seal = serializers.CharField(source="digest")
     state = serializers.SerializerMethodField(help_text=f"{_STATES} {_UNTOLD}")
     plot = serializers.SerializerMethodField(help_text="Null until it is revealed.")
+    beacon = beacon_field("plot.beacon")
 
     class Meta:
         model = Seal
-        fields = ["number", "seal", "at", "state", "plot"]
+        fields = ["number", "seal", "at", "state", "plot", "beacon"]
 
     def get_state(self, seal: Seal) -> str:
         return access.state_listed(seal).value
@@ -83,9 +85,10 @@ class PlotSerializer(serializers.ModelSerializer[Plot]):
 class PlotDetailSerializer(PlotSerializer):
     version = serializers.SerializerMethodField(help_text="Of its steps. Only for its staff.")
     steps = serializers.SerializerMethodField(help_text="Only for its staff, until the reveal.")
+    beacon = beacon_field()
 
     class Meta(PlotSerializer.Meta):
-        fields = [*PlotSerializer.Meta.fields, "version", "steps"]
+        fields = [*PlotSerializer.Meta.fields, "version", "steps", "beacon"]
 
     def get_version(self, plot: Any) -> int | None:
         return plot.version if plot.is_run else None

@@ -36,7 +36,7 @@ def listed_plots(viewer: Viewer) -> QuerySet[Plot]:
 
 
 def listed_seals() -> QuerySet[Seal]:
-    return Seal.objects.select_related("plot").defer("plan_data", "plot__proof_data")
+    return Seal.objects.select_related("plot__beacon").defer("plan_data", "plot__proof_data")
 
 
 def waiting_for_staff(viewer: Viewer, most: int = 20) -> list[Waiting]:

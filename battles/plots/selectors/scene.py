@@ -12,6 +12,7 @@ from battles.rules import plots as rules
 from battles.rules.plot_odds import chances_of
 from battles.rules.rolls.rolling import Rolled
 from battles.rules.rolls.tables import spans
+from battles.selectors.beacons import beacon_blocks
 from warroom.accounts.viewer import Viewer
 from warroom.world.models import World
 
@@ -95,4 +96,7 @@ def post_of(plot: Plot) -> Iterator[Section]:
     if plot.state == Plot.State.VOID:
         note = "Staff voided it, and took back what it had done."
     yield from plot_sections(seal.plan, rolls, note)
-    yield [Line(f"Seal {seal.number}, published before any die: {seal.digest}")]
+    yield [
+        Line(f"Seal {seal.number}, published before any die: {seal.digest}"),
+        *beacon_blocks(plot),
+    ]

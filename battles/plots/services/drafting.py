@@ -14,6 +14,7 @@ from battles.rules.plots import MAX_OUTCOMES, MAX_ROLL_CHARACTERS, MAX_STEPS
 from battles.rules.rolls.notation import read_roll
 from battles.rules.rolls.pasted import read_table
 from battles.rules.rolls.tables import Row
+from battles.services.beacons import WAITERS, Waiter, name_round
 from ledgers.models import Character, Good, House, Skill
 from warroom.accounts.models import Member
 from warroom.core.errors import Refusal
@@ -118,6 +119,8 @@ def seal_plot(*, actor: Member, plot: Plot, version: int, phrase: str) -> Seal:
     )
     plot.state, plot.awaits_answer = Plot.State.SEALED, False
     plot.save()
+    if plot.beacon:  # named by its seal, as some staff may be kept out of it
+        name_round(plot.beacon, "plot", None, f"the plot of seal {number}", seal.get_absolute_url())
     tell_plotter(plot, f"Your plot “{plot}” is sealed, as number {number}: {seal.digest}")
     return seal
 
@@ -215,3 +218,7 @@ def _what_is_gone(it: Outcome) -> Refusal | None:
         if house and house.is_extinct:
             return Refusal("extinct", f"{house} is extinct.", field=field)
     return None
+
+
+# Staff roll its steps when the story is ready, so nothing follows from the round itself.
+WAITERS["plot"] = Waiter(lambda: Plot.objects.filter(state=Plot.State.SEALED), lambda *_: None)

@@ -31,7 +31,7 @@ def roll_step(*, actor: Member, plot: Plot, step: int) -> StepRoll:
         raise Refusal.stale(f"Step {len(earlier) + 1} is next, and not step {step}.")
     require_rollable(plot)
     plan = plot.seal.plan
-    rolled = plan.roll_step(step, DerivedDice(plot.secret, plot.seal.phrases))
+    rolled = plan.roll_step(step, DerivedDice(plot.secret, plot.seal.phrases, plot.signature))
     roll = plot.rolls.create(
         **signed_by(actor), number=step, rolled_data=rolled.model_dump(mode="json")
     )
@@ -50,6 +50,7 @@ def require_rollable(plot: Plot) -> None:
         raise Refusal.stale(
             f"The plot is {plot.get_state_display().lower()}, so nothing is rolled."
         )
+    plot.require_beacon_answered()
     effects.require_within_reach(plot.seal.plan.steps[plot.rolls.count()])
 
 
@@ -99,6 +100,7 @@ def _proof_of(plot: Plot) -> Proof:
     seal, rolls = plot.seal, tuple(it.rolled for it in plot.rolls.all())
     return Proof(
         format=FORMAT,
+        beacon=plot.proven_round,
         number=seal.number,
         seal=seal.digest,
         salt=seal.salt,

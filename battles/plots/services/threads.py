@@ -5,6 +5,7 @@ from django.urls import reverse
 from battles.dice.derived import commitment_to, new_secret
 from battles.plots import access
 from battles.plots.models import Plot, Post
+from battles.services.beacons import new_beacon
 from ledgers.access import plays
 from ledgers.models import Character, House
 from warroom.accounts.models import Member
@@ -53,6 +54,7 @@ def open_plot(
         phrase=phrase,
         secret=secret,
         commitment=commitment_to(secret),
+        beacon=new_beacon(),
     )
     if not access.runners_of(plot).exists():
         message = "That would leave no staff to run it: each holds or plays its target."

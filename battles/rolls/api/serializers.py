@@ -2,6 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from battles.reports.beacons import beacon_field
 from battles.rolls.models import OutcomeTable, Roll
 from battles.rolls.selectors import Record, withheld_from
 from warroom.accounts.viewer import Viewer
@@ -28,9 +29,12 @@ class FreeRollSerializer(serializers.ModelSerializer[Roll]):
     label: Any = serializers.CharField(source="rolled_data.label", allow_blank=True)
     handfuls = HandfulSerializer(source="rolled_data.handfuls", many=True)
     skill_adds = serializers.IntegerField(source="rolled_data.skill", help_text="It is in `total`.")
-    total = serializers.IntegerField(source="rolled_data.total")
+    total = serializers.IntegerField(
+        source="rolled_data.total", allow_null=True, help_text="Null while it waits for the beacon."
+    )
     outcome = serializers.CharField(source="rolled_data.outcome", allow_null=True)
-    secret = serializers.CharField(source="revealed_secret")
+    secret = serializers.CharField(source="revealed_secret", allow_null=True)
+    beacon = beacon_field()
 
     class Meta:
         model = Roll
@@ -39,6 +43,7 @@ class FreeRollSerializer(serializers.ModelSerializer[Roll]):
             *("made_together", "expression", "label", "handfuls", "total", "outcome"),
             *("character_name", "skill_name", "skill_adds", "table", "table_name", "topic", "post"),
             *("commitment", "secret", "next_commitment", "digest", "struck_by", "strike_reason"),
+            "beacon",
         ]
 
 

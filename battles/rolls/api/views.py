@@ -12,6 +12,7 @@ from battles.rolls.actions.rolling import MakeRoll
 from battles.rolls.api import serializers
 from battles.rolls.models import OutcomeTable, Roll
 from battles.rolls.reports import post_of
+from battles.rolls.selectors import listed_rolls
 from battles.rolls.views import record_asked_for
 from warroom.accounts.viewer import signed_in
 from warroom.web.api import WholeNumberFilter
@@ -32,7 +33,7 @@ class RollFilter(filters.FilterSet):
 
 
 class Rolls(ListAPIView[Roll]):
-    get_queryset = as_seen(visible_rolls)
+    get_queryset = as_seen(listed_rolls)
     serializer_class = serializers.FreeRollSerializer
     filterset_class = RollFilter
     permission_classes = [IsAuthenticatedOrReadOnly]

@@ -7,16 +7,18 @@ from django.db.models import Max
 from django.utils import timezone
 
 from battles.dice.derived import commitment_to, new_secret
-from battles.models import Remark, Topic
+from battles.models import Beacon, Remark, Topic
 from battles.proofs.checks import digest_of
 from battles.proofs.roll import derive
 from battles.rolls.access import require_may_roll_as
 from battles.rolls.models import IDS_IN_A_BLOCK, OutcomeTable, Roll
 from battles.rolls.parley_lines import laid_out, roll_lines
-from battles.rolls.selectors import series_of
+from battles.rolls.selectors import made_with, series_of
 from battles.rules.rolls import notation
 from battles.rules.rolls.lines import Numbered, read_lines, typed_lines
 from battles.services import parley
+from battles.services.beacons import WAITERS, Waiter, name_round, new_beacon
+from battles.services.chronicle import touch
 from ledgers.models import Character, Skill
 from ledgers.selectors.skills import skill_today
 from warroom.accounts.models import Member
@@ -93,17 +95,9 @@ def _make(
     secret, made_before = series.next_secret, series.count
     series.next_secret, series.count = new_secret(), made_before + len(read)
     series.save()
-    last_id, rolls = _last_id(series.topic_id or 0), []
+    last_id, beacon, rolls = _last_id(series.topic_id or 0), new_beacon(), []
     for line, it in enumerate(read, 1):
-        rolled = derive(
-            it,
-            secret=secret,
-            phrase_digest=phrase_digest,
-            member=actor.username,
-            number=made_before + line,
-            skill=adds,
-            table=table.outcomes.rows if table else (),
-        )
+        asked = {"expression": it.expression, "label": it.label, "skill": adds}
         roll = Roll(
             pk=last_id + line,
             series=series,
@@ -113,19 +107,53 @@ def _make(
             post=post,
             topic=topic,
             commitment=commitment_to(secret),
-            revealed_secret=secret,
+            secret=secret,
+            beacon=beacon,
             phrase_digest=phrase_digest,
             next_commitment=commitment_to(series.next_secret),
             table=table,
             table_name=table.name if table else "",
             outcomes=table.outcomes if table else None,
-            rolled_data=rolled.model_dump(mode="json"),
+            rolled_data=asked | {"handfuls": [], "total": None, "outcome": None},
             **stated,
             **signed_by(actor),
         )
-        roll.digest = digest_of(roll.proof_data)
+        if beacon is None:
+            _roll(roll, it)
         rolls.append(roll)
+    if beacon:
+        name_round(beacon, "roll", actor, str(rolls[0]), rolls[0].get_absolute_url(), topic)
     return Roll.objects.bulk_create(rolls)
+
+
+def _roll(roll: Roll, read: notation.Roll) -> None:
+    rolled = derive(
+        read,
+        secret=roll.secret,
+        phrase_digest=roll.phrase_digest,
+        member=roll.actor_name,
+        number=roll.number,
+        skill=roll.rolled_data["skill"],
+        table=roll.outcomes.rows if roll.outcomes else (),
+        signature=roll.signature,
+    )
+    roll.rolled_data |= rolled.model_dump(mode="json", exclude={"label"})
+    roll.digest = digest_of(roll.proof_data)
+
+
+def _go_on(first: Roll, beacon: Beacon) -> None:
+    for roll in made_with(first):
+        _roll(roll, notation.read_roll(roll.rolled_data["expression"]))
+        roll.save()
+    _redraw_post(first)
+
+
+def _redraw_post(first: Roll) -> None:
+    if post := first.post:
+        if not post.removed_by:
+            post.html = laid_out(post.body, made_with(first))
+            post.save(update_fields=["html"])
+        touch(post.topic)
 
 
 def _last_id(block: int) -> int:
@@ -139,3 +167,6 @@ def _require_within_the_rate(actor: Member, count: int) -> None:
     if lately.count() + count > ROLLS_A_MINUTE:
         message = f"A member makes at most {ROLLS_A_MINUTE} rolls a minute. Wait, then roll again."
         raise Refusal("too_fast", message, status=429)
+
+
+WAITERS["roll"] = Waiter(Roll.objects.all, _go_on, _redraw_post)

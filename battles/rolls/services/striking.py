@@ -23,8 +23,9 @@ def strike_words(*, actor: Member, roll: Roll, reason: str) -> None:
         raise Refusal.stale(f"{roll} has no label or phrase to strike out.")
     roll.rolled_data |= {"label": ""}
     roll.phrase, roll.struck_by, roll.strike_reason = None, actor.username, reason
-    roll.digest_before_striking = roll.digest
-    roll.digest = digest_of(roll.proof_data)
+    if roll.is_rolled:
+        roll.digest_before_striking = roll.digest
+        roll.digest = digest_of(roll.proof_data)
     roll.save()
     if roll.post and not roll.post.removed_by:
         _strike_from(roll.post, roll)
@@ -39,7 +40,7 @@ def _strike_from(post: Remark, roll: Roll) -> None:
     reread(post)
     lines, (number, typed) = lines_of(post.body), roll_lines(post.body)[roll.line - 1]
     indent = typed[: typed.index("/")]  # which decides where a list or its code block ends
-    lines[number - 1] = f"{indent}/roll {roll.rolled.expression}"
+    lines[number - 1] = f"{indent}/roll {roll.rolled_data['expression']}"
     post.body = "\n".join(lines)
     post.html = laid_out(post.body, made_with(roll))
     post.save(update_fields=["body", "html"])

@@ -52,9 +52,17 @@ def meetings(kind: Kind, drawn: int, last_winners: Sequence[int | None]) -> list
     ]
 
 
-def dice_for(secret: str, phrase: str, kind: Kind, stage: int = 0, slot: int = 0) -> DerivedDice:
+def dice_for(
+    secret: str,
+    phrase: str,
+    kind: Kind,
+    stage: int = 0,
+    slot: int = 0,
+    *,
+    signature: str | None = "",
+) -> DerivedDice:
     """Stage 0 is the draw."""
-    return DerivedDice(secret, (phrase, f"{kind} {stage} {slot}"))
+    return DerivedDice(secret, (phrase, f"{kind} {stage} {slot}"), signature)
 
 
 def play_match(

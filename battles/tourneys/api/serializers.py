@@ -2,6 +2,7 @@ from typing import Any, TypedDict
 
 from rest_framework import serializers
 
+from battles.reports.beacons import beacon_field
 from battles.tourneys.models import Duel, Event, PlayedMatch, Tourney
 from battles.tourneys.selectors.fitness import bout_of, chances_in
 from battles.tourneys.selectors.programme import Programme
@@ -28,12 +29,13 @@ class DuelDetailSerializer(DuelSerializer):
     commitment = serializers.CharField()
     secret = serializers.CharField(source="revealed_secret", allow_null=True)
     digest = serializers.CharField(allow_null=True)
+    beacon = beacon_field()
 
     class Meta(DuelSerializer.Meta):
         fields = [
             *DuelSerializer.Meta.fields,
             *("words", "skills", "stamina", "wins", "next_round", "rounds"),
-            *("commitment", "secret", "digest"),
+            *("commitment", "secret", "digest", "beacon"),
         ]
 
     def get_skills(self, duel: Duel) -> list[int]:
@@ -91,11 +93,12 @@ class TourneyDetailSerializer(TourneySerializer):
     commitment = serializers.CharField()
     secret = serializers.CharField(source="revealed_secret", allow_null=True)
     digest = serializers.CharField(allow_null=True)
+    beacon = beacon_field()
 
     class Meta(TourneySerializer.Meta):
         fields = [
             *TourneySerializer.Meta.fields,
-            *("words", "entrants", "commitment", "secret", "digest"),
+            *("words", "entrants", "commitment", "secret", "digest", "beacon"),
         ]
 
     def get_entrants(self, tourney: Tourney) -> list[EntrantData]:

@@ -3,6 +3,7 @@ from typing import ClassVar
 from django.db import models
 
 from battles.dice.derived import commitment_to
+from battles.models import UsesBeacon
 from battles.proofs.checks import digest_of
 from battles.rules.bouts.records import STAKES_NAMES
 from ledgers.models import Posting
@@ -12,7 +13,7 @@ from warroom.world.models import Signed
 STAKES_CHOICES: list[tuple[str, str]] = list(STAKES_NAMES.items())
 
 
-class Contest(Signed):
+class Contest(Signed, UsesBeacon):
     """What a duel and a tourney both store."""
 
     OVER: ClassVar[tuple[str, ...]]

@@ -17,6 +17,7 @@ class Duel(Contest):
 
     OPEN = (State.OFFERED, State.FIGHTING)
     OVER = (State.FINISHED, State.CALLED_OFF, State.VOID)
+    VOIDABLE = (State.FIGHTING, State.FINISHED)
 
     state = models.CharField(max_length=10, choices=State, default=State.OFFERED, db_index=True)
     challenger = models.ForeignKey(Character, models.PROTECT, related_name="+")

@@ -18,13 +18,15 @@ EVENT_CHOICES: list[tuple[str, str]] = list(EVENT_NAMES.items())
 class Tourney(Contest):
     class State(models.TextChoices):
         OPEN = "open", "Open to entries"
+        DRAWING = "drawing", "Awaiting the draw"  # which waits for the beacon
         PLAYING = "playing", "Under way"
         FINISHED = "finished", "Finished"
         CALLED_OFF = "called_off", "Called off"
         VOID = "void", "Void"
 
-    OPEN = (State.OPEN, State.PLAYING)
+    OPEN = (State.OPEN, State.DRAWING, State.PLAYING)
     OVER = (State.FINISHED, State.CALLED_OFF, State.VOID)
+    VOIDABLE = (State.DRAWING, State.PLAYING, State.FINISHED)
 
     state = models.CharField(max_length=10, choices=State, default=State.OPEN, db_index=True)
     name = models.CharField(max_length=80)

@@ -5,6 +5,7 @@ from datetime import UTC
 
 from battles.posts.blocks import Block, Heading, Line, Section, Strong
 from battles.posts.bouts import round_blocks, stakes_in_words
+from battles.selectors.beacons import beacon_blocks
 from battles.tourneys.models import Duel, Tourney
 from battles.tourneys.selectors.programme import Listing, Programme
 from warroom.accounts.viewer import Viewer
@@ -51,3 +52,4 @@ def _event(listing: Listing) -> Iterator[Section]:
 def _how_it_stands(contest: Duel | Tourney) -> Iterator[Block]:
     yield Strong(contest.outcome or f"{contest.get_state_display()}.")
     yield Line(f"Commitment: {contest.commitment}")
+    yield from beacon_blocks(contest)

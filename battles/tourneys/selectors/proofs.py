@@ -13,6 +13,7 @@ def gather_proof(contest: Duel | Tourney) -> dict[str, Any] | None:
     """Of one that is over, if it had come to any die."""
     sealed = {
         "rules_version": RULES_VERSION,
+        **contest.beacon_in_proof,
         "rulings": contest.settings,
         "commitment": contest.commitment,
         "secret": contest.secret,

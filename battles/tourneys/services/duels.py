@@ -3,9 +3,11 @@
 from django.db.models import F, Q, QuerySet
 
 from battles.dice.derived import DerivedDice, new_secret
+from battles.models import Beacon
 from battles.posts.bouts import result_in_words
 from battles.rules.bouts.fighting import fight
 from battles.rules.bouts.records import Bout, Record
+from battles.services.beacons import WAITERS, Waiter, name_round, new_beacon
 from battles.tourneys import access
 from battles.tourneys.models import Duel
 from battles.tourneys.selectors.fitness import bout_of, require_fit, why_unfit
@@ -17,6 +19,7 @@ from ledgers.services.journal import Journal
 from warroom.accounts.models import Member
 from warroom.accounts.viewer import require_staff
 from warroom.core.errors import Refusal
+from warroom.core.options import why_not
 from warroom.core.prose import render
 from warroom.notices.services import notify, notify_staff, withdraw_notices
 from warroom.world.lock import reread, write_lock
@@ -65,6 +68,7 @@ def challenge(
         phrases=[phrase],
         settings=World.load().contest_rulings.model_dump(),
         secret=new_secret(),
+        beacon=new_beacon(),
         **signed_by(actor),
     )
     news = f"{challenger} challenges {opponent} to a duel: {duel.get_stakes_display().lower()}."
@@ -84,8 +88,10 @@ def accept(*, actor: Member, duel: Duel, phrase: str = "") -> None:
     duel.save_news()
     withdraw_notices(duel.notice_key)
     _tell(duel, actor, f"{duel.opponent} accepts {duel.challenger}'s challenge.")
-    if duel.at_once:
-        play(actor=actor, duel=duel, round_number=1, to_the_end=True)
+    if duel.beacon:
+        name_round(duel.beacon, "duel", actor, f"the duel of {duel}", duel.get_absolute_url())
+    elif duel.at_once:
+        _fight(duel, actor, up_to=None)
 
 
 @write_lock()
@@ -118,21 +124,14 @@ def play(*, actor: Member, duel: Duel, round_number: int, to_the_end: bool = Fal
     require_can_go_on(duel)
     if round_number != duel.next_round:
         raise Refusal.stale(f"Round {round_number} is not the next. Nothing was done twice.")
-    bout = bout_of(duel)
-    record = fight(bout, duel.rulings, DerivedDice(duel.secret, tuple(duel.phrases)))
-    shown = record.rounds if to_the_end else record.rounds[:round_number]
-    duel.rounds_data = [it.model_dump(mode="json") for it in shown]
-    if len(shown) == len(record.rounds):
-        _settle(duel, actor, bout, record)
-    else:
-        duel.save_news()
+    _fight(duel, actor, up_to=None if to_the_end else round_number)
 
 
 @write_lock()
 def void_duel(*, actor: Member, duel: Duel, reason: str) -> None:
     require_staff(actor)
     reread(duel)
-    _require_state(duel, State.FIGHTING, State.FINISHED)
+    _require_state(duel, *Duel.VOIDABLE)
     endings.void(duel, actor, reason)
     _tell(duel, actor, f"Staff have voided the duel of {duel}. {reason}")
 
@@ -158,6 +157,7 @@ def require_can_begin(duel: Duel) -> None:
 
 def require_can_go_on(duel: Duel) -> None:
     _require_state(duel, State.FIGHTING)
+    duel.require_beacon_answered()
     _require_both_fit(duel)
 
 
@@ -181,7 +181,24 @@ def _stale() -> QuerySet[Duel]:
     return Duel.objects.filter(is_gone | lacks_consent, state__in=Duel.OPEN)
 
 
-def _settle(duel: Duel, actor: Member, bout: Bout, record: Record) -> None:
+def _fight(duel: Duel, actor: Member | None, up_to: int | None) -> None:
+    bout, dice = bout_of(duel), DerivedDice(duel.secret, tuple(duel.phrases), duel.signature)
+    record = fight(bout, duel.rulings, dice)
+    duel.rounds_data = [it.model_dump(mode="json") for it in record.rounds[:up_to]]
+    if len(duel.rounds_data) == len(record.rounds):
+        _settle(duel, actor, bout, record)
+    else:
+        duel.save_news()
+
+
+def _go_on(duel: Duel, beacon: Beacon) -> None:
+    if duel.at_once and not why_not(require_can_go_on, duel):
+        _fight(duel, beacon.mover, up_to=None)
+    else:
+        duel.save_news()
+
+
+def _settle(duel: Duel, actor: Member | None, bout: Bout, record: Record) -> None:
     outcome, (fate,) = result_in_words(bout, record), record.fates
     duel.winner = duel.pair[record.winner]
     endings.end(duel, State.FINISHED, outcome)
@@ -200,3 +217,6 @@ def _call_off(duel: Duel, actor: Member | None, outcome: str) -> None:
 def _tell(duel: Duel, actor: Member | None, news: str) -> None:
     players = (it.player for it in duel.pair)
     notify(players, news, duel.get_absolute_url(), but=actor, key=duel.notice_key)
+
+
+WAITERS["duel"] = Waiter(lambda: Duel.objects.filter(state=State.FIGHTING), _go_on, Duel.save_news)

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from battles.dice.derived import new_secret
 from battles.rules.bouts.records import STAKES_FOR, Kind
+from battles.services.beacons import new_beacon
 from battles.tourneys import access
 from battles.tourneys.models import Event, Tourney
 from battles.tourneys.models.tourneys import EVENT_NAMES
@@ -69,6 +70,7 @@ def announce(
         html=render(words, field="words"),
         settings=World.load().contest_rulings.model_dump(),
         secret=new_secret(),
+        beacon=new_beacon(),
         **signed_by(actor),
     )
     plans = {it.kind: it for it in events}
@@ -108,7 +110,7 @@ def void_tourney(*, actor: Member, tourney: Tourney, reason: str) -> None:
     """The prizes go back to the host, wounds are lifted and the dead live."""
     require_staff(actor)
     reread(tourney)
-    if tourney.state not in (Tourney.State.PLAYING, Tourney.State.FINISHED):
+    if tourney.state not in Tourney.VOIDABLE:
         raise Refusal.stale(f"{tourney} is {tourney.get_state_display().lower()}.")
     endings.void(tourney, actor, reason)
     tell_everyone(tourney, actor, f"staff have voided it. {reason}")

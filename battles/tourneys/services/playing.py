@@ -1,16 +1,19 @@
 """The draw, and playing a tourney a round at a time. A round is one stage of one event."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from battles.dice.derived import DerivedDice, awaiting_beacon
 from battles.posts.bouts import match_in_brief, match_in_words
 from battles.proofs.bouts import as_one_phrase
 from battles.rules.bouts import events
 from battles.rules.bouts.events import Match
 from battles.rules.brackets import draw_lots
+from battles.services.beacons import WAITERS, Waiter, name_round
 from battles.tourneys import access
 from battles.tourneys.models import Entry, Event, PlayedMatch, Tourney
 from battles.tourneys.selectors.fitness import fit_by_lot, why_unfit
@@ -39,7 +42,7 @@ def start(*, actor: Member, tourney: Tourney) -> None:
     access.require_runs(actor, tourney)
     require_can_start(tourney)
     log_if_staff(tourney, actor, "closed its entries")
-    _draw(tourney, actor)
+    _close_entries(tourney, actor)
     while tourney.state == State.PLAYING and not tourney.round_every:
         _play_round(tourney, actor)
 
@@ -48,6 +51,8 @@ def start(*, actor: Member, tourney: Tourney) -> None:
 def play(*, actor: Member, tourney: Tourney, round_number: int, to_the_end: bool = False) -> None:
     reread(tourney)
     access.require_runs(actor, tourney)
+    if tourney.state == State.DRAWING:
+        raise awaiting_beacon()
     if tourney.state != State.PLAYING or round_number != tourney.next_round:
         raise Refusal.stale(f"Round {round_number} is not the next. Nothing was done twice.")
     log_if_staff(tourney, actor, "played it to the end" if to_the_end else "played a round early")
@@ -68,7 +73,7 @@ def play_due_rounds() -> None:
 
 def require_can_start(tourney: Tourney) -> None:
     require_open(tourney)
-    if not any(it.entries.count() > 1 for it in tourney.events.all()):
+    if not _has_an_event_to_hold(tourney):
         raise Refusal("too_few_entrants", "No event has two entrants yet.")
 
 
@@ -79,23 +84,40 @@ def _due() -> QuerySet[Tourney]:
 @write_lock()
 def _step_if_still_due(pk: int) -> None:
     if not World.load().stopped_at and (tourney := _due().filter(pk=pk).first()):
-        (_draw if tourney.state == State.OPEN else _play_round)(tourney, None)
+        (_close_entries if tourney.state == State.OPEN else _play_round)(tourney, None)
+
+
+def _has_an_event_to_hold(tourney: Tourney) -> bool:
+    return any(it.entries.count() > 1 for it in tourney.events.all())
+
+
+def _close_entries(tourney: Tourney, actor: Member | None) -> None:
+    tourney.closes_at = min(tourney.closes_at, timezone.now())
+    if not _has_an_event_to_hold(tourney):
+        give_up(tourney, actor, "Called off: no event had two entrants.")
+    elif tourney.beacon:
+        name_round(tourney.beacon, "tourney", actor, tourney.name, tourney.get_absolute_url())
+        tourney.state, tourney.due_at = State.DRAWING, None
+        tourney.save_news()
+    else:
+        _draw(tourney, actor)
+
+
+def _dice_for(tourney: Tourney) -> Callable[..., DerivedDice]:
+    phrase = as_one_phrase(phrases_of(tourney))
+    return partial(events.dice_for, tourney.secret, phrase, signature=tourney.signature)
 
 
 def _draw(tourney: Tourney, actor: Member | None) -> None:
-    phrase = as_one_phrase(phrases_of(tourney))
+    dice_for = _dice_for(tourney)
     for event in tourney.events.all():
         kind, _ = event.terms
-        drawn = draw_lots(list(event.entries.all()), events.dice_for(tourney.secret, phrase, kind))
+        drawn = draw_lots(list(event.entries.all()), dice_for(kind))
         for lot, entry in enumerate(drawn):
             entry.lot = lot
         _save(drawn, "lot")
         event.stages = events.stages_in(kind, len(drawn))
         event.save()
-    tourney.closes_at = min(tourney.closes_at, timezone.now())
-    if _event_to_come(tourney) is None:
-        give_up(tourney, actor, "Called off: no event had two entrants.")
-        return
     tourney.state = State.PLAYING
     _wait_for_next_round(tourney, actor, "the draw is made.")
 
@@ -122,9 +144,9 @@ def _fight_stage(tourney: Tourney, event: Event, entries: list[Entry]) -> list[M
     last = event.matches.filter(stage=event.stages_played).values_list("winner", flat=True)
     due = events.meetings(kind, len(entries), list(last))
     fit = fit_by_lot(tourney, event, (entries[lot] for lots in due for lot in lots))
-    seed = tourney.secret, as_one_phrase(phrases_of(tourney)), kind, event.stages_played + 1
+    dice_for = partial(_dice_for(tourney), kind, event.stages_played + 1)
     return [
-        events.play_match(kind, stakes, lots, fit, rulings, events.dice_for(*seed, slot))
+        events.play_match(kind, stakes, lots, fit, rulings, dice_for(slot))
         for slot, lots in enumerate(due)
     ]
 
@@ -214,3 +236,10 @@ def _save(entries: Sequence[Entry], field: str) -> None:
     Entry.objects.bulk_create(
         entries, update_conflicts=True, unique_fields=["id"], update_fields=[field]
     )
+
+
+WAITERS["tourney"] = Waiter(
+    waiting=lambda: Tourney.objects.filter(state=State.DRAWING),
+    go_on=lambda tourney, beacon: _draw(tourney, beacon.mover),
+    redraw=Tourney.save_news,
+)

@@ -17,6 +17,7 @@ from ledgers.parts import Part
 from ledgers.services import deals, holders, levies, movements, petitions, realm, regrouping
 from tests.cast import fresh
 from tests.warroom.permissions import (
+    beacon,
     bookkeeping,
     characters,
     chronicle,
@@ -60,7 +61,17 @@ def build(cast):
 
 
 def of_the_features(cast):
-    features = (characters, rolls, plots, tourneys, rulebook, economy, bookkeeping, chronicle)
+    features = (
+        characters,
+        rolls,
+        plots,
+        tourneys,
+        rulebook,
+        economy,
+        bookkeeping,
+        chronicle,
+        beacon,
+    )
     return {name: row for it in (*features, pictures) for name, row in it.rows(cast).items()}
 
 

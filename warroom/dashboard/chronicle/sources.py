@@ -30,7 +30,6 @@ from warroom.world.models import StaffLogEntry
 MAX_LINES = 500
 _VISITOR = Viewer()
 _AN_IMPORT = timedelta(minutes=5)  # takes less than this
-_SINGLE_COMBATS = (Engagement.Kind.DUEL, Engagement.Kind.CHAMPIONS)
 
 
 @dataclass(frozen=True)
@@ -102,14 +101,14 @@ def fights_within_topics(span: Span) -> Iterator[News]:
     fights = (
         Engagement.objects.filter(Exists(_topics().filter(pk=OuterRef("topic"))))
         .filter(stage=Engagement.Stage.SETTLED)
-        .filter(Q(topic__castle__isnull=False) | Q(kind__in=_SINGLE_COMBATS))
+        .filter(Q(topic__castle__isnull=False) | Q(kind__in=Engagement.COMBATS))
         .exclude(occasion=Engagement.Occasion.STORM)
         .exclude(topic__outcome__contains=F("outcome"))
         .select_related("topic")
         .defer("proof_data", "shown_dice")
     )
     for it in within(span, fights, "settled_at"):
-        kind = "duel" if it.kind in _SINGLE_COMBATS else "siege"
+        kind = "duel" if it.kind in Engagement.COMBATS else "siege"
         yield _news("fight", kind, it, f"{it.topic}, {it.name.lower()}: {it.outcome}")
 
 

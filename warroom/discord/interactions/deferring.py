@@ -45,6 +45,7 @@ class Job(BaseModel):
     at: float
     write: Write | None = None
     message: Json | None = None  # once it is known
+    has_said_to_wait: bool = False
 
     @property
     def path(self) -> Path:
@@ -106,7 +107,11 @@ def _finish(job: Job, read: Callable[[], Reply] | None) -> None:
     origin.set(job.origin)
     try:
         if job.message is None:
-            job.message = _reply(job, read).message()
+            reply = _reply(job, read)
+            if not reply.is_final and time.time() - job.at < TOKEN_LASTS:
+                _leave_to_the_beat(job, reply)
+                return
+            job.message = reply.message()
             _keep(job, job.model_dump_json())
         if (wait := _fill_in(job, job.message)) is None:
             _keep(job, "")
@@ -114,6 +119,14 @@ def _finish(job: Job, read: Callable[[], Reply] | None) -> None:
             os.utime(job.path, (time.time() + wait,) * 2)
     finally:
         _running.discard(job.id)
+
+
+def _leave_to_the_beat(job: Job, for_now: Reply) -> None:
+    """Its next look does the job again, and so learns what has come of it."""
+    if not job.has_said_to_wait:
+        job.has_said_to_wait = _fill_in(job, for_now.message()) is None
+        _keep(job, job.model_dump_json())
+    os.utime(job.path, (time.time() - ABANDONED_AFTER,) * 2)
 
 
 def _reply(job: Job, read: Callable[[], Reply] | None) -> Reply:

@@ -128,7 +128,7 @@ def _before_confirming(member: Member, form: ConfirmTally, sure: Press) -> Itera
 
 
 def _takes_a_phrase(form: TopicAction[Any]) -> bool:
-    is_too_late = isinstance(form, ConfirmTally) and form.subject.has_rolled
+    is_too_late = isinstance(form, ConfirmTally) and not form.subject.takes_phrases
     return "phrase" in form.fields and not form.topic.typed_dice and not is_too_late
 
 

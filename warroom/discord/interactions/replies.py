@@ -20,6 +20,7 @@ class Reply:
     rows: Sequence[Component] = ()
     is_public: bool = False
     footer: Sequence[Block] = ()  # kept when the blocks above it must be cut short
+    is_final: bool = True  # or it says only that something is awaited
 
     @classmethod
     def saying(cls, words: str, rows: Sequence[Component] = ()) -> Self:

@@ -86,8 +86,9 @@ def _faults(refusal: Refusal) -> Iterator[str]:
 def _told(member: Member, write: Write, done: Done) -> Reply:
     viewer = Viewer(member)
     if write.action == "make-roll":
-        rows = in_rows([link("The proof", done.url)])
-        return Reply(post_of(Roll.objects.get(pk=done.id or 0))[0], rows)
+        roll = Roll.objects.get(pk=done.id or 0)
+        rows = in_rows([link("The proof" if roll.is_rolled else "On the site", done.url)])
+        return Reply(post_of(roll)[0], rows, is_final=roll.is_rolled)
     if write.action == "request-movement":
         return _march(viewer, Movement.objects.get(pk=done.id or 0)).after(done.message)
     with suppress(NotFound):

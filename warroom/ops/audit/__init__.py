@@ -241,6 +241,7 @@ def _faults_of_settled(it: Engagement, postings: dict[int, Standing]) -> Iterato
         "blow": it.blow_data,
         "record": it.record_data,
         "rules_version": it.rules_version,
+        **it.beacon_in_proof,
     }
     proven_turns = [[turn["number"], turn["record"]] for turn in proof["turns"]]
     yield from differences(stored, proof | {"turns": proven_turns})

@@ -49,6 +49,7 @@ def _faults_of_plot(plot: Plot, postings: Postings) -> Iterator[str]:
         return
     stored = {
         "format": FORMAT,
+        **plot.beacon_in_proof,
         "number": seal.number,
         "seal": seal.digest,
         "salt": seal.salt,

@@ -14,7 +14,9 @@ _AT_ONCE = 50
 def faults(checked: Counter[str]) -> Iterator[str]:
     for series in Series.objects.select_related("member").order_by("pk").iterator():
         last = None
-        rolls = series.rolls.select_related("outcomes", "post").defer("post__body", "post__html")
+        rolls = series.rolls.select_related("outcomes", "post", "beacon").defer(
+            "post__body", "post__html"
+        )
         for roll in rolls.order_by("number").iterator(_AT_ONCE):
             checked["rolls"] += 1
             for fault in (*_of_roll(roll, series), *_of_link(last, roll)):
@@ -33,6 +35,10 @@ def _of_roll(roll: Roll, series: Series) -> Iterator[str]:
     except (KeyError, TypeError, ValueError):
         yield "what is stored as its result is damaged."
         return
+    if proof is None:
+        if not (roll.beacon and roll.beacon.is_pending):
+            yield "it has no result, and waits for nothing."
+        return
     yield from why_unproven(proof)
     if digest_of(proof) != roll.digest:
         yield "its proof is not the one that was published under its digest."
@@ -47,7 +53,7 @@ def _of_link(last: Roll | None, roll: Roll) -> Iterator[str]:
     if roll.number != expected:
         yield f"roll {expected} should come before it, and is missing."
     elif last and last.line < last.lines:
-        shared = ("commitment", "phrase_digest", "next_commitment", "lines")
+        shared = ("commitment", "phrase_digest", "next_commitment", "lines", "beacon_id")
         if roll.line != last.line + 1 or any(
             getattr(roll, it) != getattr(last, it) for it in shared
         ):
