@@ -102,7 +102,7 @@ def test_a_roll_in_discord_is_filled_in_when_it_falls(cast, drand, guild):  # no
     finish_abandoned()
     drand.wait()
     finish_abandoned()
-    _, fallen = guild.stand_in.answers_to(seen.interaction["token"])
+    (fallen,) = guild.stand_in.answers_to(seen.interaction["token"])
     assert f"**Scouting: {Roll.objects.get().rolled.total}**" in fallen.body["content"]
 
 
