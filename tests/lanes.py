@@ -1,6 +1,8 @@
 """The lanes of heavy reads, and their processes."""
 
+import os
 from contextlib import ExitStack, contextmanager, suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 from warroom.web.heavy.lanes import Busy
@@ -15,6 +17,14 @@ def full(*lanes):
                 while True:
                     stack.enter_context(lane.place())
         yield
+
+
+def die_while_answering():
+    def send_half(connection, data):
+        os.write(connection.fileno(), data[: len(data) // 2])
+        os._exit(1)
+
+    Connection._send = send_half
 
 
 def children_of(pid):

@@ -26,7 +26,8 @@ class State:
                     rows = (dict(zip(columns, it, strict=True)) for it in cursor.fetchall())
                     key = model._meta.pk.column
                     self.tables[model._meta.model_name] = {row[key]: row for row in rows}
-        del self["world"][1]["stamp"]  # merely taking the lock changes it
+        for it in ("stamp", "last_ran_at", "attended_at"):  # the lock or a heartbeat changes these
+            del self["world"][1][it]
         self.prizes = _prizes_in_no_ledger()
 
     def __getitem__(self, table):

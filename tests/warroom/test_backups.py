@@ -65,7 +65,8 @@ def contents(folder):
             name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type='table'")
         }
         names -= {"django_migrations", "sqlite_sequence"}
-        return {name: db.execute(f"SELECT * FROM {name} ORDER BY 1").fetchall() for name in names}
+        db.row_factory = sqlite3.Row  # a new site's columns are not in a migrated one's order
+        return {it: [*map(dict, db.execute(f"SELECT * FROM {it} ORDER BY rowid"))] for it in names}
 
 
 def rewritten(backup, to, old, new):
@@ -90,7 +91,7 @@ def test_a_restored_site_holds_every_value_as_it_was(demo, tmp_path):
     succeed("restore", demo / "backup", folder=tmp_path)
     assert contents(tmp_path) == contents(demo)
     assert len(contents(tmp_path)["ledgers_entry"]) > 100
-    assert [row[2][:4] for row in contents(tmp_path)["pictures_part"]] == [b"RIFF"] * 8
+    assert [row["content"][:4] for row in contents(tmp_path)["pictures_part"]] == [b"RIFF"] * 8
     assert (demo / "backup").stat().st_mode & 0o777 == 0o600
 
 

@@ -18,7 +18,7 @@ from ledgers.services import secrecy
 from ledgers.sheets import sending
 from tests.battles.odds.test_sandbox import scenario
 from tests.commands import WARROOM, environment
-from tests.lanes import children_of, full
+from tests.lanes import children_of, die_while_answering, full
 from tests.ledgers.sheets.test_stored_text import rows_of
 from warroom.core.errors import Refusal
 from warroom.web.heavy import lanes
@@ -125,7 +125,8 @@ def test_only_a_redirect_that_asks_for_a_wait_is_delayed(monkeypatch, status, he
 
 @on_linux
 @pytest.mark.slow
-def test_a_lanes_process_gives_way_and_is_replaced_when_it_dies(settings, request):
+@pytest.mark.parametrize("die", [partial(os._exit, 1), die_while_answering])
+def test_a_lanes_process_gives_way_and_is_replaced_when_it_dies(settings, request, die):
     settings.HEAVY_READS_APART = True
     lane = lanes.Lane("Busy.", retry_after=1)
     request.addfinalizer(lane.process.stop)
@@ -136,7 +137,7 @@ def test_a_lanes_process_gives_way_and_is_replaced_when_it_dies(settings, reques
     assert (refused.value.code, lane.run(os.getpid)) == ("not_a_proof", first)
     folder = Path(lane.run(tempfile.gettempdir))
     with pytest.raises(lanes.Busy, match="has stopped"):
-        lane.run(partial(os._exit, 1))
+        lane.run(die)
     assert lane.run(os.getpid) not in (first, os.getpid())
     assert not folder.exists()
 

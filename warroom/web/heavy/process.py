@@ -51,6 +51,9 @@ class Process:
             folder = TemporaryDirectory(prefix="warroom-", ignore_cleanup_errors=True)
             # Not forked: that would copy other threads' locks and connections.
             executor = ProcessPoolExecutor(1, get_context("spawn"), child.prepare, (folder.name,))
+            executor.submit(int)  # which starts its process
+            # While this end is open too, an answer that a death cuts short is awaited for ever.
+            executor._result_queue._writer.close()  # type: ignore[attr-defined]
             self._running = executor, folder
         return self._running[0]
 
