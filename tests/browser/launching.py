@@ -13,4 +13,5 @@ def launched_chromium():
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
     assert path, "Install Chromium, or name it in CHROMIUM."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        # Or the headless shell rounds each letter's width, as no phone does.
+        yield playwright.chromium.launch(executable_path=path, args=["--font-render-hinting=none"])

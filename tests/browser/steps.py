@@ -10,6 +10,7 @@ def press(page, name):
     """A button, or a link that looks like one."""
     button, link = (page.get_by_role(role, name=name, exact=True) for role in ("button", "link"))
     button.or_(link).first.click()
+    page.wait_for_load_state("domcontentloaded")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 
