@@ -14,7 +14,7 @@ _redis = os.environ.get("WARROOM_TEST_REDIS_URL", "")
 # Every test clears the cache, so each of pytest's processes has its own Redis database.
 _process = os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw")
 os.environ["REDIS_URL"] = _redis and f"{_redis}/{_process}"
-for _name in ("WARROOM_URL", "WARROOM_DEMO", "EMAIL_URL"):
+for _name in ("WARROOM_URL", "WARROOM_DEMO", "WARROOM_BEACON_URL", "EMAIL_URL"):
     os.environ.pop(_name, None)
 for _name in ("PUBLIC_KEY", "BOT_TOKEN", "API"):
     os.environ.pop(f"WARROOM_DISCORD_{_name}", None)
