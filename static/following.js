@@ -1,6 +1,6 @@
 // While the server can push a live page's news, its polls are held back. See warroom/web/pushing.py.
 {
-  const POLLER = "[hx-get][hx-trigger^=every]";
+  const POLLER = "[hx-get][hx-trigger^=every]:not([hx-select])"; // a whole page has no stream
   const GREETING = 5_000; // a stream that takes longer is being held up on the way
   const SILENCE = 50_000; // the server sends a sign of life every 20 seconds
   const REST = 30_000; // before a stream that failed is tried again

@@ -31,7 +31,7 @@ class ProvenRound(Value):
     def in_words(self) -> str:
         named = round_in_words(self.round)
         if self.skipped_because:
-            return f"Staff went on without {named}. The reason given: {self.skipped_because}"
+            return f"Staff went on without {named}. The reason given: “{self.skipped_because}”"
         if self.signature:
             return f"The dice use {named}."
         return f"The site named {named}, and has rolled no die with it."

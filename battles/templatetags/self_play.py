@@ -12,6 +12,8 @@ from battles.selectors.boards import Board
 from battles.selectors.confirming import changes_since_seen
 from battles.selectors.pace import Pace
 from battles.selectors.sealed import sealed_orders
+from battles.services.engagements import require_no_duel
+from warroom.core.options import why_not
 from warroom.world.models import World
 
 register = template.Library()
@@ -34,9 +36,12 @@ def before_confirming(board: Board, side: Side) -> dict[str, Any]:
 def pace_of(board: Board) -> dict[str, Any]:
     pace = Pace(board.battle)
     plays_at = pace.pause_ends_at if pace.plays_itself else None
+    is_playing = pace.plays_itself
+    if is_playing and not board.battle.has_rolled:
+        is_playing = not why_not(require_no_duel, board.topic)
     return {
         "board": board,
-        "pace": pace,
+        "is_playing": is_playing,
         "by_the_site": [board.names[side] for side in SIDES if pace.site_rolls_for(side)],
         "plays_at": plays_at if plays_at and plays_at > timezone.now() else None,
         "is_soon": plays_at and plays_at - timezone.now() <= timedelta(minutes=1),

@@ -221,7 +221,7 @@ def test_staff_are_told_and_may_go_on_only_with_a_public_reason(cast, drand, bat
     drand.relay.manner = "honest"
     drand.wait()
     cast.play_out(battle)
-    said = "The reason given: Our host blocks R&D"
+    said = "The reason given: “Our host blocks R&D”"
     assert battle.proof_data["beacon"]["signature"] is None
     for words in (" ".join(verify(battle.proof_data).lines), post(battle), record(battle)):
         assert "Staff went on without round" in words

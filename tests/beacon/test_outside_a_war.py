@@ -114,7 +114,9 @@ def test_a_plots_round_is_published_with_its_seal(cast, drand, browse):
     assert f"round {number}" in browse().get(plot.seal.get_absolute_url()).text
     with refused("awaiting_beacon"):
         plotting.roll(cast, plot)
+    assert plotting.TITLE not in browse(cast.staff).get("/staff/").text
     drand.wait()
+    assert plotting.TITLE in browse(cast.staff).get("/staff/").text
     plotting.roll(cast, plot)
     assert_proven(plotting.reveal(cast, plot))
 
@@ -184,6 +186,7 @@ def test_a_tourney_that_is_voided_before_its_draw_keeps_its_round(cast, drand, l
     lists.add(tourney := lists.announce(), 4)
     playing.start(actor=cast.staff, tourney=tourney)
     lists.void(tourney)
+    assert "Waiting for the beacon" not in browse().get(tourney.get_absolute_url()).text
     drand.wait()
     assert fresh(tourney).state == "void"
     assert str(tourney.beacon.round) in browse().get(tourney.get_absolute_url()).text

@@ -63,7 +63,7 @@ def test_a_raid_that_the_clock_holds_up_is_rolled_afterwards(cast, drand, time):
     assert is_proven(blow)
 
 
-def test_single_combat_is_agreed_for_good_and_holds_up_the_battle(cast, drand):
+def test_single_combat_is_agreed_for_good_and_holds_up_the_battle(cast, drand, browse):
     battle = cast.confirm(cast.battle())
     drand.wait()
     offer = parley.challenge(actor=cast.tywin, topic=battle.topic, side="attacker", stakes="honour")
@@ -75,6 +75,8 @@ def test_single_combat_is_agreed_for_good_and_holds_up_the_battle(cast, drand):
         parley.type_duel(actor=cast.staff, duel=offer.duel, dice=TYPED)
     with refused("awaiting_beacon"):
         cast.play_out(battle)
+    top = browse().get(battle.get_absolute_url()).text.partition('id="parley"')[0]
+    assert "The dice of the single combat use round" in " ".join(top.split())
     drand.wait()
     assert is_proven(offer.duel)
     assert [it.who for it in next_steps(fresh(battle.topic))] == [cast.tywin]

@@ -43,6 +43,7 @@ def waiting_for_staff(viewer: Viewer, most: int = 20) -> list[Waiting]:
     """For the staff desk, oldest first. A plot that is played out may stay secret for good."""
     tasks = {Plot.State.OPEN.value: "set out and seal", Plot.State.SEALED.value: "roll"}
     plots = access.plots_run_by(viewer).filter(Q(state__in=_UNDER_WAY) | Q(awaits_answer=True))
+    plots = plots.exclude(beacon__is_pending=True, awaits_answer=False)
     return [
         Waiting(it, tasks.get(it.state, "answer the plotter of"))
         for it in listed(viewer, plots)[:most]
