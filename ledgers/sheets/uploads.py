@@ -1,6 +1,7 @@
 """The import page: give a sheet, check how it was read, then save."""
 
 import hashlib
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -104,12 +105,23 @@ def _again(request: HttpRequest, actor: Member) -> HttpResponse:
     content = cache.get(_key(actor), b"")
     if hashlib.sha256(content).hexdigest() != request.POST["held"]:
         raise Refusal.stale("That preview has run out, or a newer one replaced it. Give it again.")
-    return _review(request, actor, content, ChoicesForm(request.POST, label_suffix=""))
+    review = partial(_review, request, actor, content, ChoicesForm(request.POST, label_suffix=""))
+    if "save" in request.POST:
+        try:
+            return review(should_save=True)
+        except Refusal as refusal:  # as in a catch-up. The preview keeps the sheet for another try
+            messages.error(request, f"The sheet was not imported. {refusal.message}")
+    return review()
 
 
 @giving_way()
 def _review(
-    request: HttpRequest, actor: Member, content: bytes, choices: ChoicesForm | None = None
+    request: HttpRequest,
+    actor: Member,
+    content: bytes,
+    choices: ChoicesForm | None = None,
+    *,
+    should_save: bool = False,
 ) -> HttpResponse:
     sent = request.POST
     is_valid = choices is not None and choices.is_valid()
@@ -118,7 +130,7 @@ def _review(
     keeps_columns = chosen.get("kind") == sent.get("mapped_as", "")
     mapping = {key: sent.get(key, "") for key in sent if key.startswith("Column ")}
     kind, skip = chosen.get("kind", ""), chosen.get("skip", "")
-    saves = is_valid and "save" in sent
+    saves = is_valid and should_save
     with shown_to(actor) as track:
         sheet = read_sheet(content, kind, mapping if keeps_columns else {}, skip, track=track)
         outcome = import_sheet(
@@ -137,6 +149,8 @@ def _review(
         if sheet.kind in MAP_KINDS:
             return redirect("realm")
         return redirect("characters" if sheet.kind == "characters" else "houses")
+    if saves and not (outcome.changes or outcome.faults):  # as after a second press
+        messages.success(request, "All that this sheet says is in the ledgers already.")
     cache.set(_key(actor), content, KEPT_SECONDS)
     context = {
         "sheet": sheet,

@@ -28,6 +28,20 @@ def test_staff_paste_map_and_save(cast, browse):
     assert "has run out" in staff.post(url, sent | {"held": "old"}).text
 
 
+def test_a_refused_import_keeps_its_sheet_and_a_second_press_says_so(cast, browse, monkeypatch):
+    staff, url = browse(cast.staff), "/sheets/import/"
+    page = staff.post(url, {"cells": "House,Men,Castle\nZed,300,Zedhold"})
+    sent = {"held": page.context["held"], "seen": page.context["outcome"].digest}
+    sent |= {"kind": "houses", "reason": "New", "save": ""}
+    with monkeypatch.context() as busy:
+        busy.setattr("ledgers.sheets.pending.Pending.is_outdated", lambda _: True)
+        page = staff.post(url, sent)
+    assert "The sheet was not imported. What it would change" in page.text
+    assert page.context["held"] == sent["held"]
+    assert staff.post(url, sent).status_code == 302
+    assert "is in the ledgers already" in staff.post(url, sent).text
+
+
 def test_a_name_stays_text(cast, browse):
     save_house(house=cast.tully, name="=1+1", **cast.by_staff)
     assert table(browse().get("/sheets/houses.csv"))[0]["House"] == "'=1+1"
