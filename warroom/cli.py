@@ -56,6 +56,8 @@ def _run_with_settings(argv: list[str]) -> None:
         import warroom.settings  # noqa: F401 (Django would hide its error behind another)
 
         execute_from_command_line(argv)
+    except KeyboardInterrupt:
+        sys.exit("Stopped before the end.")
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     except (DatabaseError, OSError) as error:

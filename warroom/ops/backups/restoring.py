@@ -18,6 +18,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from warroom.core.errors import Refusal
+from warroom.core.progress import progress_bar
 from warroom.discord.models import Link
 from warroom.ops.backups import archive
 from warroom.ops.backups.tables import MigrationKey, Table, are_known, tables_at
@@ -79,15 +80,18 @@ def _require_empty(tables: dict[str, Table]) -> None:
 
 
 def _migrate(wanted: set[MigrationKey]) -> None:
-    def run_deferred_checks(action: str, *details: Any) -> None:
-        # PostgreSQL will not alter a table that an earlier migration left checks pending on.
-        if action == "apply_success" and connection.vendor == "postgresql":
-            connection.check_constraints()
+    def after_each(action: str, *details: Any) -> None:
+        if action == "apply_success":
+            advance(1)
+            # PostgreSQL will not alter a table that an earlier migration left checks pending on.
+            if connection.vendor == "postgresql":
+                connection.check_constraints()
 
-    executor = MigrationExecutor(connection, run_deferred_checks)
+    executor = MigrationExecutor(connection, after_each)
     leaves = executor.loader.graph.leaf_nodes()
-    due = executor.migration_plan(leaves)
-    executor.migrate(leaves, [step for step in due if (step[0].app_label, step[0].name) in wanted])
+    due = [it for it in executor.migration_plan(leaves) if (it[0].app_label, it[0].name) in wanted]
+    with progress_bar("Making the tables", len(due)) as advance:
+        executor.migrate(leaves, due)
 
 
 def _fill(tables: dict[str, Table], records: Iterator[Any]) -> None:
