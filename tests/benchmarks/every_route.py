@@ -3,6 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
+from django.db.models import Max
 from django.urls import resolve
 
 from battles.games.azgh_raban.models import Bet, Entrant, Patron, Table, Tournament
@@ -29,7 +30,7 @@ EXCUSED = {
     "the schema reads no row": "api/v1/schema/",
     "a form about one row, of a kind that the realms lack": "batches/<pk>/undo/ columns/<pk>/* "
     "invitations/<pk>/* house-requests/* injuries/* offers/* champions/* pledges/* disputes/* "
-    "posts/<pk>/* commands/* modifiers/* webhooks/<pk>/*",
+    "posts/<pk>/* commands/* modifiers/* webhooks/<pk>/* beacons/*",
     "a form about one row, for another member": "characters/<pk>/gods-coin/ duels/<pk>/accept/ "
     "plots/<pk>/open-to-staff/ tavern/bets/<pk>/withdraw/ "
     + " ".join(
@@ -127,7 +128,8 @@ def _examples():
         "beer-cart/games/<pk>/(post|check|proof)": Match.objects.filter(state="finished"),
         "beer-cart": Match.objects,
     }
-    ids = {pattern: found.latest("pk").pk for pattern, found in rows.items()}
+    # A year on, some are gone. None of those is read there.
+    ids = {it: found.aggregate(last=Max("pk", default=0))["last"] for it, found in rows.items()}
     return {pattern: {"pk": pk, "topic": pk} for pattern, pk in ids.items()} | {
         "goods": {"slug": "gold"},
         "skills": {"slug": "arms"},
