@@ -84,7 +84,9 @@ if "sqlite" in _DATABASE.get("ENGINE", ""):
         # A deferred transaction that turns to writing fails at once, instead of waiting its turn.
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL",
+        # A large realm's day rewrites the same pages in each slice, so they are kept at hand.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-16000; "
+        "PRAGMA wal_autocheckpoint=10000",
     }
 elif "postgresql" in _DATABASE.get("ENGINE", ""):
     _DATABASE |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}

@@ -30,7 +30,7 @@ from ledgers.services.records import log_keys
 from warroom.accounts.models import Member
 from warroom.core.progress import Tracker
 from warroom.notices.services import notify
-from warroom.world.bulk import Rows, any_of, next_id, use_up_ids
+from warroom.world.bulk import Rows, any_of, forget_plans, next_id, use_up_ids
 from warroom.world.models import StaffLogEntry, World, signed_by
 from warroom.world.readings import Readings
 
@@ -196,6 +196,7 @@ class Pending(Journal):
             rows.update()
         for model, ids in self._ids.items():
             use_up_ids(model, next(ids) - 1)
+        forget_plans()
         self._disband_the_empty()
         for step in self._steps:
             step()

@@ -1,4 +1,4 @@
-"""Seconds of plain Python in a web thread, without holding up the other threads."""
+"""Plain Python in one web thread, without holding up the others."""
 
 import gc
 import sys
@@ -6,17 +6,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Lock
 
-# A write gives up the GIL at each query and row, and may wait this long for it. 5 ms is usual.
-_SWITCH_SECONDS = 0.0001
+# A write gives up the GIL at each query and row, and may wait this long for it. Python says 5 ms.
+_SWITCH_SECONDS, _USUAL_SWITCH_SECONDS = 0.0001, 0.001
 
 _counting = Lock()
 _under_way = 0
-_usual_switch = sys.getswitchinterval()
+
+
+def settle_in() -> None:
+    """For a server that has loaded, so that no page being drawn holds a turn up for long."""
+    sys.setswitchinterval(_USUAL_SWITCH_SECONDS)
+    gc.freeze()  # or each full collection goes through every module, with all threads stopped
 
 
 @contextmanager
 def giving_way() -> Iterator[None]:
-    """The collector rests too: it would stop every thread, to go through rows that are in use."""
+    """For seconds of it. The collector rests too, as it would stop every thread."""
     _count(+1)
     try:
         yield
@@ -28,5 +33,5 @@ def _count(change: int) -> None:
     global _under_way
     with _counting:
         _under_way += change
-        sys.setswitchinterval(_SWITCH_SECONDS if _under_way else _usual_switch)
+        sys.setswitchinterval(_SWITCH_SECONDS if _under_way else _USUAL_SWITCH_SECONDS)
         (gc.disable if _under_way else gc.enable)()

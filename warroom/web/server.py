@@ -8,7 +8,9 @@ from typing import Any
 import uvicorn
 from a2wsgi import WSGIMiddleware
 from a2wsgi.asgi_typing import ASGIApp
+from django.urls import get_resolver
 
+from warroom.web.giving_way import settle_in
 from warroom.web.heavy.delaying import delaying_redirects
 from warroom.web.intake import receiving_first
 from warroom.web.pushing import MAX_STREAMS, Pusher
@@ -20,6 +22,8 @@ _BLOCKS_HELD = 256
 
 def with_pushed_news(site: Callable[..., Any]) -> Pusher:
     _allow_sockets(2 * MAX_STREAMS)
+    get_resolver().url_patterns  # noqa: B018  (loads every view)
+    settle_in()
     on_threads = WSGIMiddleware(site, THREADS, _BLOCKS_HELD)
     return Pusher(receiving_first(delaying_redirects(on_threads)))
 

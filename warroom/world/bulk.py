@@ -135,6 +135,13 @@ def next_id(model: type[Model]) -> int:
     return int(max(last or 0, highest or 0)) + 1
 
 
+def forget_plans() -> None:
+    """Or PostgreSQL checks each new row's keys as it did when the tables were small: by a scan."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("DISCARD PLANS")
+
+
 def use_up_ids(model: type[Model], last: int) -> None:
     """After rows were inserted with their ids. SQLite notices that by itself."""
     if connection.vendor == "postgresql":

@@ -11,6 +11,7 @@ from ledgers.models import Map, Movement, Road
 
 USUAL_MARCH_DAYS, USUAL_SAIL_DAYS = 30.0, 15.0
 MAX_DAYS_ACROSS = 1_000
+_ROADS_ASKED = 200  # of each kind, which is plenty for a median
 _LEAST = Decimal("0.5")
 
 
@@ -41,8 +42,10 @@ def _days_across(frame: Frame) -> tuple[list[float], list[float]]:
     found: tuple[list[float], list[float]] = [], []
     ends = "start__across", "start__down", "end__across", "end__down"
     roads = Road.objects.filter(days__gt=0, **{f"{it}__isnull": False for it in ends})
-    for by_sea, days, bends, *at in roads.values_list("by_sea", "days", "bends", *ends):
-        line = [at[:2], *bends, at[2:]]
-        if length := sum(frame.widths_between(*leg) for leg in pairwise(line)):
-            found[by_sea].append(float(days) / length)
+    for by_sea in (False, True):
+        oldest = roads.filter(by_sea=by_sea).order_by("pk")[:_ROADS_ASKED]
+        for days, bends, *at in oldest.values_list("days", "bends", *ends):
+            line = [at[:2], *bends, at[2:]]
+            if length := sum(frame.widths_between(*leg) for leg in pairwise(line)):
+                found[by_sea].append(float(days) / length)
     return found
