@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 
 from django.apps import apps
 from django.db import connection
@@ -11,6 +12,8 @@ from battles.models import Topic
 from battles.tourneys.models import Entry, Tourney
 
 APPS = ("ledgers", "battles", "notices", "world")
+# Taking the lock changes the stamp, and a heartbeat changes the rest without it.
+_MERE_TIME = {"world": ("stamp", "last_ran_at", "attended_at"), "wait": ("counted_to", "waited")}
 
 
 class State:
@@ -26,8 +29,9 @@ class State:
                     rows = (dict(zip(columns, it, strict=True)) for it in cursor.fetchall())
                     key = model._meta.pk.column
                     self.tables[model._meta.model_name] = {row[key]: row for row in rows}
-        for it in ("stamp", "last_ran_at", "attended_at"):  # the lock or a heartbeat changes these
-            del self["world"][1][it]
+        for table, columns in _MERE_TIME.items():
+            for row, column in product(self[table].values(), columns):
+                del row[column]
         self.prizes = _prizes_in_no_ledger()
 
     def __getitem__(self, table):

@@ -66,7 +66,7 @@ def contents(folder):
         }
         names -= {"django_migrations", "sqlite_sequence"}
         db.row_factory = sqlite3.Row  # a new site's columns are not in a migrated one's order
-        return {it: [*map(dict, db.execute(f"SELECT * FROM {it} ORDER BY rowid"))] for it in names}
+        return {it: [*map(dict, db.execute(f"SELECT * FROM {it} ORDER BY 1"))] for it in names}
 
 
 def rewritten(backup, to, old, new):
