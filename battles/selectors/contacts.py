@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, Min, OuterRef, Prefetch, Q, QuerySet
 
 from battles.access import visible_topics
 from battles.models import Topic
@@ -42,17 +43,24 @@ def contact_places(viewer: Viewer, only: Collection[int] | None = None) -> Query
         force=OuterRef("pk"), resource__in=[Resource.MEN, Resource.SHIPS], amount__gt=0
     )
     standing = visible_forces(viewer).active().filter(aboard=None, place__isnull=False)
-    if only is not None:
-        here = Force.objects.filter(place__in=only).values_list("pk", flat=True)
-        standing = standing.filter(pk__in=list(here))
     standing = standing.filter(Exists(armed) | Q(kind=Force.Kind.GARRISON))
+    if only is None:  # most places have one House's forces, and need none of the dearer questions
+        searched = standing.filter(place__in=_shared(Force.objects.active()))
+    else:
+        here = Force.objects.filter(place__in=only).values_list("pk", flat=True)
+        searched = standing = standing.filter(pk__in=list(here))
     fights = visible_topics(viewer).filter(state__in=Topic.OPEN, claim=OuterRef("claim"))
-    counts = standing.order_by().values("place").annotate(houses=Count("house", distinct=True))
-    places = Place.objects.filter(pk__in=counts.filter(houses__gt=1).values("place"))
+    contacts = _shared(searched).alias(idle=Count("pk", filter=~Exists(fights))).filter(idle__gt=0)
     shown = standing.select_related("house", "claim", "lent_to", "castle").order_by("house", "id")
-    return places.filter(pk__in=standing.filter(~Exists(fights)).values("place")).prefetch_related(
+    return Place.objects.filter(pk__in=contacts).prefetch_related(
         Prefetch("forces", shown.prefetch_related("stocks", "house__holders"))
     )
+
+
+def _shared(forces: QuerySet[Force]) -> QuerySet[Any]:
+    """The places at which they are of more than one House."""
+    by_place = forces.order_by().values("place").alias(least=Min("house"))
+    return by_place.alias(most=Max("house")).filter(least__lt=F("most"))
 
 
 def own_first(viewer: Viewer) -> QuerySet[Place]:
