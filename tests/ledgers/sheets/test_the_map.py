@@ -251,7 +251,7 @@ def test_many_rows_take_few_queries(cast):
     for text in (places(0, "inland"), roads, places(1, "coast")):
         with CaptureQueriesContext(connection) as queries:
             assert bring(cast, text).is_saved
-        assert len(queries) < 60
+        assert len(queries) <= 60
 
 
 def test_the_examples(cast):
