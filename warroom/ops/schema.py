@@ -5,7 +5,7 @@ tests/warroom/test_schema_from_models.py holds them equal to what the migrations
 
 from django.apps import apps
 from django.core.management.sql import emit_post_migrate_signal
-from django.db import connection, models, transaction
+from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -20,16 +20,18 @@ def make_tables_if_none() -> bool:
     with connection.constraint_checks_disabled(), transaction.atomic():
         if connection.introspection.table_names():  # another process had SQLite's lock first
             return False
-        _make_tables()
+        make_tables()
         emit_post_migrate_signal(0, False, connection.alias)
     return True
 
 
-def _make_tables() -> None:
-    record = MigrationRecorder.Migration
-    wanted: list[type[models.Model]] = [record, *apps.get_models()]
+def make_tables() -> None:
+    """With no rows, but the record that every migration is done."""
+    recorder = MigrationRecorder(connection)
+    recorder.ensure_schema()
+    record = recorder.Migration
     with connection.schema_editor() as editor:
-        for model in with_progress(wanted, "Making the tables"):
+        for model in with_progress(list(apps.get_models()), "Making the tables"):
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
     done = MigrationLoader(None, replace_migrations=False).graph.nodes

@@ -22,6 +22,7 @@ from warroom.core.progress import progress_bar
 from warroom.discord.models import Link
 from warroom.ops.backups import archive
 from warroom.ops.backups.tables import MigrationKey, Table, are_known, tables_at
+from warroom.ops.schema import make_tables
 
 # What a site that nobody has used fills in by itself.
 _SELF_MADE = {
@@ -44,9 +45,13 @@ def restore(path: Path) -> archive.Header:
         if not are_known(loader, header.migrations):
             raise archive.too_new()
         _drop_empty_site(loader)
-        _migrate(set(header.migrations))
-        _fill(tables_at(loader, header.migrations), archive.records(path))
-        _migrate(set(loader.graph.nodes))
+        if loader.graph.nodes.keys() <= set(header.migrations):
+            make_tables()  # in a fraction of the time that the migrations take
+            _fill(tables_at(loader, header.migrations), archive.records(path))
+        else:
+            _migrate(set(header.migrations))
+            _fill(tables_at(loader, header.migrations), archive.records(path))
+            _migrate(set(loader.graph.nodes))
         Link.objects.filter(wants_messages=True).update(was_restored=True)
         emit_post_migrate_signal(0, False, connection.alias)
     if connection.vendor == "postgresql":
