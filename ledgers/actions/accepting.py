@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.urls import reverse
 
 from ledgers.models import Movement
@@ -13,7 +14,7 @@ from warroom.web.actions import Done, StaffAction
 from warroom.web.fields import PickMany
 from warroom.world.models import World
 
-MAX_AT_ONCE = 200
+MAX_AT_ONCE, LISTED_AT_FIRST = 200, 20
 
 
 class PickMovements(PickMany[Movement]):
@@ -41,14 +42,17 @@ class AcceptMovements(StaffAction[None]):
     def waiting(self) -> dict[str, Any]:
         """For the page: the oldest that wait, by whether they can be ticked."""
         rows = waiting_movements().select_related("force__house", "origin", "destination")
-        routed = [it for it in rows if it.follows_the_roads]
+        follows_the_roads = Q(route_days__lte=Movement.MAX_DAYS)
+        most = MAX_AT_ONCE if self.is_bound or "all" in self.initial else LISTED_AT_FIRST
+        routed, unrouted = rows.filter(follows_the_roads), rows.exclude(follows_the_roads)
+        more, more_unrouted = routed[most:].count(), unrouted[most:].count()
         sent = self["movements"].data or ()
         return {
-            "routed": [
-                (it, not self.is_bound or str(it.pk) in sent) for it in routed[:MAX_AT_ONCE]
-            ],
-            "more": len(routed[MAX_AT_ONCE:]),
-            "unrouted": [it for it in rows if not it.follows_the_roads][:MAX_AT_ONCE],
+            "routed": [(it, not self.is_bound or str(it.pk) in sent) for it in routed[:most]],
+            "more": more,
+            "unrouted": unrouted[:most],
+            "more_unrouted": more_unrouted,
+            "can_list_more": most < MAX_AT_ONCE,
         }
 
     def back_url(self) -> str:

@@ -76,6 +76,24 @@ def test_the_page_ticks_those_with_a_route_and_keeps_the_ticks(cast, browse):
     assert (fresh(one).state, fresh(other).state) == ("accepted", "pending")
 
 
+def test_the_page_lists_the_oldest_until_more_are_asked_for(cast, browse, monkeypatch):
+    monkeypatch.setattr("ledgers.actions.accepting.LISTED_AT_FIRST", 1)
+    far = cast.place("Far")
+    oldest, newer, *unrouted = (asked(cast, to) for to in (cast.ford, cast.rock, far, far))
+    staff = browse(cast.staff)
+
+    def listed(page):
+        return [it for it in (oldest, newer, *unrouted) if it.get_absolute_url() in page.text]
+
+    first = staff.get("/movements/accept/")
+    assert listed(first) == [oldest, unrouted[0]]
+    assert first.text.count("1 more will be listed") == first.text.count('href="?all=1"') == 2
+    whole = staff.get("/movements/accept/?all=1")
+    assert (len(listed(whole)), "more will be listed" in whole.text) == (4, False)
+    refused = staff.post("/movements/accept/", {"movements": [newer.pk, unrouted[0].pk]})
+    assert (len(listed(refused)), refused.text.count(" checked")) == (4, 1)
+
+
 def test_the_record_says_that_the_site_accepted_it(cast, browse):
     earlier = asked(cast, cast.hills)
     Api(cast.staff).do("movements/settings/", accepts_marches=True)
