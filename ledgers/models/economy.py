@@ -13,7 +13,7 @@ class Day(models.Model):
 class CastleDay(models.Model):
     """How a castle stood at the end of a day. Being unique is what makes a day count once."""
 
-    castle = models.ForeignKey(Castle, models.CASCADE, related_name="days")
+    castle = models.ForeignKey(Castle, models.CASCADE, related_name="days", db_index=False)
     day = models.ForeignKey(Day, models.PROTECT, related_name="+")
     garrison = models.PositiveBigIntegerField()
     food = models.PositiveBigIntegerField()

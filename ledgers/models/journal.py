@@ -142,6 +142,9 @@ def _append_only(*args: Any, **kwargs: Any) -> NoReturn:
     raise TypeError("The journal is append-only. Post a correcting entry instead.")
 
 
+_DEED = models.Q(is_daily=False)
+
+
 class EntryQuerySet(models.QuerySet["Entry"]):
     update = delete = _append_only
 
@@ -177,8 +180,9 @@ class Entry(models.Model):
         indexes = [
             models.Index(fields=["house", "seq"]),
             models.Index(fields=["force", "seq"]),
-            models.Index(fields=["house", "is_daily", "seq"]),
-            models.Index(fields=["is_daily", "seq"]),
+            # Partial, so that a day's thousands of entries need not be written into them.
+            models.Index(fields=["house", "seq"], condition=_DEED, name="deeds_of_houses"),
+            models.Index(fields=["seq"], condition=_DEED, name="deeds"),
             models.Index(
                 fields=["resource", "force", "seq"],
                 condition=models.Q(resource="men") | models.Q(resource="ships"),

@@ -1,11 +1,8 @@
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from ledgers.access import visible_entries
 from ledgers.models import Entry, Good, Resource
 from warroom.accounts.viewer import Viewer
-
-# Django writes `is_daily=False` as `NOT is_daily`, for which SQLite uses no index.
-NOT_DAILY = Q(is_daily__in=[False])
 
 
 def listed_entries(viewer: Viewer) -> QuerySet[Entry]:

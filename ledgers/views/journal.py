@@ -6,7 +6,7 @@ from ledgers.models import (
     Entry,
     Posting,
 )
-from ledgers.selectors.journal import NOT_DAILY, listed_entries
+from ledgers.selectors.journal import listed_entries
 from warroom.accounts.viewer import Viewer
 from warroom.web.paging import page_of
 
@@ -29,4 +29,4 @@ def posting(request: HttpRequest, pk: int) -> HttpResponse:
 def entries_asked_for(request: HttpRequest) -> QuerySet[Entry]:
     """The daily ones would bury the rest, so they are shown only on request."""
     entries = listed_entries(Viewer.of(request))
-    return entries if request.GET.get("daily") else entries.filter(NOT_DAILY)
+    return entries if request.GET.get("daily") else entries.filter(is_daily=False)
