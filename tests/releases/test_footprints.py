@@ -9,18 +9,14 @@ from django.apps import apps
 from ledgers.models import Footprint, Force
 from ledgers.selectors.map.whereabouts import whereabouts_on
 from ledgers.services import castles
-from tests.commands import succeed
-from tests.releases.test_promises import tables_in
 
 pytestmark = pytest.mark.slow
 
 BACKUP = Path(__file__).parent / "0.1.0" / "crossed.backup"
 
 
-def test_the_days_before_an_upgrade_can_be_replayed(tmp_path):
-    succeed("restore", BACKUP, folder=tmp_path)
-    succeed("backup", tmp_path / "new.backup", folder=tmp_path)
-    tables = tables_in(tmp_path / "new.backup")
+def test_the_days_before_an_upgrade_can_be_replayed(restored):
+    tables = restored(BACKUP)
     footprints = sorted(tables["ledgers.footprint"], key=lambda it: it["day_id"])
     castles = {it["place_id"] for it in tables["ledgers.castle"]}
     for day in tables["ledgers.day"]:

@@ -32,12 +32,9 @@ def tables_in(backup):
 
 @RELEASES
 @pytest.mark.slow
-def test_its_backup_restores_whole(release, tmp_path):
+def test_its_backup_restores_whole(release, restored):
     """A migration that renames or reshapes a column must say here where its values went."""
-    succeed("restore", release / "demo.backup", folder=tmp_path)
-    assert "found no fault" in succeed("audit", folder=tmp_path)
-    succeed("backup", tmp_path / "again.backup", folder=tmp_path)
-    then, now = tables_in(release / "demo.backup"), tables_in(tmp_path / "again.backup")
+    then, now = tables_in(release / "demo.backup"), restored(release / "demo.backup")
     assert len(then["ledgers.entry"]) > 100
     for row in then["battles.participant"]:
         del row["was_due_at"]  # to its movement: see test_marches.py
