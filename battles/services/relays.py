@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Collection
 from contextlib import suppress
+from functools import cache
 
 import httpx
 from django.conf import settings
@@ -15,6 +16,7 @@ from warroom.tls import client_context
 TIMEOUT = 2.0  # seconds in all, however slowly a relay drips its answer
 _LONGEST_ANSWER = 4_096  # bytes
 
+_tls = cache(client_context)  # reading the roots takes longer than all the rest
 logger = logging.getLogger(__name__)
 
 
@@ -30,7 +32,7 @@ def fetch(rounds: Collection[int]) -> dict[int, str]:
 async def _fetch(rounds: Collection[int]) -> dict[int, str]:
     found: dict[int, str] = {}
     plain = {"Accept-Encoding": "identity"}
-    async with httpx.AsyncClient(verify=client_context(), trust_env=False, headers=plain) as client:
+    async with httpx.AsyncClient(verify=_tls(), trust_env=False, headers=plain) as client:
         with suppress(TimeoutError):
             async with asyncio.timeout(TIMEOUT) as limit, asyncio.TaskGroup() as asking:
 

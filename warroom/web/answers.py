@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 from django.core.cache.backends.locmem import LocMemCache
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, patch_vary_headers
+from pydantic_core import to_json
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -50,7 +51,7 @@ def with_etag(request: Request, respond: Callable[[], Response]) -> Any:
     """For a read that changes only under the write lock. The ETag outlasts unrelated writes."""
 
     def work_out() -> tuple[str, bytes]:
-        body: bytes = JSONRenderer().render(respond().data)
+        body = to_json(respond().data)  # several times as fast as the usual renderer
         return _etag_of(body), body
 
     viewer = Viewer.of(request)

@@ -1,6 +1,7 @@
 """What runs in a lane's process."""
 
 import ctypes
+import gc
 import os
 import shutil
 import signal
@@ -26,6 +27,7 @@ def prepare(folder: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # a terminal sends Ctrl-C to the server too
     tempfile.tempdir = folder
     Thread(target=_end_with_the_server, args=[folder], daemon=True).start()
+    gc.set_threshold(20_000)  # as for a command, since it has as much to import
     django.setup()
 
 
