@@ -5,6 +5,12 @@
   const SILENCE = 50_000; // the server sends a sign of life every 20 seconds
   const REST = 30_000; // before a stream that failed is tried again
 
+  const lost = Object.assign(document.createElement("p"), {
+    className: "note error in-sight",
+    role: "alert",
+    textContent: "The site does not answer, so this page may be behind. It keeps trying.",
+  });
+
   let stream = null;
   let trustUntil = 0;
   let restUntil = 0;
@@ -31,11 +37,18 @@
     if (!address() || isBusy || document.hidden || Date.now() < restUntil) return;
     stream = new EventSource(address());
     trustFor(GREETING);
+    stream.addEventListener("open", () => sayIfLost(false));
     stream.addEventListener("alive", () => trustFor(SILENCE));
     stream.addEventListener("news", show);
     stream.addEventListener("poll", poll);
     stream.addEventListener("end", rest);
     stream.addEventListener("error", rest);
+  }
+
+  // Or a page that has lost the site would look like one where nothing happens.
+  function sayIfLost(isLost) {
+    if (!isLost) return lost.remove();
+    if (!lost.isConnected) document.querySelector("main").prepend(lost);
   }
 
   function poll() {
@@ -58,9 +71,11 @@
     if (stream) rest(); // or both could bring the same turn
   });
   document.addEventListener("htmx:afterRequest", ({ detail: { requestConfig, xhr } }) => {
-    const isUpToDate = xhr.status === 204 || address() !== requestConfig.path;
-    if (requestConfig.elt.matches(POLLER) && isUpToDate) follow();
+    if (!requestConfig.elt.matches(POLLER)) return;
+    if (xhr.status) sayIfLost(xhr.status >= 500);
+    if (xhr.status === 204 || address() !== requestConfig.path) follow();
   });
+  document.addEventListener("htmx:sendError", ({ target }) => target.matches(POLLER) && sayIfLost(true));
   document.addEventListener("visibilitychange", follow);
   document.addEventListener("DOMContentLoaded", follow);
 }

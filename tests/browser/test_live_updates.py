@@ -97,6 +97,17 @@ def test_a_page_polls_where_no_stream_gets_through(visit):
     assert made.count("eventsource") == 1
 
 
+def test_a_page_says_that_it_has_lost_the_site_until_it_finds_it(visit):
+    reader = visit("reader")
+    reader.route("**/live/*", lambda it: it.abort())
+    reader.goto("/topics/2/")
+    reader.locator("footer").last.scroll_into_view_if_needed()
+    expect(reader.get_by_role("alert")).to_contain_text("The site does not answer")
+    expect(reader.get_by_role("alert")).to_be_in_viewport()
+    reader.unroute("**/live/*")
+    expect(reader.get_by_role("alert")).to_have_count(0)
+
+
 def test_a_tab_that_nobody_sees_lets_go_and_catches_up_when_it_is_seen(visit):
     def hide(is_hidden):
         reader.evaluate(
