@@ -11,6 +11,7 @@ from tests.two_databases import cheap_cover, shape_of
     ("one", "other", "are_alike"),
     [
         ("WHERE id IN (%s) LIMIT 1", "WHERE id IN (%s, %s, %s) LIMIT 21", True),
+        ("WHERE id IN (7)", "WHERE id IN (1,2,3)", True),
         ("VALUES (%s, NULL)", "VALUES (%s, %s), (%s, %s)", True),
         ('SAVEPOINT "s1_x2"', 'SAVEPOINT "s3_x4"', True),
         ("CASE WHEN (a = %s) THEN %s END", "CASE" + " WHEN (a = %s) THEN %s" * 2 + " END", True),

@@ -25,7 +25,7 @@ COST_OF_STARTING = 30  # a test, in statements
 
 # What differs only with the values, or with how many there are.
 _VALUES = re.compile(r'%s|\b\d+\b|\bNULL\b(?<!IS NULL)(?<!NOT NULL)|"s\d+_x\d+"')
-_REPEATS = re.compile(r"(\?|\(\?\))(?:, \1)+|( WHEN \([^()]*\) THEN \?)\2+")
+_REPEATS = re.compile(r"(\?|\(\?\))(?:, ?\1)+|( WHEN \([^()]*\) THEN \?)\2+")
 # A read that only joins and compares columns is the same on any database, but for its order.
 _WORDS = "SELECT AS FROM INNER LEFT OUTER JOIN ON WHERE AND OR NOT IN IS NULL ORDER BY ASC DESC"
 _PLAIN = re.compile(rf'"\w+"|\b(?:[TUVW]\d+|LIMIT|{"|".join(_WORDS.split())})\b|[ ?(),.=<>]')
