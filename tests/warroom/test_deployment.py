@@ -10,6 +10,7 @@ import pytest
 import redis
 import trustme
 from django.core.mail import get_connection
+from django.db import connection
 
 from tests.commands import ROOT, environment, warroom
 from tests.services.processes import Process, free_port, wait_for
@@ -103,3 +104,9 @@ def test_the_image_keeps_its_data_in_a_volume():
     image = (ROOT / "Dockerfile").read_text()
     folder = re.search(r"WARROOM_DATA_DIR=(\S+)", image)[1]
     assert f"\nVOLUME {folder}\n" in image
+
+
+@pytest.mark.services
+def test_postgresql_compiles_no_query(db):
+    with connection.cursor() as cursor:
+        assert cursor.execute("SHOW jit").fetchone() == ("off",)
