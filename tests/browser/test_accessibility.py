@@ -126,7 +126,11 @@ def test_what_only_a_sent_form_shows(audit):
     press(staff, "Start")
     staff.locator(".chips button").first.click()
     audit.check(staff)
-    press(staff, "Deploy")
+    button = "Deploy"
+    while button == "Deploy" or not staff.locator(".chips").count():
+        with staff.expect_navigation():
+            staff.get_by_role("button", name=button, exact=True).click()
+        button = "Leave it to the computer"  # the dice may bring a step with no units to order
     staff.locator(".chips button").first.click()
     audit.check(staff)
     assert not audit.found, audit.report()
