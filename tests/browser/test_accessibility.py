@@ -13,6 +13,7 @@ from tests.browser.layout import LONGEST_NAMES, WIDE
 from tests.browser.mapping import card, open_map
 from tests.browser.scenes import set_scenes
 from tests.browser.steps import DESKTOP, press, sees
+from tests.browser.test_beer_cart import give
 from tests.commands import serving
 
 pytestmark = pytest.mark.browser
@@ -68,7 +69,7 @@ def test_a_champion_who_is_asked_to_consent(audit):
 
 
 def test_what_only_a_sent_form_shows(audit):
-    visitor, staff = audit.open_as(), audit.open_as("staff")
+    visitor, staff = audit.open_as(), audit.open_as("staff", has_touch=True)
     for address in ("/accounts/login/", "/accounts/signup/"):
         visitor.goto(address)
         for box in visitor.locator("main input[required]").all():
@@ -126,11 +127,9 @@ def test_what_only_a_sent_form_shows(audit):
     press(staff, "Start")
     staff.locator(".chips button").first.click()
     audit.check(staff)
-    button = "Deploy"
-    while button == "Deploy" or not staff.locator(".chips").count():
-        with staff.expect_navigation():
-            staff.get_by_role("button", name=button, exact=True).click()
-        button = "Leave it to the computer"  # the dice may bring a step with no units to order
+    give(staff, "Deploy")
+    while not staff.locator(".chips").count():  # the dice may bring a step with no units to order
+        give(staff, "Leave it to the computer")
     staff.locator(".chips button").first.click()
     audit.check(staff)
     assert not audit.found, audit.report()
