@@ -4,6 +4,7 @@
   const GREETING = 5_000; // a stream that takes longer is being held up on the way
   const SILENCE = 50_000; // the server sends a sign of life every 20 seconds
   const REST = 30_000; // before a stream that failed is tried again
+  const LEAVING = 30_000; // how long a sent form may take to bring the next page
 
   const lost = Object.assign(document.createElement("p"), {
     className: "note error in-sight",
@@ -76,6 +77,13 @@
     if (xhr.status === 204 || address() !== requestConfig.path) follow();
   });
   document.addEventListener("htmx:sendError", ({ target }) => target.matches(POLLER) && sayIfLost(true));
+  // A form's own news would come before its answer, and be played on a page that is about to go.
+  addEventListener("submit", ({ target, defaultPrevented }) => {
+    if (defaultPrevented || !target.matches("[method=post]") || !poller()) return;
+    htmx.trigger(poller(), "htmx:abort");
+    close();
+    trustFor(LEAVING);
+  });
   document.addEventListener("visibilitychange", follow);
   document.addEventListener("DOMContentLoaded", follow);
 }

@@ -202,6 +202,27 @@ def test_a_second_press_does_not_throw_the_next_step_away(visit):
     expect(page.locator("[name=step]")).not_to_have_value(step)
 
 
+def test_a_slow_answer_to_orders_does_not_lose_the_start_of_their_story(visit):
+    def send_and_keep_waiting(route):
+        route.fetch()
+        route.fulfill(status=204)
+
+    page, onlooker = visit("reader", quick_polls=False), visit("stark")
+    page.add_init_script(SLOW_PLAYBACK)
+    page.goto("/beer-cart/")
+    press(page, "Learn in a short game")
+    onlooker.goto(page.url)
+    address = onlooker.locator("#game").get_attribute("hx-get")
+    page.route("**/orders/", send_and_keep_waiting)
+    with page.expect_response("**/orders/"):
+        page.get_by_role("button", name="Leave it to the computer").click()
+    expect(onlooker.locator("#game")).not_to_have_attribute("hx-get", address)
+
+    page.reload()
+    first = page.locator("#story .phase li").first.inner_text().splitlines()[0]
+    expect(page.locator("#caption")).to_contain_text(first)
+
+
 def test_a_concession_reaches_a_player_who_is_giving_orders(visit):
     pages = stark, lannister = visit("stark"), visit("lannister")
     stark.goto("/beer-cart/new/")
