@@ -1,8 +1,6 @@
 import functools
 import gc
 import shutil
-from itertools import count
-from types import SimpleNamespace
 
 import pytest
 from django.core.cache import cache
@@ -14,6 +12,7 @@ from battles.cards import keeping
 from tests.commands import serving, succeed
 from tests.kept_cast import KeptCast
 from tests.passing_time import time_in
+from tests.repeatable import secrets_in_order
 from warroom.web import answers
 from warroom.world.models import World, next_midnight
 
@@ -25,9 +24,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _repeatable(monkeypatch):
-    secrets = (f"{number:064x}" for number in count(0xFACADE))
-    in_order = SimpleNamespace(token_hex=lambda size: next(secrets))
-    monkeypatch.setattr("battles.dice.derived.secrets", in_order)
+    monkeypatch.setattr("battles.dice.derived.secrets", secrets_in_order())
     cache.clear()
     answers.known.clear()
     keeping.kept.clear()

@@ -1,6 +1,7 @@
 """Servers forked from one loaded process, since loading the site costs more than most tests.
 
-Each is a new `warroom serve --demo` that remembers nothing. They take turns with one folder.
+Each is a new `warroom serve --demo` that remembers nothing, and rolls the same dice. They take
+turns with one folder.
 """
 
 import gc
@@ -16,7 +17,9 @@ from django.core.management import load_command_class
 from django.template.loader import get_template
 from django.urls import reverse
 
+from battles.dice import derived
 from tests.commands import ROOT, Server, environment, serving
+from tests.repeatable import first_for_a_server, secrets_in_order
 from warroom import cli
 
 ENDED = "The server has ended.\n"
@@ -38,7 +41,7 @@ def demo_servers(folder):
 
 @contextmanager
 def _forked_from(parent):
-    print(file=parent.stdin, flush=True)
+    print(first_for_a_server(), file=parent.stdin, flush=True)
     pid = int(parent.stdout.readline())
     lines = iter(lambda: parent.stdout.readline() or ENDED, ENDED)
     try:
@@ -63,8 +66,9 @@ def _load_the_site():
 
 
 def _fork_for_each_line():
-    for _ in sys.stdin:
+    for first_secret in sys.stdin:
         if os.fork() == 0:
+            derived.secrets = secrets_in_order(int(first_secret))
             print(os.getpid(), flush=True)
             cli.main()
             return
