@@ -54,7 +54,7 @@
 
   function poll() {
     close();
-    htmx.ajax("GET", address(), { source: poller() });
+    htmx.ajax("GET", address(), { source: poller() }).catch(() => {}); // a failure has its own event
   }
 
   function show({ data, lastEventId }) {

@@ -11,6 +11,7 @@ from tests.browser.steps import PHONE
 
 PATIENCE = 60_000  # ms. CI shares its cores, and a first heavy read starts a process
 expect.set_options(timeout=PATIENCE)
+A_PLAIN_PAGE = "/verify/"  # to sign in on. The home page has each new server paint the map
 
 # Live pages poll every 2, 3 or 10 seconds. The same polls run here, ten times as often.
 QUICK_POLLS = """{
@@ -55,7 +56,7 @@ def visit(chromium, site):
     """Opens a browser of its own for a demo member. Any script or policy error fails the test."""
     contexts, errors = [], []
 
-    def open_as(username=None, viewport=PHONE, quick_polls=True, **options):
+    def open_as(username=None, viewport=PHONE, quick_polls=True, at=A_PLAIN_PAGE, **options):
         contexts.append(chromium.new_context(base_url=site.url, viewport=viewport, **options))
         contexts[-1].set_default_timeout(PATIENCE)
         if quick_polls:
@@ -63,7 +64,7 @@ def visit(chromium, site):
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error.message))
         page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
-        page.goto("/")
+        page.goto(at)
         if username:
             page.get_by_role("button", name=username, exact=True).click()
         return page

@@ -5,15 +5,18 @@ turns with one folder.
 """
 
 import gc
+import multiprocessing
 import os
 import re
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager, suppress
+from multiprocessing import forkserver
 
 import django
 from django.core.management import load_command_class
+from django.db.migrations.loader import MigrationLoader
 from django.template.loader import get_template
 from django.urls import reverse
 
@@ -21,6 +24,7 @@ from battles.dice import derived
 from tests.commands import ROOT, Server, environment, serving
 from tests.repeatable import first_for_a_server, secrets_in_order
 from warroom import cli
+from warroom.web.heavy import process as heavy_process
 
 ENDED = "The server has ended.\n"
 
@@ -61,8 +65,19 @@ def _load_the_site():
     reverse("home")
     for path in (ROOT / "templates").rglob("*.html"):
         get_template(str(path.relative_to(ROOT / "templates")))
+    MigrationLoader(None)
+    _start_lanes_from_one_process()
     gc.freeze()
     print("The site is loaded.", flush=True)
+
+
+def _start_lanes_from_one_process():
+    """A lane is still a process of its own, but does not load the site again."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["warroom.wsgi", "warroom.urls", __spec__.name])
+    forkserver.ensure_running()
+    forkserver._forkserver.ensure_running = lambda: None  # only its parent could ask
+    heavy_process.get_context = lambda _: context
 
 
 def _fork_for_each_line():

@@ -7,7 +7,8 @@ pytestmark = pytest.mark.browser
 
 
 def test_a_betrayal(visit):
-    staff, stark, lannister = visit("staff", DESKTOP), visit("stark"), visit("lannister")
+    staff = visit("staff", DESKTOP, at="/")
+    stark, lannister = visit("stark", at="/"), visit("lannister", at="/")
     for page in (staff, stark, lannister):
         press(page, "The battle of the Green Fork")
     before = standing(stark, "attacker") + standing(stark, "defender")

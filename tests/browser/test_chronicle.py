@@ -22,7 +22,7 @@ def test_staff_name_the_months_and_a_visitor_copies_the_weeks_news(visit):
     press(staff, "Save the calendar")
     sees(staff, "It is Harvest, 12 AL.")
 
-    visitor = visit()
+    visitor = visit(at="/")
     assert visitor.locator("#today").inner_text().startswith("Today: Harvest, 12 AL (")
     press(visitor, "The week's news")
     first = visitor.locator(".timeline li").first.inner_text()

@@ -54,7 +54,7 @@ def test_from_a_movement_to_a_settled_ledger(visit):
 
 
 def test_a_turn_can_be_played_without_javascript(visit):
-    stark = visit("stark", java_script_enabled=False)
+    stark = visit("stark", at="/", java_script_enabled=False)
     stark.get_by_role("link", name="Roll for Stark in turn 4").click()
     stark.get_by_role("button", name="Roll for Stark").click()
     sees(stark, "lannister must roll for Lannister in turn 4")

@@ -11,7 +11,7 @@ HOUSES = ("stark", "lannister")
 
 
 def test_declare_open_confirm(visit):
-    stark, lannister, staff = visit("stark"), visit("lannister"), visit("staff")
+    stark, lannister, staff = visit("stark", at="/"), visit("lannister"), visit("staff")
     men = {house: figure(staff, house, "Men") for house in HOUSES}
 
     stark.locator("li", has_text="King's Landing").get_by_role("button", name="Attack").click()
