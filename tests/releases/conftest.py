@@ -7,15 +7,21 @@ from tests.releases.test_promises import tables_in
 
 
 @pytest.fixture(scope="session")
-def restored(tmp_path_factory):
-    """Gives a backup's tables as today's site has them. Each is migrated and audited once."""
+def restored_folder(tmp_path_factory):
+    """Gives a backup's data folder. Each is migrated and audited once."""
 
     @cache
-    def taken_again(backup):
+    def folder_of(backup):
         folder = tmp_path_factory.mktemp("restored")
         succeed("restore", backup, folder=folder)
         assert "found no fault" in succeed("audit", folder=folder)
         succeed("backup", folder / "again.backup", folder=folder)
-        return folder / "again.backup"
+        return folder
 
-    return lambda backup: tables_in(taken_again(backup))
+    return folder_of
+
+
+@pytest.fixture
+def restored(restored_folder):
+    """Gives a backup's tables as today's site has them."""
+    return lambda backup: tables_in(restored_folder(backup) / "again.backup")

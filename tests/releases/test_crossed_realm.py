@@ -18,7 +18,8 @@ from tests.releases import dumps
 from warroom.accounts.models import Member
 from warroom.world.models import World
 
-pytestmark = pytest.mark.slow
+# tests/services/test_backups.py upgrades the same realm on PostgreSQL.
+pytestmark = [pytest.mark.slow, pytest.mark.sqlite_only]
 
 RELEASE = Path(__file__).parent / "0.1.0"
 

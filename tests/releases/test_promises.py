@@ -4,6 +4,9 @@ A release's folder is written once, by `python -m tests.releases`, and never cha
 """
 
 import json
+import sqlite3
+from collections import Counter
+from contextlib import closing
 from copy import deepcopy
 from pathlib import Path
 
@@ -13,6 +16,7 @@ from battles.proofs.verifier import verify
 from tests.cast import Api
 from tests.commands import succeed
 from tests.releases import dumps
+from tests.warroom.test_schema_from_models import MADE_UP_NAME, UNUSED, parts_of
 from warroom.ops.backups import archive
 
 RELEASES = pytest.mark.parametrize(
@@ -45,6 +49,24 @@ def test_its_backup_restores_whole(release, restored):
     for table, rows in then.items():
         kept = [{key: new[key] for key in old} for old, new in zip(rows, now[table], strict=False)]
         assert kept == rows, table
+
+
+@RELEASES
+@pytest.mark.slow
+def test_its_backup_ends_with_the_tables_of_a_new_site(release, restored_folder, migrated_folder):
+    def definitions(folder):
+        with closing(sqlite3.connect(folder / "warroom.sqlite3")) as database:
+            found = database.execute("SELECT tbl_name, sql FROM sqlite_master WHERE sql NOT NULL")
+            return Counter(
+                (table, MADE_UP_NAME.sub("_", part))
+                for table, sql in found
+                for part in parts_of(sql)
+                if table not in UNUSED
+            )
+
+    new = definitions(migrated_folder)
+    assert len(new) > 1_000
+    assert definitions(restored_folder(release / "demo.backup")) == new
 
 
 PLAY_ON = """

@@ -21,7 +21,7 @@ from warroom.core.errors import Refusal
 from warroom.core.progress import progress_bar
 from warroom.discord.models import Link
 from warroom.ops.backups import archive
-from warroom.ops.backups.tables import MigrationKey, Table, are_known, tables_at
+from warroom.ops.backups.tables import Table, are_known, tables_at
 from warroom.ops.schema import make_tables
 
 # What a site that nobody has used fills in by itself.
@@ -45,13 +45,10 @@ def restore(path: Path) -> archive.Header:
         if not are_known(loader, header.migrations):
             raise archive.too_new()
         _drop_empty_site(loader)
-        if loader.graph.nodes.keys() <= set(header.migrations):
-            make_tables()  # in a fraction of the time that the migrations take
-            _fill(tables_at(loader, header.migrations), archive.records(path))
-        else:
-            _migrate(set(header.migrations))
-            _fill(tables_at(loader, header.migrations), archive.records(path))
-            _migrate(set(loader.graph.nodes))
+        tables = tables_at(loader, header.migrations)
+        make_tables((it.model for it in tables.values()), set(header.migrations))
+        _fill(tables, archive.records(path))
+        _migrate_forward()
         Link.objects.filter(wants_messages=True).update(was_restored=True)
         emit_post_migrate_signal(0, False, connection.alias)
     if connection.vendor == "postgresql":
@@ -84,7 +81,7 @@ def _require_empty(tables: dict[str, Table]) -> None:
             raise Refusal("not_empty", f"This site already has data ({name}). {advice}")
 
 
-def _migrate(wanted: set[MigrationKey]) -> None:
+def _migrate_forward() -> None:
     def after_each(action: str, *details: Any) -> None:
         if action == "apply_success":
             advance(1)
@@ -94,16 +91,13 @@ def _migrate(wanted: set[MigrationKey]) -> None:
 
     executor = MigrationExecutor(connection, after_each)
     leaves = executor.loader.graph.leaf_nodes()
-    due = [it for it in executor.migration_plan(leaves) if (it[0].app_label, it[0].name) in wanted]
-    with progress_bar("Making the tables", len(due)) as advance:
-        executor.migrate(leaves, due)
+    if due := executor.migration_plan(leaves):
+        with progress_bar("Upgrading the tables", len(due)) as advance:
+            executor.migrate(leaves, due)
 
 
 def _fill(tables: dict[str, Table], records: Iterator[Any]) -> None:
     missing = dict(tables)
-    with connection.cursor() as cursor:
-        for table in tables.values():
-            cursor.execute(f"DELETE FROM {table.sql_name}")  # a migration may have made rows
     name = ""
     try:
         for heading, rows in _sections(records):
