@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
-import clevercsv
 from openpyxl import load_workbook
 
 from ledgers.sheets.layouts import Layout, read_layout
@@ -103,6 +102,8 @@ def _separator(text: str, score: Score) -> str:
     best = max(_SEPARATORS, key=fit)
     if fit(best):
         return best
+    import clevercsv  # seldom needed, and it would slow the start of every process
+
     dialect = clevercsv.Detector().detect(start[:4_000], delimiters=list(_SEPARATORS))
     return (dialect and dialect.delimiter) or ","
 

@@ -74,7 +74,7 @@ def _load_the_site():
 def _start_lanes_from_one_process():
     """A lane is still a process of its own, but does not load the site again."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["warroom.wsgi", "warroom.urls", __spec__.name])
+    context.set_forkserver_preload(["warroom.wsgi", "warroom.urls"])
     forkserver.ensure_running()
     forkserver._forkserver.ensure_running = lambda: None  # only its parent could ask
     heavy_process.get_context = lambda _: context
