@@ -12,6 +12,7 @@ from warroom.accounts.models import Member
 from warroom.accounts.viewer import Viewer
 from warroom.core.errors import Refusal
 from warroom.world.models import StaffLogEntry, World
+from warroom.world.prepared import Prepared
 
 
 def _own_houses(viewer: Viewer) -> QuerySet[House]:
@@ -49,12 +50,10 @@ class Sight:
     def of(cls, viewer: Viewer) -> Self:
         if viewer.is_staff:
             return cls([])
-        own = _own_houses(viewer)
-        hidden = House.objects.filter(is_hidden=True)
-        hides_all, hides_any = World.objects.values_list("hides_ledgers", Exists(hidden)).get()
+        hides_all, hides_any = _WHAT_IS_HIDDEN.first_row()
         if hides_all:
-            return cls(_ids(own), sees_only_those=True)
-        return cls(_ids(hidden.exclude(pk__in=own)) if hides_any else [])
+            return cls(_ids(_own_houses(viewer)), sees_only_those=True)
+        return cls(_ids(_hidden_houses().exclude(pk__in=_own_houses(viewer))) if hides_any else [])
 
     @property
     def is_whole(self) -> bool:
@@ -67,6 +66,15 @@ class Sight:
     def misses(self, house_field: str) -> Q:
         """For a field that may be empty, which hides nothing."""
         return Q(**{f"{house_field}__isnull": False}) & ~self.sees(house_field)
+
+
+def _hidden_houses() -> QuerySet[House]:
+    return House.objects.filter(is_hidden=True)
+
+
+_WHAT_IS_HIDDEN = Prepared(
+    lambda: World.objects.values_list("hides_ledgers", Exists(_hidden_houses()))
+)
 
 
 def of_a_visible_ledger(viewer: Viewer, house_field: str = "house") -> Q:

@@ -11,6 +11,7 @@ from typing import Any
 
 from django.db import connection
 
+from warroom.world.models import World
 from warroom.world.readings import as_one_value
 
 Query = tuple[str, tuple[Any, ...]]
@@ -48,7 +49,7 @@ def digest_of_rows(queries: Iterable[Query]) -> bytes:
         for sql, params in queries:
             cursor.execute(sql, params)
             rows = cursor.fetchall()
-            if '"stamp"' in sql:
+            if World._meta.db_table in sql:
                 kept = [at for at, it in enumerate(cursor.description) if it[0] not in _RESTLESS]
                 rows = [[row[at] for at in kept] for row in rows]
             digest.update(repr(rows).encode())

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
+from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import DateTimeField, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -19,6 +20,7 @@ from ledgers.services.stops import pass_stop
 from warroom.notices.services import notify_staff
 from warroom.world.lock import one_slice, write_lock
 from warroom.world.models import BEHIND_AFTER, World
+from warroom.world.prepared import Prepared
 
 _HEARTBEAT = timedelta(seconds=30)
 _STEPS_FOR_A_DEAD_BEAT = 2
@@ -132,7 +134,8 @@ def _next_due(world: World) -> Due | None:
         return Due(now, partial(continue_day, world))
     if world.stopped_at:
         return None
-    return _earliest([_next_stop(now), _next_arrival(now), _next_day(world, now)])
+    marches = [_next_stop(now), _next_arrival(now)] if _A_MARCH_DUE.first_row(now) else []
+    return _earliest([*marches, _next_day(world, now)])
 
 
 def _earliest(found: Iterable[Due | None]) -> Due | None:
@@ -146,6 +149,14 @@ def _stops_due(by: datetime) -> QuerySet[Stop]:
 
 def _arrivals_due(by: datetime) -> QuerySet[Movement]:
     return Movement.objects.filter(state=Movement.State.ACCEPTED, arrives_at__lte=by)
+
+
+def _a_march_due(by: datetime) -> QuerySet[Any, Any]:
+    stops, arrivals = (due(by).order_by().values("pk") for due in (_stops_due, _arrivals_due))
+    return stops.union(arrivals, all=True)[:1]
+
+
+_A_MARCH_DUE = Prepared(_a_march_due, DateTimeField())  # every writer asks
 
 
 def _next_stop(by: datetime) -> Due | None:

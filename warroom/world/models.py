@@ -69,7 +69,8 @@ class World(models.Model):
 
     @classmethod
     def load(cls) -> "World":
-        return cls.objects.get(pk=1)
+        """In SQL, since building the query would take as long again."""
+        return cls.objects.raw(f"SELECT * FROM {cls._meta.db_table}")[0]
 
     @property
     def rulings(self) -> Rulings:
