@@ -158,7 +158,12 @@ if REDIS_URL:
 CELERY_TASK_ALWAYS_EAGER = not REDIS_URL
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # a worker waits for Redis, however long it is away
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 30}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "socket_connect_timeout": 5,
+    "socket_timeout": 30,
+    # With it, a worker that has a task in hand dies when Redis goes. A lost task does no harm.
+    "ack_emulation": False,
+}
 # Due times live in the database, so the beat keeps no file, and any sweep does for all before it.
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 # With the beacon off, what was opened while it was on must still be found, and staff told.

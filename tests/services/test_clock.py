@@ -1,9 +1,12 @@
 """Who keeps the clock, and what becomes of it when a part is away."""
 
 import json
+import signal
 import time
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
+import psycopg
 import pytest
 from django.utils import timezone
 
@@ -24,6 +27,15 @@ def see_an_army_arrive(cast):
     wait_for(lambda: fresh(movement).state == Movement.State.ARRIVED, "the army to arrive")
 
 
+@contextmanager
+def a_task_waiting_its_turn(stack, worker):
+    with psycopg.connect(stack.env["DATABASE_URL"]) as holder:
+        holder.execute("LOCK TABLE world_world")
+        before = worker.log.count("] received")
+        wait_for(lambda: worker.log.count("] received") >= before + 2, "two more tasks")
+        yield
+
+
 def test_the_same_worker_and_beat_carry_on_after_redis_restarts(stack, cast):
     worker, beat = stack.start("worker"), stack.start("beat")
     assert not beat.is_healthy()  # it has queued nothing yet
@@ -31,8 +43,13 @@ def test_the_same_worker_and_beat_carry_on_after_redis_restarts(stack, cast):
     assert worker.is_healthy()
     assert beat.is_healthy()
 
-    stack.redis.stop()
-    time.sleep(6)  # long enough for a beat to find it gone
+    with a_task_waiting_its_turn(stack, worker):
+        # It must hear first from its line for commands, which is the order that Celery trips on.
+        worker.process.send_signal(signal.SIGSTOP)
+        stack.redis.client.client_kill_filter(_type="pubsub")
+        stack.redis.stop()
+        worker.process.send_signal(signal.SIGCONT)
+        time.sleep(6)  # long enough for a beat to find it gone
     stack.redis.start()
     see_an_army_arrive(cast)
     worker.kill()
