@@ -149,11 +149,12 @@ def _veiled(viewer: Viewer, through: str = "") -> Q:
     """Matches the rows that tell of a hidden topic or a secret movement."""
     if viewer.is_staff:
         return Q(pk__in=[])
-    own = _own_houses(viewer)
-    topics = Veil.objects.exclude(houses__in=own).values_list("topic_id", flat=True)
-    secret = Movement.objects.filter(is_secret=True).exclude(force__house__in=own)
-    return Q(**{f"{through}topic_id__in": list(topics)}) | Q(
-        **{f"{through}movement_id__in": list(secret.order_by().values_list("pk", flat=True))}
+    veils, secret = Veil.objects.all(), Movement.objects.filter(is_secret=True).order_by()
+    if viewer.member:
+        own = _own_houses(viewer)
+        veils, secret = veils.exclude(houses__in=own), secret.exclude(force__house__in=own)
+    return Q(**{f"{through}topic_id__in": list(veils.values_list("topic_id", flat=True))}) | Q(
+        **{f"{through}movement_id__in": list(secret.values_list("pk", flat=True))}
     )
 
 
