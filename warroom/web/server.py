@@ -1,8 +1,10 @@
 """The site on an ASGI server. Its views stay on a few threads, each with its own connection."""
 
+import asyncio
 import socket
 import sys
 from collections.abc import Callable
+from multiprocessing import active_children
 from typing import Any
 
 import uvicorn
@@ -16,6 +18,8 @@ from warroom.web.intake import receiving_first
 from warroom.web.pushing import MAX_STREAMS, Pusher
 
 THREADS = 12
+# Seconds from being told to stop.
+_END_WORK_AFTER, _HANG_UP_AFTER, _CANCEL_AFTER = 3, 4, 6
 # Blocks of an answer that wait for a slow reader before its thread has to. A download's are 64 kB.
 _BLOCKS_HELD = 256
 
@@ -51,9 +55,29 @@ def server_for(application: ASGIApp) -> uvicorn.Server:
         log_config=None,
         access_log=False,
         timeout_keep_alive=120,
-        timeout_graceful_shutdown=5,
+        timeout_graceful_shutdown=_CANCEL_AFTER,
     )
-    return uvicorn.Server(config)
+    return _Server(config)
+
+
+def end_heavy_reads() -> None:
+    """Those who wait for one are told to try again."""
+    for child in active_children():
+        child.terminate()
+
+
+class _Server(uvicorn.Server):
+    """Ends what is slow before uvicorn would cancel it, with a traceback and a 500."""
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        loop = asyncio.get_running_loop()
+        loop.call_later(_END_WORK_AFTER, end_heavy_reads)
+        loop.call_later(_HANG_UP_AFTER, self._hang_up)
+        await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
 
 def _allow_sockets(wanted: int) -> None:

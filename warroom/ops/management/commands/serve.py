@@ -1,7 +1,6 @@
 import signal
 import sys
 from argparse import ArgumentParser
-from multiprocessing import active_children
 from socket import socket
 from threading import Thread
 from typing import Any
@@ -15,7 +14,7 @@ from warroom.celery import app, run_tasks_in_process
 from warroom.ops.commands import DatabaseCommand
 from warroom.ops.demo import ensure_demo
 from warroom.ops.tasks import sweep
-from warroom.web.server import listen, server_for, with_pushed_news
+from warroom.web.server import end_heavy_reads, listen, server_for, with_pushed_news
 
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -45,8 +44,7 @@ class Command(DatabaseCommand):
         try:
             server_for(site).run(listeners)
         finally:
-            for child in active_children():  # or Python would wait for a download to be made
-                child.terminate()
+            end_heavy_reads()  # or Python would wait for a download to be made
 
     def _announce(self, host: str, port: int) -> None:
         shown = "127.0.0.1" if host in _EVERY_ADDRESS else f"[{host}]" if ":" in host else host
