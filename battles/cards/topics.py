@@ -93,7 +93,7 @@ def _armies(board: Board) -> list[Camp]:
     turn = board.battle.turns.last() if board.battle.is_open else None
     morale, camps = board.state.morale, []
     for it in board.sides:
-        allies = f" +{len(it.houses) - 1}" * (len(it.houses) > 1)
+        allies = " & allies" * (len(it.houses) > 1)
         camp = Camp(
             it.side,
             board.names[it.side] + allies,

@@ -4,7 +4,7 @@
 const PLACE = 24;
 const NAME_HEIGHT = 16;
 const AIR = 6; // at the ends of a name, in all
-const MEN = new Intl.NumberFormat("en", { notation: "compact" });
+const MEN = new Intl.NumberFormat("en", { notation: "compact", roundingMode: "trunc" }); // as on the cards
 const RANKS = { army: [2000, 10000], fleet: [20, 100] }; // the least size of a middling one, and of a large one
 
 const pen = document.createElement("canvas").getContext("2d");

@@ -171,3 +171,9 @@ def test_words_keep_to_their_room_and_stay_legible(text, most):
 def test_a_brief_number_never_claims_more():
     numbers = 999, 1_000, 9_999, 999_999, 1_250_000, 3 * 10**9
     assert [*map(in_brief, numbers)] == ["999", "1k", "9.9k", "999k", "1.2M", "3B"]
+
+
+def test_allies_do_not_read_as_a_bonus(cast):
+    defenders = [cast.army(it, 100) for it in (cast.stark, cast.tully)]
+    battle = cast.open([cast.army(cast.lannister, 100)], defenders)
+    assert {"Lannister", "Stark & allies"} <= {*words(battle.topic)}
