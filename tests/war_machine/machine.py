@@ -3,9 +3,7 @@
 from collections import Counter
 from contextlib import ExitStack
 from datetime import UTC, datetime
-from itertools import count
 from random import Random
-from types import SimpleNamespace
 from unittest.mock import patch
 
 import time_machine
@@ -15,6 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from tests.audited import faults
+from tests.repeatable import secrets_in_order
 from tests.war_machine import moves, realm  # noqa: F401
 from tests.war_machine.deck import deck
 from tests.war_machine.scenes import Scenes
@@ -41,9 +40,7 @@ class War(RuleBasedStateMachine):
         self.stack.enter_context(transaction.atomic())  # the db fixture is shared between wars
         self.stack.callback(transaction.set_rollback, True)
         # A war that is played again must meet the same dice, at the same times.
-        secrets = (f"{number:064x}" for number in count())
-        in_order = SimpleNamespace(token_hex=lambda size: next(secrets))
-        self.stack.enter_context(patch("battles.dice.derived.secrets", in_order))
+        self.stack.enter_context(patch("battles.dice.derived.secrets", secrets_in_order(0)))
         dawn = datetime(2030, 1, 1, 6, tzinfo=UTC)
         self.time = self.stack.enter_context(time_machine.travel(dawn, tick=False))
 

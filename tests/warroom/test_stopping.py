@@ -8,6 +8,7 @@ from itertools import repeat
 from threading import Thread
 
 import pytest
+from a2wsgi import WSGIMiddleware
 
 from tests.services.processes import wait_for
 from warroom.web import server
@@ -36,7 +37,7 @@ def test_slow_downloads_end_with_no_traceback(settings, monkeypatch, caplog, tmp
     for name, seconds in {"_END_WORK_AFTER": 0, "_HANG_UP_AFTER": 5, "_CANCEL_AFTER": 50}.items():
         monkeypatch.setattr(server, name, seconds)  # with room for a busy machine
     listeners, sign = server.listen("127.0.0.1", 0), tmp_path / "begun"
-    running = server.server_for(server.WSGIMiddleware(partial(slow_site, sign)))
+    running = server.server_for(WSGIMiddleware(partial(slow_site, sign)))
     (thread := Thread(target=running.run, args=[listeners], daemon=True)).start()
     connect = partial(HTTPConnection, *listeners[0].getsockname(), timeout=60)
     with closing(connect()) as waiting, closing(connect()) as reading:
