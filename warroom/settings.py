@@ -86,7 +86,7 @@ if "sqlite" in _DATABASE.get("ENGINE", ""):
         "timeout": 30,
         # A large realm's day rewrites the same pages in each slice, so they are kept at hand.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-16000; "
-        "PRAGMA wal_autocheckpoint=10000",
+        "PRAGMA wal_autocheckpoint=20000; PRAGMA temp_store=MEMORY",
     }
 elif "postgresql" in _DATABASE.get("ENGINE", ""):
     _DATABASE |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}

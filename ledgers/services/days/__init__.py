@@ -17,7 +17,7 @@ from ledgers.services.footprints import leave_footprints
 from ledgers.services.injuries import tell_of_healing
 from warroom.world.models import World
 
-SLICE = 500  # in castles at peace, or work that takes as long
+SLICE = 1_000  # in castles at peace, or work that takes as long
 _FORCES_A_CASTLE, _AN_EMPTY_DAY = 6, 100
 
 
